@@ -1,0 +1,3 @@
+from posture.cli.main import console
+
+console()

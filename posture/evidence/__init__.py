@@ -1,0 +1,1 @@
+"""What the world says about a spec: configuration, citations, probe records and advisories."""

@@ -1,0 +1,15 @@
+"""What a config or a probe says about one control."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from posture.reading.source import Span
+
+Outcome: TypeAlias = Literal["holds", "contradicted", "cannot-tell"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    outcome: Outcome
+    reason: str
+    span: Span

@@ -1,0 +1,78 @@
+"""What most tests need: running the command, editing a project, and git."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from posture.cli.main import main
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+EXAMPLE = REPOSITORY / "tests" / "projects" / "snippet-runner"
+TODAY = "2026-12-25"
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+
+def run_posture(*args, cwd=REPOSITORY):
+    """Run a command in this process, which is much quicker than starting one."""
+    stdout, stderr = io.StringIO(), io.StringIO()
+    with contextlib.chdir(cwd), contextlib.redirect_stdout(stdout), contextlib.redirect_stderr(stderr):
+        try:
+            status = main([str(arg) for arg in args])
+        except SystemExit as stop:
+            status = stop.code
+    return Result(status, stdout.getvalue(), stderr.getvalue())
+
+
+def require(program):
+    """The path of a program. Without it the test is skipped, or fails in CI, which installs everything."""
+    found = shutil.which(program)
+    if found is None:
+        (pytest.fail if os.environ.get("POSTURE_REQUIRE_TOOLS") else pytest.skip)(
+            f"{program} is not installed"
+        )
+    return found
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text, f"{old!r} is not in {path}"
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def git(folder, *args):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    command = [require("git"), *identity, *map(str, args)]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def commit_all(folder):
+    if not (folder / ".git").exists():
+        git(folder, "init", "-q", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "--allow-empty", "-m", "Change")
+    return git(folder, "rev-parse", "HEAD")
