@@ -311,7 +311,7 @@ environments:
       Each review ticket has a link that installs the theme, Theme Check and test content in
       Playground, in the reviewer's browser. Playground's boundary applies. The link's Blueprint
       does not mention networking, so it takes Playground's default, which was off in October 2024
-      and is now on.
+      and on in June 2026.
     inherits: playground/browser
     execution: may-run
     evidence: [ticket-playground-link, throwaway-admin]
@@ -368,9 +368,9 @@ environments:
     name: The wp-themes.com previewer
     summary: >-
       Every live theme is sent to a public WordPress site that shows it to visitors, so its PHP runs
-      on a server. Updates to a live theme get there without review by a person. That themes run
-      there is inferred from the source and its history: the loader and the server configuration are
-      not public, and no description of the isolation was found.
+      on a server. In the code read, updates to a live theme get there without review by a person.
+      That themes run there is inferred from the source and its history: the loader and the server
+      configuration are not public, and no description of the isolation was found.
     execution: runs
     reaches: [preview-site]
     boundaries: unknown
