@@ -1,0 +1,202 @@
+"""The three WordPress specs and the article: they pass, and claim no more than their evidence."""
+
+import re
+import shutil
+
+import pytest
+import yaml
+
+from tests.support import REPOSITORY, TODAY, edit, run_posture
+
+SURFACES = ["plugin-review", "theme-review", "playground"]
+
+# Execution, class and depth. Raising a depth here needs new evidence in the spec.
+ENVIRONMENTS = {
+    "plugin-review": {
+        "upload-scan": ("parsed", "parse", None),
+        "reviewer-playground": ("may-run", "browser", 1),
+        "reviewer-machine": ("may-run", "host", None),
+        "plugin-check-runtime": ("runs", "host", 0),
+        "plugin-check-action": ("runs", "host", 0),
+        "block-directory-tests": ("runs", "host", 1),
+    },
+    "theme-review": {
+        "upload-scan": ("parsed", "parse", None),
+        "automated-tests": ("runs", "host", 1),
+        "reviewer-playground": ("may-run", "browser", 1),
+        "reviewer-machine": ("runs", "host", None),
+        "previewer": ("runs", "host", None),
+    },
+    "playground": {
+        "browser": ("runs", "browser", 1),
+        "cors-proxy": ("parsed", "parse", None),
+        "node": ("runs", "runtime", 1),
+        "cli": ("runs", "runtime", 1),
+        "php-wasm-cli": ("runs", "host", 0),
+    },
+}
+
+NOTICE = [
+    "unofficial, model-written reading of public source as of the cited dates",
+    "not been reviewed by the WordPress project",
+    "Unknown does not mean absent",
+]
+
+
+@pytest.fixture(scope="module")
+def specs():
+    return {
+        name: yaml.safe_load((REPOSITORY / "specs" / f"{name}.yaml").read_text(encoding="utf-8"))
+        for name in SURFACES
+    }
+
+
+@pytest.fixture(scope="module")
+def published():
+    result = run_posture("export", "json", "--today", TODAY)
+    assert result.status == 0, result.stderr
+    return result.json["surfaces"]
+
+
+@pytest.fixture(scope="module")
+def article():
+    return (REPOSITORY / "site" / "index.md").read_text(encoding="utf-8")
+
+
+def answers(spec):
+    for environment in spec["environments"].values():
+        yield from environment.get("controls", {}).items()
+
+
+def test_the_specs_pass_without_a_warning():
+    result = run_posture("check", "--today", TODAY, "--format", "json", "--fail-on", "warning")
+    assert [finding for finding in result.json["findings"] if finding["level"] != "note"] == []
+    assert result.status == 0
+
+
+def test_passing_hides_no_missing_boundary():
+    findings = run_posture("check", "--today", TODAY, "--format", "json").json["findings"]
+    reported = {(f["surface"], f["environment"]) for f in findings if f["rule"] == "no-boundary"}
+    assert reported == {
+        (surface, name)
+        for surface, environments in ENVIRONMENTS.items()
+        for name, (execution, _, depth) in environments.items()
+        if execution != "parsed" and not depth
+    }
+
+
+def test_the_specs_still_pass_years_later():
+    result = run_posture("check", "--today", "2036-01-01", "--format", "json")
+    assert result.status == 0
+    warnings = {f["rule"] for f in result.json["findings"] if f["level"] == "warning"}
+    assert warnings == {"stale-review"}
+
+
+def test_an_unknown_cannot_be_turned_into_a_protection(tmp_path):
+    for folder in ("specs", "evidence"):
+        if (REPOSITORY / folder).exists():
+            shutil.copytree(REPOSITORY / folder, tmp_path / folder)
+    edit(
+        tmp_path / "specs" / "theme-review.yaml",
+        "      intake.*: &previewer-not-found\n",
+        "      resources.memory:\n"
+        "        status: enforced\n"
+        "        how: Surely there is a limit.\n"
+        "        evidence: [no-previewer-isolation]\n"
+        "      intake.*: &previewer-not-found\n",
+    )
+    result = run_posture("check", "--today", TODAY, "--format", "json", cwd=tmp_path)
+    assert result.status == 1
+    errors = [f for f in result.json["findings"] if f["level"] == "error"]
+    assert {f["file"] for f in errors} == {"specs/theme-review.yaml"}
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_environments_and_depths(specs, published, surface):
+    assert {
+        name: (specs[surface]["environments"][name]["execution"], found["class"], found["depth"])
+        for name, found in published[surface]["environments"].items()
+    } == ENVIRONMENTS[surface]
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_each_spec_says_what_it_is(specs, surface):
+    spec = specs[surface]
+    assert (spec["id"], spec["authority"]) == (surface, "third-party")
+    assert [phrase for phrase in NOTICE if phrase not in spec["notice"]] == []
+    assert 3 <= len(spec["open_questions"]) <= 7
+
+
+def test_at_least_seventy_distinct_pinned_citations(specs):
+    sources = [
+        item for spec in specs.values() for item in spec["evidence"].values() if item["kind"] == "source"
+    ]
+    for item in sources:
+        assert re.fullmatch(r"https://github\.com/WordPress/[\w.-]+", item["repo"])
+        assert re.fullmatch(r"[0-9a-f]{40}", item["commit"])
+        assert {"basis", "contains", "date"} <= item.keys()
+    assert len({(s["repo"], s["commit"], s["path"], *s["lines"]) for s in sources}) >= 70
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_every_unknown_says_where_it_was_looked_for(specs, surface):
+    evidence = specs[surface]["evidence"]
+    unknowns = [pair for pair in answers(specs[surface]) if pair[1]["status"] == "unknown"]
+    assert unknowns
+    for control, answer in unknowns:
+        assert any(evidence[name]["kind"] == "search" for name in answer["evidence"]), control
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_no_detection_or_track_record_is_claimed(specs, published, surface):
+    for environment in specs[surface]["environments"].values():
+        assert not {"detections", "claims"} & environment.keys()
+    for environment in published[surface]["environments"].values():
+        assert environment["controls"]["detection.escape-signal"]["status"] == "unknown"
+
+
+@pytest.mark.parametrize("surface", ["plugin-review", "theme-review"])
+def test_reviewers_links_inherit_playgrounds_gaps(specs, published, surface):
+    assert specs[surface]["environments"]["reviewer-playground"]["inherits"] == "playground/browser"
+    controls = published[surface]["environments"]["reviewer-playground"]["controls"]
+    assert controls["boundary.tenant-separation"]["status"] == "absent"
+    assert controls["assurance.reporting-channel"]["status"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("environment", "control"),
+    [
+        ("browser", "boundary.host-interface"),
+        ("browser", "boundary.separate-origin"),
+        ("browser", "filesystem.fresh-per-run"),
+        ("cors-proxy", "resources.storage"),
+        ("node", "filesystem.host-paths"),
+        ("node", "network.egress-default-deny"),
+    ],
+)
+def test_where_docs_and_code_disagree_both_are_cited(specs, environment, control):
+    spec = specs["playground"]
+    answer = spec["environments"][environment]["controls"][control]
+    assert "code" in {spec["evidence"][name].get("basis") for name in answer["evidence"]}
+    assert {spec["evidence"][name]["basis"] for name in answer["disputed_by"]} == {"docs"}
+
+
+@pytest.mark.parametrize(("surface", "lead"), [("plugin-review", "Gandalf"), ("theme-review", "24-hour")])
+def test_unverified_leads_are_only_questions(specs, surface, lead):
+    rest = dict(specs[surface])
+    assert lead in " ".join(rest.pop("open_questions"))
+    assert lead not in str(rest)
+
+
+def test_the_article_carries_the_notice_and_the_overview(article):
+    assert article.startswith("# What is WordPress's actual isolation boundary?\n")
+    assert article.splitlines().count("<!-- posture:overview -->") == 1
+    words = article.replace("\n> ", "\n").split()
+    assert 700 <= len(words) <= 900
+    assert [phrase for phrase in NOTICE if phrase not in " ".join(words)] == []
+
+
+def test_the_article_links_to_environments_that_exist(specs, article):
+    links = re.findall(r"\(surfaces/([\w-]+)\.md#([\w-]+)\)", article)
+    assert {surface for surface, _ in links} == set(SURFACES)
+    assert [link for link in links if link[1] not in specs[link[0]]["environments"]] == []
