@@ -1,0 +1,26 @@
+"""OSV advisories, read offline and matched to components by package URL and version."""
+
+import datetime
+from collections.abc import Collection, Sequence
+
+from posture.evidence.advisories.database import Advisories, AdvisoryMatch
+from posture.reading.files import Files
+
+__all__ = ["Advisories", "AdvisoryMatch", "read_advisories"]
+
+
+def read_advisories(
+    files: Files, paths: Sequence[str], purls: Collection[str], today: datetime.date | None = None
+) -> Advisories:
+    """Read every record under the paths, one at a time, and keep what bears on the package URLs.
+
+    Nothing is raised for bad input: it is listed in `problems`. `today` decides whether a withdrawal
+    has taken effect.
+    """
+    advisories = Advisories(purls, today or datetime.date.today())
+    if paths:
+        # Most projects have no advisories, and need not pay for importing zipfile.
+        from posture.evidence.advisories.sources import documents_in
+
+        advisories.read(documents_in(files, paths))
+    return advisories

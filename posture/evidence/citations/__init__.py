@@ -1,0 +1,1 @@
+"""`source` evidence: checking it against git, and the record of what was found."""
