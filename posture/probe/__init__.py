@@ -1,0 +1,1 @@
+"""Tests a live sandbox with a harmless script. The only code that starts a user's command."""

@@ -1,0 +1,1 @@
+"""Turns what the payload reported into verdicts. Nothing here starts or touches anything."""

@@ -1,0 +1,59 @@
+"""The network controls. Only an empty network namespace confirms them; only the listener refutes one."""
+
+from posture.probe.checks.common import NO_PROC, Judgement, Scene, cannot_tell, contradicted, holds
+from posture.probe.observation import Observation
+
+_LISTENING = "0A"
+
+
+def closed_network(scene: Scene) -> Judgement:
+    inside = scene.inside
+    if inside.reached_listener:
+        return cannot_tell("It reached the host's loopback. No other address was tried.")
+    if not inside.sees_itself:
+        return NO_PROC
+    # The table starts with two lines of headings.
+    interfaces = [line.partition(":")[0].strip() for line in inside.all("interface")[2:]]
+    if "lo" not in interfaces:
+        return cannot_tell("The network interfaces could not be read.")
+    if interfaces != ["lo"]:
+        return cannot_tell("It has a network interface besides loopback. No address beyond it was tried.")
+    if not inside.namespace("net") or not (scene.other_kernel or scene.host.namespace("net")):
+        return cannot_tell("The network namespace could not be read; that needs `readlink`.")
+    if not scene.other_kernel and inside.namespace("net") == scene.host.namespace("net"):
+        return cannot_tell("It has no interface but loopback, but the network namespace is the host's.")
+    if not inside.all("tcp") or not inside.all("udp"):
+        return cannot_tell("It has only loopback, but the probe could not see whether a proxy listens there.")
+    if _something_listens(inside):
+        return cannot_tell("It has only loopback, but something listens there, which could be a proxy.")
+    return holds("It has a network namespace of its own, with no interface but loopback.")
+
+
+def closed_to_host_services(scene: Scene) -> Judgement:
+    """A network namespace does not stop Unix sockets, on which resolvers and other services also listen."""
+    judgement = closed_network(scene)
+    if judgement.outcome == "holds" and scene.sockets_seen(scene.inside):
+        return cannot_tell("It has only loopback, but it can see Unix sockets in a folder of the host's.")
+    return judgement
+
+
+def no_internal_reach(scene: Scene) -> Judgement:
+    if scene.inside.reached_listener:
+        return contradicted("It connected to a listener on the host's loopback.")
+    judgement = closed_to_host_services(scene)
+    if judgement.outcome == "holds":
+        return judgement
+    if not scene.inside.one("dialled"):
+        listener = "The host's loopback was not tried: there is no client, or this is another kernel."
+    elif not scene.host.reached_listener:
+        listener = "The listener's positive control failed."
+    else:
+        listener = "It did not reach a listener on the host's loopback."
+    return cannot_tell(f"{listener} {judgement.reason}")
+
+
+def _something_listens(inside: Observation) -> bool:
+    def sockets(protocol: str) -> list[list[str]]:
+        return [fields for fields in map(str.split, inside.all(protocol)) if fields[:1] != ["sl"]]
+
+    return bool(sockets("udp")) or any(fields[3:4] in ([], [_LISTENING]) for fields in sockets("tcp"))

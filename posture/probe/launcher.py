@@ -1,0 +1,95 @@
+"""Runs a command with a script on its standard input, within a time and an output limit."""
+
+import os
+import selectors
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from posture.probe.children import adopting_orphans, end_all, end_group
+from posture.reading.errors import InputError
+from posture.reading.limits import MIB
+
+OUTPUT_BYTES = 4 * MIB
+_POLL_SECONDS = 0.02
+
+
+@dataclass(slots=True)
+class Launch:
+    """`status` is None if the launcher had to be ended."""
+
+    stdout: bytearray = field(default_factory=bytearray)
+    stderr: bytearray = field(default_factory=bytearray)
+    status: int | None = None
+
+    @property
+    def overflowed(self) -> bool:
+        return len(self.stdout) + len(self.stderr) > OUTPUT_BYTES
+
+
+def launch(command: Sequence[str], script: bytes, environment: Mapping[str, str], timeout: float) -> Launch:
+    result = Launch()
+    with adopting_orphans() as spared:
+        process = _start(command, environment)
+        try:
+            _exchange(process, script, time.monotonic() + timeout, result)
+        finally:
+            if result.status is None:
+                end_all(process, spared)
+            else:
+                end_group(process)
+            for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
+                stream.close()
+    return result
+
+
+def _start(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+        )
+    except OSError as error:
+        raise InputError(
+            f"cannot start `{command[0]}`: {error.strerror}",
+            "after `--`, give a program and its arguments as separate words; no shell reads them",
+        ) from None
+
+
+def _exchange(process: subprocess.Popen[bytes], script: bytes, deadline: float, result: Launch) -> None:
+    assert process.stdin
+    assert process.stdout
+    assert process.stderr
+    os.set_blocking(process.stdin.fileno(), False)
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdin, selectors.EVENT_WRITE)
+        selector.register(process.stdout, selectors.EVENT_READ, result.stdout)
+        selector.register(process.stderr, selectors.EVENT_READ, result.stderr)
+        while time.monotonic() < deadline and not result.overflowed:
+            # The launcher's exit ends the run, not the end of its output: a child may keep the pipes open.
+            status = process.poll()
+            ready = selector.select(_POLL_SECONDS)
+            if status is not None and not ready:
+                result.status = status
+                return
+            for key, _ in ready:
+                if key.fileobj is process.stdin:
+                    script = _send(key.fd, script)
+                    if not script:
+                        selector.unregister(process.stdin)
+                        process.stdin.close()
+                elif chunk := os.read(key.fd, 1 << 16):
+                    key.data.extend(chunk)
+                else:
+                    selector.unregister(key.fileobj)
+
+
+def _send(descriptor: int, script: bytes) -> bytes:
+    """What is still to be sent."""
+    try:
+        return script[os.write(descriptor, script) :]
+    except BlockingIOError:
+        return script
+    except BrokenPipeError:
+        return b""
