@@ -1,6 +1,5 @@
 """The filesystem controls, from canaries, the mount table and a marker left between launches."""
 
-import posixpath
 from collections.abc import Sequence
 
 from posture.probe.canaries import RUNTIME_FOLDER
@@ -14,7 +13,7 @@ from posture.probe.checks.common import (
     holds,
     joined,
 )
-from posture.probe.checks.mounts import may_be_covered, read_mounts
+from posture.probe.checks.mounts import may_be_covered, mounted_control_socket, read_mounts
 from posture.probe.checks.privilege import has_sys_admin
 from posture.probe.observation import Observation
 
@@ -24,7 +23,6 @@ _MAYBE_SYSTEM = (*_SYSTEM[1:], "/opt", "/boot", "/nix", "/gnu", "/snap")
 # Container runtimes mount a private copy of these for each container.
 _PER_CONTAINER_FILES = ("/etc/hosts", "/etc/hostname", "/etc/resolv.conf")
 _KERNEL_FOLDERS = ("/proc", "/sys", "/dev")
-_CONTROL_SOCKETS = ("docker.sock", "containerd.sock", "crio.sock", "podman.sock", "cri-dockerd.sock")
 _SCRATCH = {
     "/tmp": "/tmp",
     "/var/tmp": "/var/tmp",
@@ -44,11 +42,8 @@ def host_paths(scene: Scene) -> Judgement:
 
 
 def no_control_socket(scene: Scene) -> Judgement:
-    mounts = read_mounts(scene.inside.all("mount")) or []
-    for name in _CONTROL_SOCKETS:
-        mount = next((mount for mount in mounts if posixpath.basename(mount.source) == name), None)
-        if mount and not may_be_covered(mount, mounts):
-            return contradicted(f"The mount table shows a mounted {name}.")
+    if name := mounted_control_socket(scene.inside.all("mount")):
+        return contradicted(f"The mount table shows a mounted {name}.")
     if any(folder.place == RUNTIME_FOLDER for folder in scene.sockets_seen(scene.inside)):
         return contradicted(
             "It saw a canary socket in the host's runtime folder, where control sockets live."

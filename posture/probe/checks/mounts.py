@@ -1,9 +1,11 @@
 """The mount table, as /proc/self/mountinfo gives it."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+_CONTROL_SOCKETS = ("docker.sock", "containerd.sock", "crio.sock", "podman.sock", "cri-dockerd.sock")
 _LINE = re.compile(r"(\d+) (\d+) \d+:\d+ (\S+) (/\S*) (r[ow])\S* (?:\S+ )*?- \S+ \S* (\S+).*")
 
 
@@ -42,3 +44,13 @@ def may_be_covered(mount: Mount, mounts: Sequence[Mount]) -> bool:
         beneath.add(current)
         current = parents[current]
     return any(other.id not in beneath and mount.is_within(other.point) for other in mounts)
+
+
+def mounted_control_socket(lines: Sequence[str]) -> str | None:
+    """By the name of what was mounted, since a mount onto such a name may be a mask."""
+    mounts = read_mounts(lines) or []
+    for mount in mounts:
+        name = posixpath.basename(mount.source)
+        if name in _CONTROL_SOCKETS and not may_be_covered(mount, mounts):
+            return name
+    return None

@@ -1,9 +1,13 @@
 """The network controls. Only an empty network namespace confirms them; only the listener refutes one."""
 
+import re
+
 from posture.probe.checks.common import NO_PROC, Judgement, Scene, cannot_tell, contradicted, holds
+from posture.probe.checks.mounts import mounted_control_socket
 from posture.probe.observation import Observation
 
-_LISTENING = "0A"
+# A row whose state is not 0A, which means listening.
+_NOT_LISTENING = re.compile(r"\s*\d+: \S+ \S+ 0[1-9B]\b")
 
 
 def closed_network(scene: Scene) -> Judgement:
@@ -32,8 +36,9 @@ def closed_network(scene: Scene) -> Judgement:
 def closed_to_host_services(scene: Scene) -> Judgement:
     """A network namespace does not stop Unix sockets, on which resolvers and other services also listen."""
     judgement = closed_network(scene)
-    if judgement.outcome == "holds" and scene.sockets_seen(scene.inside):
-        return cannot_tell("It has only loopback, but it can see Unix sockets in a folder of the host's.")
+    in_sight = scene.sockets_seen(scene.inside) or mounted_control_socket(scene.inside.all("mount"))
+    if judgement.outcome == "holds" and in_sight:
+        return cannot_tell("It has only loopback, but it can see a Unix socket of the host's.")
     return judgement
 
 
@@ -53,7 +58,7 @@ def no_internal_reach(scene: Scene) -> Judgement:
 
 
 def _something_listens(inside: Observation) -> bool:
-    def sockets(protocol: str) -> list[list[str]]:
-        return [fields for fields in map(str.split, inside.all(protocol)) if fields[:1] != ["sl"]]
+    def sockets(protocol: str) -> list[str]:
+        return [line for line in inside.all(protocol) if line.split()[:1] != ["sl"]]
 
-    return bool(sockets("udp")) or any(fields[3:4] in ([], [_LISTENING]) for fields in sockets("tcp"))
+    return bool(sockets("udp")) or not all(_NOT_LISTENING.match(line) for line in sockets("tcp"))
