@@ -1,9 +1,9 @@
 """Builds position-keeping trees from libyaml's events, without recursion and within limits."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import yaml
 from yaml import (
@@ -28,6 +28,9 @@ _CORE_TYPES = frozenset({"str", "int", "float", "bool", "null", "map", "seq", "t
 # YAML also ends a line at these, but editors and code hosts do not count them.
 _ODD_BREAKS = "\r\x85\u2028\u2029"
 
+# Given a key's own value, the one that `<<` brings, and whether the `<<` comes later: the value to keep.
+ClashRule: TypeAlias = Callable[[Node, Node, bool], Node]
+
 
 @dataclass(slots=True)
 class ParsedYaml:
@@ -37,12 +40,19 @@ class ParsedYaml:
     duplicates: list[InputError] = field(default_factory=list)
 
 
-def parse_yaml(source: Source, *, tags: Collection[str] = (), drop_prefix: str | None = None) -> ParsedYaml:
+def parse_yaml(
+    source: Source,
+    *,
+    tags: Collection[str] = (),
+    drop_prefix: str | None = None,
+    resolve_clash: ClashRule | None = None,
+) -> ParsedYaml:
     """Raises InputError for bad syntax, a tag that is not in `tags`, or input past a limit.
 
     Keys that start with `drop_prefix` are left out at every level; their anchors still work.
+    A key beats what `<<` brings, unless `resolve_clash` gives another library's rule.
     """
-    builder = _Builder(source, tags, drop_prefix)
+    builder = _Builder(source, tags, drop_prefix, resolve_clash)
     try:
         builder.build()
     except yaml.YAMLError as error:
@@ -50,16 +60,21 @@ def parse_yaml(source: Source, *, tags: Collection[str] = (), drop_prefix: str |
     return builder.parsed
 
 
-def load_documents(source: Source, *, tags: Collection[str] = ()) -> list[Node]:
+def load_documents(
+    source: Source, *, tags: Collection[str] = (), resolve_clash: ClashRule | None = None
+) -> list[Node]:
     """As `parse_yaml`, for readers that stop at the first duplicate key."""
-    parsed = parse_yaml(source, tags=tags)
+    parsed = parse_yaml(source, tags=tags, resolve_clash=resolve_clash)
     if parsed.duplicates:
         raise parsed.duplicates[0]
     return parsed.documents
 
 
 class _Builder:
-    def __init__(self, source: Source, tags: Collection[str], drop_prefix: str | None) -> None:
+    def __init__(
+        self, source: Source, tags: Collection[str], drop_prefix: str | None, resolve_clash: ClashRule | None
+    ) -> None:
+        self.resolve_clash = resolve_clash
         self.source = source
         self.tags = tags
         self.drop_prefix = drop_prefix if drop_prefix and drop_prefix in source.text else None
@@ -165,15 +180,21 @@ class _Builder:
         for key in keys:
             if not _is_merge(key) and written.setdefault(key, key) is not key:
                 self._note_duplicate(key, written[key])
+        clashes: list[tuple[str, Node, bool]] = []
         for key, value in zip(keys, children[1::2], strict=True):
             if _is_merge(key):
                 for name, merged in _merged_entries(key, value).items():
                     if name not in written:
                         mapping[name] = merged
+                    else:
+                        clashes.append((name, merged, name in mapping))
             elif written[key] is key:
                 if key in mapping:
                     self._note_duplicate(key, key)
                 mapping.setdefault(key, value)
+        if self.resolve_clash:
+            for name, merged, merge_is_later in clashes:
+                mapping[name] = self.resolve_clash(mapping[name], merged, merge_is_later)
 
     def _note_duplicate(self, key: Text, first: Text) -> None:
         if len(self.parsed.duplicates) < limits.PROBLEMS_PER_FILE:

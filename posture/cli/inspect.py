@@ -1,0 +1,48 @@
+"""`posture inspect`: what a deployment file settles, with no project."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from posture.evidence.config import FORMATS, SeveralTargetsError, read_config
+from posture.reading.errors import InputError
+from posture.reading.files import DiskFiles, from_native
+from posture.report import inspection
+from posture.report.terminal import Style
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config_format", metavar="FORMAT", help=f"one of: {', '.join(FORMATS)}")
+    parser.add_argument("files", metavar="FILE", nargs="+", help="the files, in the order that they merge")
+    parser.add_argument("--target", metavar="T", help="a service, job, unit or Kind/name[/container]")
+    parser.add_argument(
+        "--var",
+        metavar="NAME=VALUE",
+        dest="variables",
+        action="append",
+        default=[],
+        type=_variable,
+        help="the value of a placeholder; may be repeated. The environment is never read.",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+
+
+def run(args: argparse.Namespace) -> int:
+    files = DiskFiles(Path.cwd(), fence=None)
+    paths = [from_native(path) for path in args.files]
+    target = args.target and from_native(args.target)
+    as_json = args.format == "json"
+    try:
+        report = read_config(files, args.config_format, paths, target, dict(args.variables))
+    except SeveralTargetsError as error:
+        print(inspection.targets_json(error.targets) if as_json else inspection.targets_text(error.targets))
+        raise InputError(error.message, "choose one with `--target`") from None
+    print(inspection.as_json(report) if as_json else inspection.as_text(report, Style.of(sys.stdout)))
+    return 0
+
+
+def _variable(argument: str) -> tuple[str, str]:
+    name, equals, value = from_native(argument).partition("=")
+    if not name or not equals:
+        raise argparse.ArgumentTypeError("write it as NAME=VALUE")
+    return name, value

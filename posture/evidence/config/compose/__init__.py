@@ -1,0 +1,64 @@
+"""Compose files. A target is a service."""
+
+import posixpath
+
+from posture.evidence.config import fields
+from posture.evidence.config.compose.loading import Loader
+from posture.evidence.config.compose.project import Project
+from posture.evidence.config.compose.service import service_facts
+from posture.evidence.config.reader import Config, Inputs, Reading, beside
+from posture.evidence.config.table import doubts_from
+from posture.reading.errors import InputError
+from posture.reading.tree import Map
+
+_DEFAULT_NAMES = frozenset({"compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"})
+_OVERRIDE_NAMES = (
+    "compose.override.yml",
+    "compose.override.yaml",
+    "docker-compose.override.yml",
+    "docker-compose.override.yaml",
+)
+
+
+class Reader(Config):
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs = inputs
+        self.loader = Loader(inputs)
+        self.model = self.as_named = self.loader.load(inputs.paths)
+        self.override = _unnamed_override(inputs)
+        if self.override:
+            self.model = self.loader.load([*inputs.paths, self.override])
+        if not self.targets():
+            raise InputError(
+                "the file has no `services`",
+                "check that it is a Compose file",
+                self.model.key_span("services"),
+            )
+
+    def targets(self) -> list[str]:
+        return [str(name) for name in fields.mapping(self.model, "services")]
+
+    def read(self, target: str) -> Reading:
+        reading = self._read(self.model, target)
+        if self.override and target in fields.mapping(self.as_named, "services"):
+            # Compose loads the override unless `-f` is given, and the files cannot show which happens.
+            alone = self._read(self.as_named, target)
+            condition = f"without {posixpath.basename(self.override)}, which `-f` would leave out"
+            reading.facts.extend(doubts_from(alone.facts, alone.span, condition))
+            if alone.meaning != reading.meaning:
+                return Reading(reading.span, reading.facts, [reading.meaning, alone.meaning])
+        return reading
+
+    def _read(self, model: Map, target: str) -> Reading:
+        project = Project(model, self.inputs)
+        service = project.use("services", target)
+        assert service is not None
+        facts = [*self.loader.unread, *service_facts(project, target, service)]
+        return Reading(service.span, facts, project.used)
+
+
+def _unnamed_override(inputs: Inputs) -> str | None:
+    if len(inputs.paths) > 1 or posixpath.basename(inputs.paths[0]) not in _DEFAULT_NAMES:
+        return None
+    paths = (beside(inputs.paths[0], name) for name in _OVERRIDE_NAMES)
+    return next(filter(inputs.files.exists, paths), None)

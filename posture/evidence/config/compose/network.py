@@ -1,0 +1,100 @@
+"""Which networks a service joins, and where they lead."""
+
+from collections.abc import Iterator
+
+from posture.evidence.config import controls as c
+from posture.evidence.config import fields
+from posture.evidence.config.compose.merging import as_entries
+from posture.evidence.config.compose.project import Project
+from posture.evidence.config.facts import Fact, Is, unknown
+from posture.evidence.config.placeholders import depending_on, is_unset, shown
+from posture.reading import limits
+from posture.reading.tree import Map, Text, text_at
+
+_ABOUT = (*c.NETWORK, c.HOST_SHARING)
+_HARMLESS_OPTIONS = (
+    "driver.mtu",
+    "bridge.name",
+    "bridge.enable_icc",
+    "bridge.host_binding_ipv4",
+    "encrypted",
+)
+
+
+def network_facts(project: Project, service: Map, depth: int = 0) -> Iterator[Fact]:
+    if fields.get(service, "models"):
+        yield unknown(c.NETWORK, "`models` connects it to a model runner", service.key_span("models"))
+    mode = fields.text(service, "network_mode")
+    if mode is not None and (mode or is_unset(mode)):
+        yield from depending_on(mode, _ABOUT, _mode(project, mode, depth))
+    if not mode or fields.get(service, "networks"):
+        for name in networks_of(service).values():
+            yield from depending_on(name, c.NETWORK, _network(project, name))
+
+
+def networks_of(service: Map) -> dict[str, Text]:
+    if not (written := fields.get(service, "networks")):
+        return {"default": text_at("default", service.span)}
+    names = fields.as_mapping(as_entries(written), "`networks`")
+    return {name: name for name in names if isinstance(name, Text)}
+
+
+def _mode(project: Project, mode: Text, depth: int) -> Iterator[Fact]:
+    other = project.use("services", mode.removeprefix("service:")) if mode.startswith("service:") else None
+    if mode == "none":
+        yield Fact(Is.NO_NETWORK, "it has no network", mode.span)
+        name = next((name for name, entry in project.services.items() if _has_mode(entry, mode)), None)
+        if any(_joins(entry, name) for entry in project.services.values()):
+            yield Fact(Is.HOST_SOCKET, "another service shares its loopback interface", mode.span)
+    elif mode == "host":
+        yield Fact(Is.HOST_NETWORK, "it uses the host's network", mode.span)
+    elif mode in ("bridge", "default", "nat", "slirp4netns", "pasta"):
+        yield Fact(Is.OPEN_EGRESS, "it is on the engine's default network, which is open", mode.span)
+    elif other is not None and depth < limits.INHERITS_CHAIN:
+        yield Fact(Is.HOST_SOCKET, "it shares another service's network and loopback interface", mode.span)
+        yield from network_facts(project, other, depth + 1)
+    else:
+        yield unknown(_ABOUT, f"it joins a network that is set up elsewhere ({shown(mode)})", mode.span)
+
+
+def _has_mode(service: object, mode: Text) -> bool:
+    return isinstance(service, Map) and service.get("network_mode") is mode
+
+
+def _joins(service: object, name: str | None) -> bool:
+    return isinstance(service, Map) and service.get("network_mode") == f"service:{name}"
+
+
+def _network(project: Project, name: Text) -> Iterator[Fact]:
+    network = project.use("networks", name)
+    if network is None:
+        if name == "default":
+            yield Fact(Is.OPEN_EGRESS, "it is on the project's default network, which is open", name.span)
+        else:
+            yield unknown(c.NETWORK, f"the network {shown(name)} is not declared in these files", name.span)
+        return
+    external, driver = fields.get(network, "external"), fields.text(network, "driver")
+    real_name = fields.text(external if isinstance(external, Map) else network, "name")
+    is_external = external not in (None, "false") or is_unset(external)
+    if "host" in (real_name, driver) or (is_external and not real_name and name == "host"):
+        yield Fact(Is.HOST_NETWORK, f"the network {shown(name)} is the host's", name.span)
+    elif is_external:
+        about = _ABOUT if is_unset(real_name) else c.NETWORK
+        yield unknown(about, f"the network {shown(name)} is set up outside these files", name.span)
+    elif driver not in (None, "bridge", "overlay") or is_unset(driver):
+        yield unknown(c.NETWORK, f"its driver decides where the network {shown(name)} leads", network.span)
+    elif (internal := fields.text(network, "internal")) is not None:
+        yield from depending_on(internal, c.NETWORK, _bridge(name, network, internal))
+    else:
+        yield from _bridge(name, network, None)
+
+
+def _bridge(name: Text, network: Map, internal: Text | None) -> Iterator[Fact]:
+    if internal is not None and fields.boolean(internal):
+        reason = "all of its networks are `internal`, so a stock engine routes nothing out"
+        yield Fact(Is.LISTED_EGRESS, reason, internal.span)
+    elif not all(option.endswith(_HARMLESS_OPTIONS) for option in fields.mapping(network, "driver_opts")):
+        yield unknown(c.NETWORK, f"its options decide where the network {shown(name)} leads", network.span)
+    else:
+        span = name.span if internal is None else internal.span
+        yield Fact(Is.OPEN_EGRESS, f"the network {shown(name)} is not `internal`, so it is open", span)

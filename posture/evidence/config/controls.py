@@ -1,0 +1,45 @@
+"""The controls on which a deployment file can bear."""
+
+NON_ROOT = "privilege.non-root"
+HOST_SHARING = "privilege.no-host-sharing"
+CAPABILITIES = "privilege.capabilities"
+ESCALATION = "privilege.no-escalation"
+MANDATORY_ACCESS = "privilege.mandatory-access"
+HOST_INTERFACE = "boundary.host-interface"
+HOST_PATHS = "filesystem.host-paths"
+CONTROL_SOCKET = "filesystem.no-control-socket"
+READ_ONLY = "filesystem.read-only-base"
+EGRESS = "network.egress-default-deny"
+INTERNAL_REACH = "network.no-internal-reach"
+METADATA = "network.no-metadata"
+DNS = "network.dns-restricted"
+INGRESS = "network.ingress-restricted"
+MEMORY = "resources.memory"
+CPU = "resources.cpu"
+PROCESSES = "resources.processes"
+DEADLINE = "resources.deadline"
+PINNED = "platform.pinned-components"
+
+OTHER_NETWORK = (INTERNAL_REACH, METADATA, DNS, INGRESS)
+NETWORK = (EGRESS, *OTHER_NETWORK)
+MOUNTS = (HOST_PATHS, CONTROL_SOCKET, *OTHER_NETWORK)
+RESOURCES = (MEMORY, CPU, PROCESSES, DEADLINE)
+LOST_WHEN_PRIVILEGED = (HOST_SHARING, CAPABILITIES, HOST_INTERFACE, MANDATORY_ACCESS)
+
+# In the checklist's order.
+ALL = (
+    HOST_INTERFACE,
+    NON_ROOT,
+    HOST_SHARING,
+    CAPABILITIES,
+    ESCALATION,
+    MANDATORY_ACCESS,
+    HOST_PATHS,
+    CONTROL_SOCKET,
+    READ_ONLY,
+    *NETWORK,
+    *RESOURCES,
+    PINNED,
+)
+# The rest always get a verdict, if only `cannot-tell`.
+ONLY_WHEN_TOUCHED = frozenset({MANDATORY_ACCESS, PINNED})
