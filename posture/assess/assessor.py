@@ -1,0 +1,140 @@
+"""Puts the assessment of a project together."""
+
+from collections.abc import Iterator
+
+from posture.assess.acceptances import assess_acceptance
+from posture.assess.answers import AnswerJudge
+from posture.assess.boundaries import BoundaryAssessor, assets_named, digest_of
+from posture.assess.claims import assess_claim
+from posture.assess.depth import within_reach
+from posture.assess.evidence import EvidenceIndex
+from posture.assess.result import (
+    AssessedAcceptance,
+    AssessedDetection,
+    AssessedEnvironment,
+    AssessedSurface,
+    Assessment,
+    DepthConcern,
+)
+from posture.spec.merging import MergedEnvironment
+from posture.spec.monitoring import Detection
+from posture.spec.place import Place
+from posture.spec.project import Project, Spec
+from posture.spec.resolve import resolve
+
+
+def assess(project: Project) -> Assessment:
+    return _Assessor(project).assessment()
+
+
+class _Assessor:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.resolution = resolve(project)
+        self.evidence = EvidenceIndex(project)
+        self.boundaries = BoundaryAssessor(project, self.evidence)
+        self.findings = (
+            *project.findings,
+            *self.resolution.findings,
+            *self.evidence.findings,
+            *self.boundaries.findings,
+        )
+        self.invalid_paths = {
+            each.file for each in self.findings if each.rule in ("invalid-yaml", "invalid-spec")
+        }
+
+    def assessment(self) -> Assessment:
+        return Assessment(self.project, tuple(map(self._surface, self.project.specs)), self.findings)
+
+    def _surface(self, spec: Spec) -> AssessedSurface:
+        merged = [self.resolution.environments[spec, name] for name in spec.surface.environments]
+        acceptances = {each.place: each for each in self._acceptances(spec)}
+        return AssessedSurface(
+            spec=spec,
+            evidence=self.evidence.by_spec[spec],
+            environments={each.id: self._environment(each, acceptances) for each in merged},
+            acceptances=tuple(acceptances.values()),
+            is_sound=all(map(self._is_sound, merged)),
+        )
+
+    def _is_sound(self, environment: MergedEnvironment) -> bool:
+        if environment.ancestors is None:
+            return False
+        specs = (environment.place.spec, *environment.ancestors)
+        return not any(spec.path in self.invalid_paths for spec in specs)
+
+    def _acceptances(self, spec: Spec) -> Iterator[AssessedAcceptance]:
+        for key, acceptance in spec.surface.accepted.items():
+            yield assess_acceptance(acceptance, Place(spec, ("accepted", key)), self.project)
+        for name, environment in spec.surface.environments.items():
+            for key, acceptance in environment.accepted.items():
+                yield assess_acceptance(
+                    acceptance, Place(spec, ("environments", name, "accepted", key)), self.project
+                )
+
+    def _environment(
+        self, merged: MergedEnvironment, written: dict[Place, AssessedAcceptance]
+    ) -> AssessedEnvironment:
+        checklist = self.project.checklist
+        acceptances = {key: written[entry.place] for key, entry in merged.accepted.items()}
+        detections = {name: self._detection(*entry) for name, entry in merged.detections.items()}
+        boundaries = self.boundaries.assess(merged, detections, acceptances)
+        barriers = {name: each.barrier for name, each in boundaries.items() if each.barrier}
+        depth = None if merged.no_boundaries == "unknown" else len(set(barriers.values()))
+        concern = _depth_concern(merged, depth)
+        evidence = tuple(
+            item for name, place in merged.evidence for item in self.evidence.lookup(place.spec, [name])
+        )
+        digest = digest_of(boundaries)
+        judge = AnswerJudge(merged, boundaries, evidence, acceptances, digest, checklist, self.evidence)
+        answers = {control: judge.assess(control, entry) for control, entry in merged.answers.items()}
+        return AssessedEnvironment(
+            merged=merged,
+            boundaries=boundaries,
+            depth=depth,
+            depth_concern=concern,
+            depth_acceptance=acceptances.get(concern) if concern else None,
+            reaches=assets_named(merged.reaches),
+            unguarded=within_reach({name: each.protects for name, each in boundaries.items()}, barriers, ()),
+            evidence=evidence,
+            answers=answers,
+            missing=tuple(
+                each
+                for each in checklist.by_class[merged.environment_class].values()
+                if each.id not in answers
+            ),
+            acceptances=acceptances,
+            detections=detections,
+            claims={
+                name: assess_claim(claim, merged.place.child("claims", name), detections, boundaries)
+                for name, claim in merged.written.claims.items()
+            },
+            config_digest=digest,
+            outdated_probes=tuple(judge.outdated.values()),
+        )
+
+    def _detection(self, detection: Detection, place: Place) -> AssessedDetection:
+        today = self.project.today
+        return AssessedDetection(
+            id=str(place.path[-1]),
+            detection=detection,
+            place=place,
+            evidence=self.evidence.lookup(place.spec, detection.evidence),
+            is_current=detection.since <= today <= (detection.until or today),
+            staged=sum(drill.staged for drill in detection.drills),
+            caught=sum(drill.caught for drill in detection.drills),
+            last_drill=max((drill.date for drill in detection.drills), default=None),
+        )
+
+
+def _depth_concern(environment: MergedEnvironment, depth: int | None) -> DepthConcern | None:
+    if environment.execution == "parsed":
+        return None
+    if not depth:
+        return "no-boundary"
+    surface = environment.place.spec.surface
+    faces_novel_exploits = any(
+        attacker.capability == "novel-exploits" for attacker in surface.attackers.values()
+    )
+    is_exposed = faces_novel_exploits or surface.untrusted_code.submitters == "anyone"
+    return "single-barrier" if depth == 1 and is_exposed else None

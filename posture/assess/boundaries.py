@@ -1,0 +1,146 @@
+"""Each boundary with its config, its place among the barriers, and its advisories."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+
+from posture.assess.acceptances import first_of
+from posture.assess.depth import barriers_of, failure_of
+from posture.assess.evidence import EvidenceIndex
+from posture.assess.result import (
+    AdvisoryCoverage,
+    AssessedAcceptance,
+    AssessedBoundary,
+    AssessedDetection,
+    BoundaryAdvisory,
+    NamedAsset,
+)
+from posture.evidence.advisories import read_advisories
+from posture.evidence.config import ConfigReport, read_config
+from posture.findings import Finding, finding_from
+from posture.reading.errors import InputError
+from posture.spec.boundaries import Component, Config
+from posture.spec.merging import MergedEnvironment
+from posture.spec.place import Placed
+from posture.spec.project import Project
+
+
+class BoundaryAssessor:
+    """Reads each bound config, and the advisories, once for the whole project."""
+
+    def __init__(self, project: Project, index: EvidenceIndex) -> None:
+        self._files = project.files
+        self._index = index
+        self._configs: dict[object, ConfigReport | InputError] = {}
+        paths = project.settings.advisories
+        self._advisories = read_advisories(
+            project.files, paths, set(_purls(project)) if paths else (), project.today
+        )
+        self.findings: list[Finding] = [
+            finding_from(problem, "unreadable-advisory", project.settings_document.value_span("advisories"))
+            for problem in self._advisories.problems
+        ]
+
+    def assess(
+        self,
+        environment: MergedEnvironment,
+        detections: Mapping[str, AssessedDetection],
+        acceptances: Mapping[str, AssessedAcceptance],
+    ) -> dict[str, AssessedBoundary]:
+        written, base = environment.boundaries, environment.boundaries_place
+        read = {name: self._read(boundary.config) for name, boundary in written.items() if boundary.config}
+        reports = {name: result for name, result in read.items() if not isinstance(result, InputError)}
+        open_ids = {
+            name for name in written if written[name].bypassed or (name in reports and reports[name].opening)
+        }
+        barriers = barriers_of(written, open_ids)
+        protects = {
+            name: assets_named(
+                Placed(asset, base.child(name, "protects", index))
+                for index, asset in enumerate(boundary.protects)
+            )
+            for name, boundary in written.items()
+        }
+        assessed = {}
+        for name, boundary in written.items():
+            watchers = tuple(
+                each.id for each in detections.values() if each.is_current and name in each.detection.watches
+            )
+            result = read.get(name)
+            assessed[name] = AssessedBoundary(
+                id=name,
+                boundary=boundary,
+                place=base.child(name),
+                protects=protects[name],
+                evidence=self._index.lookup(base.spec, boundary.evidence),
+                config=reports.get(name),
+                config_problem=result if isinstance(result, InputError) else None,
+                is_open=name in open_ids,
+                barrier=barriers.get(name),
+                failure=failure_of(name, protects, barriers, watchers),
+                advisory_coverage=self._coverage(boundary.component),
+                advisories=tuple(self._matches(boundary.component, acceptances)),
+            )
+        return assessed
+
+    def _read(self, config: Config) -> ConfigReport | InputError:
+        key = (config.format, config.files, config.target, tuple(config.variables.items()), config.overridden)
+        if key not in self._configs:
+            try:
+                self._configs[key] = read_config(
+                    self._files,
+                    config.format,
+                    config.files,
+                    config.target,
+                    config.variables,
+                    config.overridden,
+                )
+            except InputError as error:
+                self._configs[key] = error
+        return self._configs[key]
+
+    def _coverage(self, component: Component | None) -> AdvisoryCoverage:
+        if component is None:
+            return "no-component"
+        if not self._advisories.count:
+            return "not-checked"
+        if self._advisories.problems:
+            return "incomplete"
+        return "checked" if self._advisories.knows(component.purl) else "no-record"
+
+    def _matches(
+        self, component: Component | None, acceptances: Mapping[str, AssessedAcceptance]
+    ) -> Iterator[BoundaryAdvisory]:
+        if component is None or not self._advisories.count:
+            return
+        in_any_case = {key.lower(): acceptance for key, acceptance in acceptances.items()}
+        for match in self._advisories.matches(component.purl, component.version):
+            names = [name.lower() for name in (match.id, *match.aliases)]
+            yield BoundaryAdvisory(match, first_of([*names, "affected-component"], in_any_case))
+
+
+def assets_named(references: Iterable[Placed[str]]) -> tuple[NamedAsset, ...]:
+    """An unknown id is left out; it has a finding already."""
+    assets = {}
+    for name, place in references:
+        if asset := place.spec.surface.assets.get(name):
+            assets[place.spec, name] = NamedAsset(place.spec.id, name, asset.name, asset.sensitivity, place)
+    return tuple(assets.values())
+
+
+def digest_of(boundaries: Mapping[str, AssessedBoundary]) -> str | None:
+    digests = [
+        each.config.digest if each.config else "unreadable"
+        for each in boundaries.values()
+        if each.boundary.config
+    ]
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:32] if digests else None
+
+
+def _purls(project: Project) -> Iterator[str]:
+    for spec in project.specs:
+        for environment in spec.surface.environments.values():
+            for boundary in (
+                environment.boundaries.values() if isinstance(environment.boundaries, dict) else ()
+            ):
+                if boundary.component:
+                    yield boundary.component.purl

@@ -1,0 +1,91 @@
+"""How much of a track record anyone was in a position to see."""
+
+import datetime
+from collections.abc import Iterable, Mapping
+from typing import get_args
+
+from posture.assess.poisson import upper_limit
+from posture.assess.result import AssessedBoundary, AssessedClaim, AssessedDetection, Period
+from posture.spec.monitoring import Claim
+from posture.spec.place import Place
+from posture.spec.surface import Attacker
+from posture.spec.vocabulary import Capability
+
+DAYS_PER_YEAR = 365.25
+
+
+def assess_claim(
+    claim: Claim,
+    place: Place,
+    detections: Mapping[str, AssessedDetection],
+    boundaries: Mapping[str, AssessedBoundary],
+) -> AssessedClaim:
+    named = [detections[name] for name in dict.fromkeys(claim.detected_by) if name in detections]
+    objections = {found.id: reason for found in named if (reason := _objection_to(found, boundaries))}
+    counted = [found for found in named if found.id not in objections]
+    periods = (Period(found.detection.since, found.detection.until or claim.until) for found in counted)
+    watched = _united(_clipped(periods, claim.since, claim.until))
+
+    threat_since = _threat_since(place.spec.surface.attackers.values())
+    current = _clipped(watched, threat_since, claim.until) if threat_since else ()
+    current_years = _years(current) if threat_since else None
+
+    outside = [found for found in named if found.detection.sensor == "outside"]
+    staged, caught = sum(found.staged for found in outside), sum(found.caught for found in outside)
+    catch_rate = caught / staged if staged else None
+    exposure = (catch_rate or 0) * (current_years or 0)
+    return AssessedClaim(
+        id=str(place.path[-1]),
+        claim=claim,
+        place=place,
+        counted=tuple(found.id for found in counted),
+        not_counted=objections,
+        watched_periods=watched,
+        current_threat_periods=current,
+        threat_since=threat_since,
+        claimed_years=_years([Period(claim.since, claim.until)]),
+        watched_years=_years(watched),
+        current_threat_years=current_years,
+        staged=staged,
+        caught=caught,
+        catch_rate=catch_rate,
+        max_rate_per_year=upper_limit(claim.incidents) / exposure if exposure else None,
+    )
+
+
+def _objection_to(found: AssessedDetection, boundaries: Mapping[str, AssessedBoundary]) -> str | None:
+    # An open outermost boundary stops nothing, so the last one that holds must be watched as well.
+    holding = [name for name, boundary in boundaries.items() if not boundary.is_open]
+    if not boundaries or list(boundaries)[-1] not in found.detection.watches:
+        return "it does not watch the outermost boundary"
+    if holding and holding[-1] not in found.detection.watches:
+        return "it does not watch the outermost boundary that holds"
+    if found.detection.sensor != "outside":
+        return "its sensor is inside"
+    return None if found.caught else "no drill of it caught anything"
+
+
+def _threat_since(attackers: Iterable[Attacker]) -> datetime.date | None:
+    ranked = [(get_args(Capability).index(attacker.capability), attacker.since) for attacker in attackers]
+    highest = max(rank for rank, _ in ranked)
+    dates = [since for rank, since in ranked if rank == highest]
+    return None if None in dates else max(date for date in dates if date)
+
+
+def _clipped(periods: Iterable[Period], since: datetime.date, until: datetime.date) -> tuple[Period, ...]:
+    clipped = (Period(max(period.since, since), min(period.until, until)) for period in periods)
+    return tuple(period for period in clipped if period.since < period.until)
+
+
+def _united(periods: Iterable[Period]) -> tuple[Period, ...]:
+    united: list[Period] = []
+    for period in sorted(periods):
+        if united and period.since <= united[-1].until:
+            united[-1] = Period(united[-1].since, max(united[-1].until, period.until))
+        else:
+            united.append(period)
+    return tuple(united)
+
+
+def _years(periods: Iterable[Period]) -> float:
+    return sum((period.until - period.since).days for period in periods) / DAYS_PER_YEAR

@@ -1,0 +1,237 @@
+"""The assessment of a project. It holds private text too, so publish only through the public view."""
+
+import datetime
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+from posture.checklist.model import Control, EnvironmentClass
+from posture.evidence.advisories import AdvisoryMatch
+from posture.evidence.citations.record import CitationCheck
+from posture.evidence.config import ConfigReport
+from posture.evidence.probe_record import ProbeRecord
+from posture.evidence.verdict import Verdict
+from posture.findings import Finding
+from posture.reading.errors import InputError
+from posture.spec.answers import Acceptance, Answer
+from posture.spec.boundaries import Boundary
+from posture.spec.evidence import Evidence
+from posture.spec.merging import MergedEnvironment
+from posture.spec.monitoring import Claim, Detection
+from posture.spec.place import Place
+from posture.spec.project import Project, Spec
+from posture.spec.vocabulary import GAPS, Assurance, Sensitivity, Status
+
+EvidenceState: TypeAlias = Literal["checked", "unchecked", "stale", "broken"]
+AdvisoryCoverage: TypeAlias = Literal["no-component", "not-checked", "incomplete", "no-record", "checked"]
+DepthConcern: TypeAlias = Literal["no-boundary", "single-barrier"]
+
+
+class AssessedEvidence(NamedTuple):
+    """Known by `surface` and `id` together, since an inherited answer cites its own surface's evidence."""
+
+    surface: str
+    id: str
+    item: Evidence
+    place: Place
+    state: EvidenceState
+    """`checked` is a verified citation, a file with its text, or a probe record that is not `stale`."""
+    date: datetime.date | None
+    problem: InputError | None = None
+    citation: CitationCheck | None = None
+    probe: ProbeRecord | None = None
+
+    @property
+    def is_support(self) -> bool:
+        return self.item.kind != "search" and self.state != "broken"
+
+
+class NamedAsset(NamedTuple):
+    surface: str
+    id: str
+    name: str
+    sensitivity: Sensitivity
+    place: Place
+    """Where it is listed, in `reaches` or `protects`."""
+
+
+class AssessedAcceptance(NamedTuple):
+    key: str
+    acceptance: Acceptance
+    place: Place
+    state: Literal["valid", "expired", "third-party", "automated-attacker", "not-acceptable"]
+
+    @property
+    def is_valid(self) -> bool:
+        return self.state == "valid"
+
+
+class Observation(NamedTuple):
+    """A verdict on one control, from a boundary's config or from a probe record."""
+
+    verdict: Verdict
+    boundary: str | None = None
+    record: AssessedEvidence | None = None
+
+
+class AssessedAnswer(NamedTuple):
+    control: Control
+    answer: Answer
+    place: Place
+    in_class: bool
+    """False if the control does not apply to the environment's class, or was dropped."""
+    withheld: bool
+    """Use this, never `answer.withheld`, since it persists through overrides."""
+    inherited_from: str | None
+    """A `surface/environment`. Otherwise `place.environment` is None for the surface's own answer."""
+    assurance: Assurance
+    evidence: tuple[AssessedEvidence, ...]
+    disputed_by: tuple[AssessedEvidence, ...]
+    config: Observation | None
+    """The verdict of the one config that the answer is checked against."""
+    tested_by: Observation | None
+    """A current probe record that confirms the control."""
+    contradictions: tuple[Observation, ...]
+    """From every bound config and probe record, whatever `by` says."""
+    refuted_by: Observation | None
+    """The contradiction, if any, that makes an `enforced` or `not-applicable` answer an error."""
+    acceptance: AssessedAcceptance | None
+    """For a gap only. It may be expired or invalid."""
+
+    @property
+    def status(self) -> Status:
+        return self.answer.status
+
+    @property
+    def is_gap(self) -> bool:
+        return self.answer.status in GAPS
+
+
+class Failure(NamedTuple):
+    """What follows if one boundary fails. Open boundaries are taken to have failed already."""
+
+    falls_with: tuple[str, ...]
+    still_holds: tuple[str, ...]
+    depth_left: int
+    reachable: tuple[NamedAsset, ...]
+    """Newly within reach at once."""
+    reachable_once_inner_fail: tuple[NamedAsset, ...]
+    """Further assets, within reach when the boundaries inside this one have failed too."""
+    noticed_by: tuple[str, ...]
+    """Current detections that watch this boundary. Their sensor may be inside, and they may be undrilled."""
+
+
+class BoundaryAdvisory(NamedTuple):
+    match: AdvisoryMatch
+    acceptance: AssessedAcceptance | None
+
+
+class AssessedBoundary(NamedTuple):
+    id: str
+    boundary: Boundary
+    place: Place
+    protects: tuple[NamedAsset, ...]
+    evidence: tuple[AssessedEvidence, ...]
+    config: ConfigReport | None
+    config_problem: InputError | None
+    is_open: bool
+    """It is `bypassed`, or `config.opening` says that it is privileged or mounts a control socket."""
+    barrier: int | None
+    """Boundaries with the same number fail together. It counts from 1, innermost first; None if open."""
+    failure: Failure
+    advisory_coverage: AdvisoryCoverage
+    """`incomplete`: some records were unreadable. `no-record`: none names this package."""
+    advisories: tuple[BoundaryAdvisory, ...]
+
+
+class AssessedDetection(NamedTuple):
+    id: str
+    detection: Detection
+    place: Place
+    evidence: tuple[AssessedEvidence, ...]
+    is_current: bool
+    staged: int
+    caught: int
+    last_drill: datetime.date | None
+
+
+class Period(NamedTuple):
+    since: datetime.date
+    until: datetime.date
+
+
+class AssessedClaim(NamedTuple):
+    id: str
+    claim: Claim
+    place: Place
+    counted: tuple[str, ...]
+    not_counted: Mapping[str, str]
+    """Each other detection that the claim names, with the reason, as in `its sensor is inside`."""
+    watched_periods: tuple[Period, ...]
+    current_threat_periods: tuple[Period, ...]
+    threat_since: datetime.date | None
+    claimed_years: float
+    watched_years: float
+    current_threat_years: float | None
+    staged: int
+    caught: int
+    catch_rate: float | None
+    max_rate_per_year: float | None
+
+
+class AssessedEnvironment(NamedTuple):
+    merged: MergedEnvironment
+    """Its name, summary, execution, `no_boundaries` and what it inherits."""
+    boundaries: Mapping[str, AssessedBoundary]
+    """Innermost first."""
+    depth: int | None
+    depth_concern: DepthConcern | None
+    depth_acceptance: AssessedAcceptance | None
+    reaches: tuple[NamedAsset, ...]
+    unguarded: tuple[NamedAsset, ...]
+    """Assets that only open boundaries protect."""
+    evidence: tuple[AssessedEvidence, ...]
+    answers: Mapping[str, AssessedAnswer]
+    """In the checklist's order."""
+    missing: tuple[Control, ...]
+    acceptances: Mapping[str, AssessedAcceptance]
+    detections: Mapping[str, AssessedDetection]
+    claims: Mapping[str, AssessedClaim]
+    config_digest: str | None
+    """Of the meaning of every bound config; None if there is none."""
+    outdated_probes: tuple[AssessedEvidence, ...]
+    """Records that confirm nothing here: they were made for another environment, or another config."""
+
+    @property
+    def id(self) -> str:
+        return self.merged.id
+
+    @property
+    def place(self) -> Place:
+        return self.merged.place
+
+    @property
+    def environment_class(self) -> EnvironmentClass:
+        return self.merged.environment_class
+
+
+class AssessedSurface(NamedTuple):
+    spec: Spec
+    evidence: Mapping[str, AssessedEvidence]
+    environments: Mapping[str, AssessedEnvironment]
+    acceptances: tuple[AssessedAcceptance, ...]
+    """Every one that is written, at either level."""
+    is_sound: bool
+    """It, and all that it inherits, was read without a mistake. Never publish one that is not, even as
+    a draft: a misspelt `withheld` or `visibility` would let its text out."""
+
+    @property
+    def id(self) -> str:
+        return self.spec.id
+
+
+class Assessment(NamedTuple):
+    project: Project
+    surfaces: tuple[AssessedSurface, ...]
+    """In the order of their paths. Ids are unique among the sound ones."""
+    findings: tuple[Finding, ...]
+    """Problems met while reading and resolving. The rules add the rest."""

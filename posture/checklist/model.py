@@ -1,0 +1,76 @@
+"""A checklist: layers, and the controls in them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+ControlLevel: TypeAlias = Literal["must", "should"]
+EnvironmentClass: TypeAlias = Literal["parse", "browser", "runtime", "host"]
+CLASSES: tuple[EnvironmentClass, ...] = get_args(EnvironmentClass)
+
+
+class Layer(NamedTuple):
+    id: str
+    title: str
+    summary: str
+
+
+class Control(NamedTuple):
+    id: str
+    title: str
+    question: str
+    level: ControlLevel
+    applies_to: tuple[EnvironmentClass, ...]
+    why: str = ""
+    how_to_check: str = ""
+    nist_800_53: tuple[str, ...] = ()
+    attack: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    origin: Literal["built-in", "added", "raised"] = "built-in"
+
+    @property
+    def layer(self) -> str:
+        return layer_of(self.id)
+
+
+class DroppedControl(NamedTuple):
+    control: Control
+    reason: str
+
+
+@dataclass(frozen=True)
+class Checklist:
+    id: str
+    """With its version, as in `layered-defense@1`."""
+    name: str
+    layers: Mapping[str, Layer]
+    controls: Mapping[str, Control]
+    """In force, in the order of their layers."""
+    dropped: Mapping[str, DroppedControl] = field(default_factory=dict)
+    incomplete: bool = False
+    """A team's checklist could not be read in full, so an id that is not here may still be right."""
+
+    @cached_property
+    def by_class(self) -> Mapping[EnvironmentClass, Mapping[str, Control]]:
+        return {
+            name: {control.id: control for control in self.controls.values() if name in control.applies_to}
+            for name in CLASSES
+        }
+
+    @cached_property
+    def known(self) -> Mapping[str, Control]:
+        """Every control that a spec may name, dropped ones last."""
+        return {**self.controls, **{name: dropped.control for name, dropped in self.dropped.items()}}
+
+    @cached_property
+    def wildcards(self) -> frozenset[str]:
+        return frozenset(f"{layer}.*" for layer in self.layers)
+
+
+def layer_of(control_id: str) -> str:
+    return control_id.partition(".")[0]
+
+
+def wildcard_of(control_id: str) -> str:
+    return f"{layer_of(control_id)}.*"

@@ -1,0 +1,37 @@
+"""What the commands that read specs have in common."""
+
+import argparse
+import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from posture.reading.dates import parse_date
+from posture.reading.errors import InputError
+from posture.spec.discovery import find_root
+
+if TYPE_CHECKING:
+    from posture.checking.run import CheckedProject
+
+
+def date_argument(text: str) -> datetime.date:
+    try:
+        return parse_date(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(f"{error.message}; {error.help}") from None
+
+
+def add_today(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--today",
+        type=date_argument,
+        default=datetime.date.today(),
+        metavar="YYYY-MM-DD",
+        help="judge dates as of this day",
+    )
+
+
+def check_here(args: argparse.Namespace) -> "CheckedProject":
+    """Check the project that the current folder is in."""
+    from posture.checking.run import check_project
+
+    return check_project(find_root(Path.cwd()), args.today)

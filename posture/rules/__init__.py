@@ -1,0 +1,1 @@
+"""The rules. They read the assessment and yield findings; they never print."""

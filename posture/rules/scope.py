@@ -1,0 +1,121 @@
+"""What a rule is given, and how it makes a finding."""
+
+from dataclasses import dataclass
+
+from posture.assess.result import AssessedAcceptance, AssessedAnswer, AssessedEnvironment, AssessedSurface
+from posture.checklist.model import Control
+from posture.findings import Finding, Level
+from posture.reading.source import Span
+from posture.rules.catalog import RULES
+from posture.spec.place import Place
+from posture.spec.project import Project
+
+Related = tuple[tuple[Span, str], ...]
+
+
+@dataclass(slots=True)
+class SurfaceScope:
+    project: Project
+    surface: AssessedSurface
+
+    @property
+    def is_third_party(self) -> bool:
+        return self.surface.spec.surface.authority == "third-party"
+
+    def finding(
+        self,
+        rule: str,
+        message: str,
+        help: str,
+        span: Span,
+        *,
+        subject: str,
+        environment: str | None = None,
+        control: Control | None = None,
+        is_note: bool = False,
+        label: str = "",
+        related: Related = (),
+        withheld: bool = False,
+    ) -> Finding:
+        """The level comes from the catalog. `subject` must stay the same when lines, dates or figures change."""
+        spec, entry = self.surface.spec, RULES[rule]
+        level: Level = entry.level
+        if is_note or (entry.softened and self.is_third_party):
+            level = "note"
+        elif entry.follows_control and control and control.level == "should":
+            level = "warning"
+        return Finding(
+            rule,
+            level,
+            message,
+            help,
+            span,
+            surface=spec.id,
+            environment=environment or self._environment_id(),
+            control=control.id if control else None,
+            subject=subject,
+            label=label,
+            related=related,
+            private=withheld or spec.is_private,
+        )
+
+    def _environment_id(self) -> str | None:
+        return None
+
+
+@dataclass(slots=True)
+class EnvironmentScope(SurfaceScope):
+    environment: AssessedEnvironment
+
+    def _environment_id(self) -> str:
+        return self.environment.id
+
+    def is_inherited(self, place: Place) -> bool:
+        return place.spec is not self.surface.spec or place.environment not in (None, self.environment.id)
+
+    def span_of(self, place: Place, *steps: str) -> Span:
+        """Where to point in this spec: at the entry itself, or at the `inherits` that brought it."""
+        if self.is_inherited(place):
+            return self.environment.place.value_span("inherits")
+        return place.key_span(*steps)
+
+    def answer_finding(
+        self,
+        rule: str,
+        message: str,
+        help: str,
+        answer: AssessedAnswer,
+        *,
+        is_note: bool = False,
+        related: Related = (),
+    ) -> Finding:
+        if self.is_inherited(answer.place):
+            related = ((answer.place.key_span(), "inherited from here"), *related)
+        return self.finding(
+            rule,
+            message,
+            help,
+            self.span_of(answer.place),
+            subject="answer",
+            control=answer.control,
+            is_note=is_note,
+            related=related,
+            withheld=answer.withheld,
+        )
+
+    def acceptable(
+        self, message: str, fix: str, key: str, acceptance: AssessedAcceptance | None
+    ) -> tuple[str, str, bool]:
+        """The message and help of something that can be accepted under `key`, and whether it is."""
+        if self.is_third_party:
+            return message, "ask the system's operators; a third party can only report this", False
+        if acceptance is None:
+            return (
+                message,
+                f"{fix}, or add `{key}` under `accepted` with `reason`, `by`, `until` and `basis`",
+                False,
+            )
+        if not acceptance.is_valid:
+            return message, f"{fix}, or mend its acceptance on line {acceptance.place.key_span().line}", False
+        until = acceptance.acceptance.until
+        return f"{message}; accepted until {until}", f"{fix} by then, or renew the acceptance", True

@@ -1,0 +1,1 @@
+"""Format 1: its models, loading a project, and resolving `inherits`."""

@@ -1,0 +1,27 @@
+"""Finding the project folder."""
+
+from pathlib import Path
+
+from posture.reading.errors import InputError
+from posture.reading.files import work_tree_of
+
+SETTINGS_FILE = "posture.yaml"
+
+
+class NoSpecsError(InputError):
+    """There is nothing to check."""
+
+
+def find_root(start: Path) -> Path:
+    """The nearest folder, this one or above it, with posture.yaml or specs/. It stops at the git root."""
+    start = start.resolve()
+    top = work_tree_of(start)
+    for folder in (start, *start.parents):
+        if (folder / SETTINGS_FILE).exists() or (folder / "specs").is_dir():
+            return folder
+        if folder == top:
+            break
+    raise NoSpecsError(
+        f"no project here: there is no {SETTINGS_FILE} or specs/ in {start} or above it",
+        "run `posture init` to start one, or name its folder with `-C DIR`",
+    )

@@ -1,0 +1,149 @@
+"""Models of `evidence` entries."""
+
+import re
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+
+from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo, WithJsonSchema
+
+from posture.reading.files import is_absolute, normalise
+from posture.spec.vocabulary import EvidenceBasis, EvidenceKind
+from posture.validation.fields import (
+    FilePath,
+    OneOrMore,
+    PastDate,
+    Prose,
+    choice,
+    matching,
+    text_of,
+    whole_number,
+)
+from posture.validation.model import BadValueError, Model
+
+WEB_URL = r"(?i:https?)://[^\s/?#<>\"]+[^\s<>\"]*"
+_Url = Annotated[str, matching(WEB_URL, "a web address", "start it with https:// and leave out spaces")]
+_RepositoryUrl = Annotated[
+    str,
+    matching(
+        r"(?:(?:https?|ssh|git)://(?![-/])|file://)[^\s<>\"]+",
+        "a repository URL",
+        "start it with https://, ssh://, git:// or file://, as in https://example.org/team/name",
+    ),
+]
+
+
+def _commit(value: object) -> str:
+    text = text_of(value).lower()
+    if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", text):
+        raise BadValueError(
+            "this is not a full commit id", "give all 40 (or 64) hex digits; `git rev-parse REF` prints them"
+        )
+    return text
+
+
+def _lines(value: object) -> tuple[int, int]:
+    number = whole_number(1)
+    if isinstance(value, str) and (span := re.fullmatch(r"([1-9]\d{0,8}) ?- ?([1-9]\d{0,8})", value)):
+        numbers = [int(span[1]), int(span[2])]
+    else:
+        numbers = [number(item) for item in (value if isinstance(value, list) else [value])]
+    if len(numbers) not in (1, 2) or numbers[0] > numbers[-1]:
+        raise BadValueError("this is not a range of lines", "write the first and the last, as in `[10, 24]`")
+    return numbers[0], numbers[-1]
+
+
+def _repository_path(value: object) -> str:
+    path = normalise(text_of(value))
+    if is_absolute(path) or path.split("/")[0] in (".", "..") or not path.isprintable():
+        raise BadValueError("this is not a path inside the repository", "give it from the repository's root")
+    return path
+
+
+_Lines = Annotated[
+    tuple[int, int],
+    PlainValidator(_lines),
+    WithJsonSchema({"type": ["array", "integer", "string"], "items": {"type": "integer"}, "maxItems": 2}),
+]
+_KIND = "`source`, `file`, `link`, `search` or `probe`."
+_ANY_KIND = choice(EvidenceKind)
+
+
+class _Evidence(Model):
+    says: Prose = Field(description="What it shows, in your own words.")
+    basis: Annotated[EvidenceBasis, choice(EvidenceBasis)] | None = Field(
+        None, description="What it rests on: `code`, `docs`, `observed` or `inferred`."
+    )
+
+
+class SourceEvidence(_Evidence):
+    """Lines in a git repository, pinned to a commit. `posture verify` checks it."""
+
+    kind: Annotated[Literal["source"], _ANY_KIND] = Field(description=_KIND)
+    repo: _RepositoryUrl = Field(description="The repository's URL.")
+    commit: Annotated[str, BeforeValidator(_commit)] = Field(description="The full commit id.")
+    path: Annotated[str, BeforeValidator(_repository_path)] = Field(description="The file, in that commit.")
+    lines: _Lines = Field(description="The first and last line, as `[10, 24]`.")
+    contains: Prose = Field(description="Text that lies within those lines.")
+    date: PastDate = Field(description="The commit's date.")
+
+
+class FileEvidence(_Evidence):
+    """A file in this project. `posture check` checks it."""
+
+    kind: Annotated[Literal["file"], _ANY_KIND] = Field(description=_KIND)
+    path: FilePath = Field(description="The file, from the project folder.")
+    contains: Prose | None = Field(None, description="Text that the file must hold.")
+
+
+class LinkEvidence(_Evidence):
+    """A web page. Nothing checks it, and the site says so."""
+
+    kind: Annotated[Literal["link"], _ANY_KIND] = Field(description=_KIND)
+    url: _Url = Field(description="The page's address.")
+    date: PastDate = Field(description="The day on which it was written or read.")
+
+
+class SearchEvidence(_Evidence):
+    """Where you looked and found nothing. An answer that rests on searches alone must be `unknown`."""
+
+    kind: Annotated[Literal["search"], _ANY_KIND] = Field(description=_KIND)
+    looked_in: OneOrMore[Prose] = Field(description="The places that were searched.")
+    date: PastDate = Field(description="The day of the search.")
+
+
+class ProbeEvidence(_Evidence):
+    """A record written by `posture probe`. `posture check` checks it against the answers."""
+
+    kind: Annotated[Literal["probe"], _ANY_KIND] = Field(description=_KIND)
+    path: FilePath = Field(description="The record, from the project folder.")
+
+
+Evidence: TypeAlias = SourceEvidence | FileEvidence | LinkEvidence | SearchEvidence | ProbeEvidence
+EVIDENCE_MODELS: dict[str, type[Evidence]] = {
+    "source": SourceEvidence,
+    "file": FileEvidence,
+    "link": LinkEvidence,
+    "search": SearchEvidence,
+    "probe": ProbeEvidence,
+}
+
+
+def _evidence(node: Any, info: ValidationInfo) -> Evidence:
+    # Choosing by hand gives one error for a wrong kind, where a union would give one per model.
+    if not isinstance(node, dict):
+        raise BadValueError(
+            "evidence must be a mapping", "indent `kind`, `says` and the kind's keys below it"
+        )
+    if "kind" not in node:
+        raise BadValueError("this evidence has no `kind`", f"add `kind`: {_KIND.rstrip('.')}")
+    try:
+        kind = _ANY_KIND.func(node["kind"])  # type: ignore[call-arg]
+    except BadValueError as error:
+        raise BadValueError(error.message, error.help, key="kind") from None
+    return EVIDENCE_MODELS[kind].model_validate(node, context=info.context)
+
+
+# To pydantic the entry is opaque, so that a run builds only the models of the kinds that it meets.
+if TYPE_CHECKING:
+    EvidenceEntry: TypeAlias = Evidence
+else:
+    EvidenceEntry = Annotated[Any, PlainValidator(_evidence)]

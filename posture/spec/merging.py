@@ -1,0 +1,172 @@
+"""One environment, merged from what it inherits, its surface and its own entries."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from posture.checklist.model import Checklist, EnvironmentClass, wildcard_of
+from posture.spec.answers import Acceptance, Answer
+from posture.spec.boundaries import Boundary, NoBoundaries
+from posture.spec.damage import UNRESOLVED, Damage, damage_in
+from posture.spec.monitoring import Detection
+from posture.spec.place import Place, Placed
+from posture.spec.project import Spec
+from posture.spec.surface import Environment
+from posture.spec.vocabulary import Execution
+
+
+class MergedAnswer(NamedTuple):
+    answer: Answer
+    place: Place
+    withheld: bool
+    inherited_from: str | None
+    """The `surface/environment` at the top of the chain that it came down."""
+
+
+class MergedEnvironment(NamedTuple):
+    id: str
+    place: Place
+    written: Environment
+    name: str
+    summary: str | None
+    execution: Execution
+    environment_class: EnvironmentClass
+    boundaries: Mapping[str, Boundary]
+    no_boundaries: NoBoundaries | None
+    boundaries_place: Place
+    same_sandbox: frozenset[str]
+    """This environment, and each above it from which its boundaries came unchanged."""
+    reaches: tuple[Placed[str], ...]
+    evidence: tuple[Placed[str], ...]
+    answers: Mapping[str, MergedAnswer]
+    """With `layer.*` filled in."""
+    entries: Mapping[str, MergedAnswer]
+    """As written, for an environment that inherits them."""
+    accepted: Mapping[str, Placed[Acceptance]]
+    detections: Mapping[str, Placed[Detection]]
+    damage: Damage
+    ancestors: frozenset[Spec] | None
+    """The specs that it takes anything from; None if its `inherits` leads nowhere."""
+
+    @property
+    def full_id(self) -> str:
+        return f"{self.place.spec.id}/{self.id}"
+
+
+def merge(spec: Spec, name: str, parent: MergedEnvironment | None, checklist: Checklist) -> MergedEnvironment:
+    written = spec.surface.environments[name]
+    place = Place(spec, ("environments", name))
+    damage = damage_in(spec, name)
+    ancestors: frozenset[Spec] | None = frozenset()
+    if parent:
+        damage = damage.joined(parent.damage)
+        ancestors = None if parent.ancestors is None else parent.ancestors | {parent.place.spec}
+    elif written.inherits:
+        damage, ancestors = damage.joined(UNRESOLVED), None
+
+    # What was shown about the parent's sandbox says nothing about a different one.
+    sandbox = parent if written.boundaries is None else None
+    own = written.boundaries or "unknown"
+    boundaries = sandbox.boundaries if sandbox else own if isinstance(own, dict) else {}
+    execution = written.execution or (parent.execution if parent else "runs")
+    environment_class = class_of(execution, boundaries)
+    entries = _entries(place, written, parent, checklist, environment_class)
+    return MergedEnvironment(
+        id=name,
+        place=place,
+        written=written,
+        name=written.name or (parent.name if parent else name),
+        summary=written.summary or (parent.summary if parent else None),
+        execution=execution,
+        environment_class=environment_class,
+        boundaries=boundaries,
+        no_boundaries=sandbox.no_boundaries if sandbox else None if isinstance(own, dict) else own,
+        boundaries_place=sandbox.boundaries_place if sandbox else place.child("boundaries"),
+        same_sandbox=frozenset({f"{spec.id}/{name}", *(sandbox.same_sandbox if sandbox else ())}),
+        reaches=_united(parent.reaches if parent else (), written.reaches, place.child("reaches")),
+        evidence=_united(sandbox.evidence if sandbox else (), written.evidence, place.child("evidence")),
+        answers=_answers(entries, checklist, environment_class),
+        entries=entries,
+        accepted={
+            key: Placed(acceptance, holder.child("accepted", key))
+            for holder, accepted in ((Place(spec), spec.surface.accepted), (place, written.accepted))
+            for key, acceptance in accepted.items()
+        },
+        detections={
+            **_inherited_detections(parent, boundaries),
+            **{
+                key: Placed(value, place.child("detections", key))
+                for key, value in written.detections.items()
+            },
+        },
+        damage=damage,
+        ancestors=ancestors,
+    )
+
+
+def class_of(execution: Execution, boundaries: Mapping[str, Boundary]) -> EnvironmentClass:
+    kinds = [boundary.kind for boundary in boundaries.values() if boundary.bypassed is None]
+    if execution == "parsed":
+        return "parse"
+    if kinds and kinds[-1] == "browser":
+        return "browser"
+    return "runtime" if kinds and all(kind in ("wasm", "language-isolate") for kind in kinds) else "host"
+
+
+def _united(
+    inherited: tuple[Placed[str], ...], own: tuple[str, ...], place: Place
+) -> tuple[Placed[str], ...]:
+    entries = (*inherited, *(Placed(name, place.child(index)) for index, name in enumerate(own)))
+    return tuple({(entry.place.spec, entry.value): entry for entry in entries}.values())
+
+
+def _entries(
+    place: Place,
+    written: Environment,
+    parent: MergedEnvironment | None,
+    checklist: Checklist,
+    environment_class: EnvironmentClass,
+) -> dict[str, MergedAnswer]:
+    entries: dict[str, MergedAnswer] = {}
+    if parent:
+        for key, entry in parent.entries.items():
+            entries[key] = entry._replace(inherited_from=entry.inherited_from or parent.full_id)
+    spec, applicable, wildcards = place.spec, checklist.by_class[environment_class], checklist.wildcards
+    shared = {
+        key: answer
+        for key, answer in spec.surface.controls.items()
+        if key in applicable or key in wildcards or key in entries
+    }
+    for base, answers in (((), shared), (place.path, written.controls)):
+        for key, answer in answers.items():
+            withheld = answer.withheld
+            if withheld is None:
+                earlier = entries.get(key) or (parent.answers.get(key) if parent else None)
+                withheld = earlier is not None and earlier.withheld
+            entries[key] = MergedAnswer(answer, Place(spec, (*base, "controls", key)), withheld, None)
+    return entries
+
+
+def _answers(
+    entries: Mapping[str, MergedAnswer], checklist: Checklist, environment_class: EnvironmentClass
+) -> dict[str, MergedAnswer]:
+    applicable = checklist.by_class[environment_class]
+    answers = {}
+    for control in checklist.known:
+        if control in entries:
+            answers[control] = entries[control]
+        elif control in applicable:
+            wildcard = entries.get(wildcard_of(control))
+            if wildcard and wildcard.answer.status == "unknown":
+                answers[control] = wildcard
+    return answers
+
+
+def _inherited_detections(
+    parent: MergedEnvironment | None, boundaries: Mapping[str, Boundary]
+) -> dict[str, Placed[Detection]]:
+    """A detection comes along only for the boundaries that are still there."""
+    detections = {}
+    for key, (detection, place) in parent.detections.items() if parent else ():
+        if watches := tuple(name for name in detection.watches if name in boundaries):
+            detections[key] = Placed(detection.model_copy(update={"watches": watches}), place)
+    return detections

@@ -1,0 +1,184 @@
+"""Loads a project: its settings, its checklist and every spec."""
+
+import datetime
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from posture.checklist.builtin import builtin_checklist
+from posture.checklist.model import Checklist
+from posture.findings import Finding
+from posture.reading.errors import InputError
+from posture.reading.files import Files
+from posture.reading.source import Source, Span
+from posture.spec.discovery import SETTINGS_FILE, NoSpecsError
+from posture.spec.settings import Settings
+from posture.spec.surface import Surface
+from posture.validation.document import Document
+from posture.validation.reader import read_document
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Spec:
+    """A spec that could be read, at least in part."""
+
+    surface: Surface
+    document: Document[Surface]
+
+    @property
+    def id(self) -> str:
+        return self.surface.id
+
+    @property
+    def path(self) -> str:
+        return self.document.source.path
+
+    @property
+    def is_private(self) -> bool:
+        return self.surface.visibility == "internal" or self.document.lost("visibility")
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    files: Files
+    today: datetime.date
+    settings: Settings
+    settings_document: Document[Settings]
+    checklist: Checklist
+    specs: tuple[Spec, ...]
+    """In the order of their paths. Two may share an id, which is a finding."""
+    unreadable: tuple[Document[Surface], ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def unreadable_ids(self) -> set[str]:
+        """The ids that the unreadable files seem to have."""
+        return {name for document in self.unreadable for name in _likely_ids(document.source)}
+
+
+def load_project(files: Files, today: datetime.date) -> Project:
+    """Raises NoSpecsError if there is nothing to check. Every other problem becomes a finding."""
+    settings_document = _read_settings(files, today)
+    settings = settings_document.value or Settings.model_construct(format=1)
+    checklist, checklist_findings = _read_checklists(files, settings, settings_document, today)
+    findings = [*settings_document.findings, *checklist_findings]
+    try:
+        paths = [
+            path for path in _spec_paths(files, settings) if path not in (SETTINGS_FILE, *settings.checklists)
+        ]
+    except InputError as error:
+        raise InputError(error.message, error.help, error.span or _settings_span(settings_document)) from None
+    if not paths and not findings:
+        raise NoSpecsError(
+            f"no specs: there is no .yaml or .yml file in {settings.specs}/",
+            "run `posture init` to add one",
+            _settings_span(settings_document),
+        )
+
+    specs: dict[str, Spec] = {}
+    loaded, unreadable = [], []
+    for path in paths:
+        document = read_document(files, path, Surface, today, _stand_ins(path, today))
+        if document.value is None:
+            unreadable.append(document)
+            findings += (replace(finding, private=True) for finding in document.findings)
+            continue
+        spec = Spec(document.value, document)
+        if (first := specs.setdefault(spec.id, spec)) is not spec and not document.lost("id"):
+            document.findings.append(_duplicate_id(spec, first))
+        loaded.append(spec)
+        findings += (
+            replace(finding, surface=spec.id, private=spec.is_private) for finding in document.findings
+        )
+    return Project(
+        files,
+        today,
+        settings,
+        settings_document,
+        checklist,
+        tuple(loaded),
+        tuple(unreadable),
+        tuple(findings),
+    )
+
+
+def _read_settings(files: Files, today: datetime.date) -> Document[Settings]:
+    if files.exists(SETTINGS_FILE):
+        return read_document(files, SETTINGS_FILE, Settings, today, {"format": 1})
+    document: Document[Settings] = Document(Source(SETTINGS_FILE), value=Settings.model_construct(format=1))
+    if files.exists("posture.yml"):
+        message = "posture.yml is not read, so its settings would be ignored"
+        span = Span(Source("posture.yml"))
+        document.findings.append(
+            Finding("invalid-spec", "error", message, f"rename it to {SETTINGS_FILE}", span)
+        )
+    return document
+
+
+def _settings_span(document: Document[Settings]) -> Span | None:
+    return (
+        document.value_span("specs") if isinstance(document.tree, dict) and "specs" in document.tree else None
+    )
+
+
+def _read_checklists(
+    files: Files, settings: Settings, document: Document[Settings], today: datetime.date
+) -> tuple[Checklist, list[Finding]]:
+    checklist = builtin_checklist()
+    findings: list[Finding] = []
+    if settings.checklists:
+        from posture.checklist.team import with_team_checklists
+
+        checklist, findings = with_team_checklists(checklist, files, settings.checklists, today)
+    for index, finding in enumerate(findings):
+        # A file that could not be opened has no line to show, so the finding goes where it is named.
+        if not finding.span.source.text and finding.file in settings.checklists:
+            span = document.value_span("checklists", settings.checklists.index(finding.file))
+            findings[index] = replace(finding, rule="invalid-spec", span=span)
+    if document.value is None or document.lost("checklists"):
+        checklist = replace(checklist, incomplete=True)
+    return checklist, findings
+
+
+def _spec_paths(files: Files, settings: Settings) -> Iterator[str]:
+    if files.is_dir(settings.specs):
+        yield from (path for path in files.walk(settings.specs) if path.lower().endswith((".yaml", ".yml")))
+
+
+def _stand_ins(path: str, today: datetime.date) -> dict[str, object]:
+    prose = ("name", "summary", "what", "says", "how", "reason", "signal", "statement", "bypassed")
+    return {
+        **dict.fromkeys(prose, "?"),
+        "format": 1,
+        "id": _stem(path),
+        "authority": "operator",
+        "owner": {"name": "?", "contact": "?@?"},
+        "contact": "?@?",
+        "reviewed": today,
+        "untrusted_code": {"what": "?", "submitters": "unknown"},
+        "submitters": "unknown",
+        "attackers": {"unknown": {"name": "?", "capability": "accidents"}},
+        "execution": "runs",
+        "boundaries": "unknown",
+    }
+
+
+def _stem(path: str) -> str:
+    words = re.findall("[a-z0-9]+", posixpath.splitext(posixpath.basename(path))[0].lower())
+    return "-".join(words)[:60].strip("-") or "surface"
+
+
+def _likely_ids(source: Source) -> list[str]:
+    return [_stem(source.path), *re.findall(r"^id: *[\"']?([\w-]+)", source.text, re.MULTILINE)]
+
+
+def _duplicate_id(spec: Spec, first: Spec) -> Finding:
+    return Finding(
+        "invalid-spec",
+        "error",
+        f"the id `{spec.id}` is also used by {first.path}",
+        "give each surface an id of its own",
+        spec.document.value_span("id"),
+        related=((first.document.value_span("id"), "first used here"),),
+    )

@@ -1,0 +1,149 @@
+"""Ids that a spec uses, checked against what the spec and the checklist define."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from posture.checklist.model import Checklist
+from posture.findings import Finding
+from posture.reading import limits
+from posture.reading.source import Span
+from posture.reading.suggest import listed, nearest
+from posture.spec.place import Place
+from posture.spec.project import Spec
+from posture.spec.surface import Environment, Surface
+from posture.validation.document import KeyPath
+from posture.validation.fields import shown
+
+_CONTROL_LIKE = re.compile(r"[A-Za-z_-]+\.")
+_MOST_LISTED = 8
+
+
+def unknown_reference(
+    noun: str, name: str, known: Collection[str], place: Place, span: Span, otherwise: str
+) -> Finding:
+    if match := nearest(name, known):
+        fix = f"did you mean `{match}`?"
+    else:
+        fix = f"use {listed(known)}, or {otherwise}" if 0 < len(known) <= _MOST_LISTED else otherwise
+    return problem_at(place, "unknown-reference", f"there is no {noun} {shown(name)}", fix, span)
+
+
+def problem_at(place: Place, rule: str, message: str, fix: str, span: Span) -> Finding:
+    path = place.path[2:] if place.environment else place.path
+    control = str(path[1]) if path[:1] == ("controls",) and len(path) > 1 else None
+    spec = place.spec
+    return Finding(
+        rule, "error", message, fix, span, spec.id, place.environment, control, private=spec.is_private
+    )
+
+
+def evidence_uses(surface: Surface) -> Iterator[tuple[KeyPath, tuple[str, ...]]]:
+    """Every list of evidence ids that is not empty, with its path."""
+    for base, holder in _holders(surface):
+        for control, answer in holder.controls.items():
+            if answer.evidence:
+                yield (*base, "controls", control, "evidence"), answer.evidence
+            if answer.disputed_by:
+                yield (*base, "controls", control, "disputed_by"), answer.disputed_by
+        if isinstance(holder, Environment):
+            yield (*base, "evidence"), holder.evidence
+            for name, boundary in holder.boundaries.items() if isinstance(holder.boundaries, dict) else ():
+                yield (*base, "boundaries", name, "evidence"), boundary.evidence
+            for name, detection in holder.detections.items():
+                yield (*base, "detections", name, "evidence"), detection.evidence
+
+
+def check_references(spec: Spec, checklist: Checklist) -> list[Finding]:
+    """Also marks what a misspelt id probably meant as damaged, so that it is not reported again."""
+    checker = _Checker(spec, checklist)
+    for path, names in evidence_uses(spec.surface):
+        checker.check_defined(path, names, "evidence", "evidence")
+    for base, holder in _holders(spec.surface):
+        checker.check_control_keys(base, holder)
+        if isinstance(holder, Environment):
+            checker.check_environment(base, holder)
+    return checker.findings
+
+
+def _holders(surface: Surface) -> Iterator[tuple[KeyPath, Surface | Environment]]:
+    yield (), surface
+    for name, environment in surface.environments.items():
+        yield ("environments", name), environment
+
+
+class _Checker:
+    def __init__(self, spec: Spec, checklist: Checklist) -> None:
+        self.spec = spec
+        self.document = spec.document
+        self.checklist = checklist
+        self.findings: list[Finding] = []
+        self.lost_sections = {"evidence", "assets"} if self.document.lost("?") else set()
+
+    def check_defined(self, path: KeyPath, names: tuple[str, ...], section: str, noun: str) -> None:
+        known: Collection[str] = getattr(self.spec.surface, section)
+        for index, name in enumerate(names):
+            if name in known or section in self.lost_sections or self.document.lost(section, name):
+                continue
+            span = self.document.value_span(*path, index)
+            self._report(noun, name, known, path, span, f"define it under `{section}`", (section,))
+
+    def check_control_keys(self, base: KeyPath, holder: Surface | Environment) -> None:
+        known, wildcards = self.checklist.known, self.checklist.wildcards
+        for key, answer in holder.controls.items():
+            if key in known:
+                continue
+            if key not in wildcards:
+                self._unknown_control((*base, "controls"), key)
+            elif answer.status != "unknown":
+                place = Place(self.spec, (*base, "controls", key))
+                message = f"`{key}` can only be `unknown`"
+                fix = "answer each control of the layer by its own id"
+                self.findings.append(
+                    problem_at(place, "invalid-spec", message, fix, place.value_span("status"))
+                )
+                self.document.damaged.add(place.path)
+        for key in holder.accepted:
+            if key not in known and key not in wildcards and _CONTROL_LIKE.match(key):
+                self._unknown_control((*base, "accepted"), key)
+
+    def check_environment(self, base: KeyPath, environment: Environment) -> None:
+        self.check_defined((*base, "reaches"), environment.reaches, "assets", "asset")
+        for name, boundary in (
+            environment.boundaries.items() if isinstance(environment.boundaries, dict) else ()
+        ):
+            path = (*base, "boundaries", name)
+            self.check_defined((*path, "protects"), boundary.protects, "assets", "asset")
+            for index, control in enumerate(boundary.config.overridden if boundary.config else ()):
+                if control not in self.checklist.known and not self.checklist.incomplete:
+                    span = self.document.value_span(*path, "config", "overridden", index)
+                    self._report(
+                        "control", control, self.checklist.known, path, span, "see `posture explain`"
+                    )
+
+    def _unknown_control(self, section: KeyPath, key: str) -> None:
+        path = (*section, key)
+        if not self.checklist.incomplete:
+            noun, known = (
+                ("layer", self.checklist.wildcards)
+                if key.endswith("*")
+                else ("control", self.checklist.known)
+            )
+            fix = "`posture explain` lists the controls"
+            self._report(noun, key, sorted(known), path, self.document.key_span(*path), fix, section)
+        self.document.damaged.add(path)
+
+    def _report(
+        self,
+        noun: str,
+        name: str,
+        known: Collection[str],
+        path: KeyPath,
+        span: Span,
+        otherwise: str,
+        section: KeyPath | None = None,
+    ) -> None:
+        if len(self.findings) >= limits.PROBLEMS_PER_FILE:
+            return
+        self.findings.append(unknown_reference(noun, name, known, Place(self.spec, path), span, otherwise))
+        if section and (match := nearest(name, known)):
+            self.document.damaged.add((*section, match))

@@ -1,0 +1,1 @@
+"""Turns a YAML tree into a pydantic model, with every mistake explained and placed."""

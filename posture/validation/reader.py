@@ -1,0 +1,68 @@
+"""Reads one YAML file as a model."""
+
+import datetime
+from collections.abc import Mapping
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from posture.findings import finding_from
+from posture.reading import limits
+from posture.reading.errors import InputError
+from posture.reading.files import Files
+from posture.reading.source import Source, Span
+from posture.reading.tree import Map
+from posture.reading.yaml_builder import parse_yaml
+from posture.validation.document import Document
+from posture.validation.model import Context, Model
+from posture.validation.repair import Repair
+
+_Model = TypeVar("_Model", bound=Model)
+
+
+def read_document(
+    files: Files,
+    path: str,
+    model: type[_Model],
+    today: datetime.date,
+    stand_ins: Mapping[str, object],
+) -> Document[_Model]:
+    """Never raises for bad input: every mistake becomes a finding.
+
+    `stand_ins` gives values for required keys that are missing or wrong, so that the rest is still checked.
+    """
+    document: Document[_Model] = Document(Source(path))
+    try:
+        document.source = files.read(path, limits.SPEC_BYTES)
+        parsed = parse_yaml(document.source, drop_prefix="x-")
+        if not parsed.documents:
+            raise InputError("the file is empty", "start it with `format: 1`, or delete it")
+        if len(parsed.documents) > 1:
+            raise InputError(
+                "the file holds more than one YAML document",
+                "move this one to a file of its own, or remove the `---` above it",
+                parsed.documents[1].span,
+            )
+    except InputError as error:
+        document.findings.append(finding_from(error, "invalid-yaml", Span(document.source)))
+        return document
+
+    tree = document.tree = parsed.documents[0]
+    document.findings += [finding_from(error, "invalid-yaml", tree.span) for error in parsed.duplicates]
+    if not isinstance(tree, Map):
+        complaint = InputError("the file must be a mapping of keys and values", "start it with `format: 1`")
+        document.findings.append(finding_from(complaint, "invalid-spec", tree.span))
+        return document
+    try:
+        document.value = model.model_validate(tree, context=Context(today))
+    except ValidationError:
+        Repair(document, tree, model, today, stand_ins).run()
+    if any(error.span and _opens_block(error.span) for error in parsed.duplicates):
+        # Only the first of two blocks was read, so what seems to be missing may be in the second.
+        document.damaged.add(("?",))
+    return document
+
+
+def _opens_block(key: Span) -> bool:
+    name = key.source.line(key.line)[key.column - 1 :].partition(":")[0]
+    return "." not in name and key.source.line(key.line).partition("#")[0].rstrip().endswith(":")
