@@ -282,7 +282,7 @@ environments:
       The documentation says the reverse on both points.
     execution: runs
     reaches: [site, internet, local-network]
-    evidence: [node-always-networked, node-tcp-proxy, node-host-files-opt-in, no-node-guidance]
+    evidence: [node-probe, node-always-networked, node-host-files-opt-in, no-node-guidance]
     boundaries:
       wasm:
         kind: wasm
@@ -298,18 +298,25 @@ environments:
         status: partial
         how: >-
           PHP can call only what the library gives it. That includes a general TCP bridge, and no
-          list of the rest was found.
+          list of the rest was found. In a run of 3.1.56 outside the probe record, PHP's command
+          functions started no host program until the calling program installed a handler.
         by: wasm
         evidence: [node-host-files-opt-in, node-tcp-proxy]
       filesystem.host-paths:
         status: partial
         how: >-
-          PHP starts with a virtual file system. The calling program can mount host folders, up to
-          the whole disk, and PHP can then write to them. The docs say that the host's file system
-          is used directly.
+          PHP starts with a virtual file system, and the probe's canary files on the host were
+          hidden. The calling program can mount host folders, up to the whole disk, and PHP can then
+          write to them. The docs say that the host's file system is used directly.
         by: wasm
-        evidence: [node-host-files-opt-in]
+        evidence: [node-host-files-opt-in, node-probe]
         disputed_by: [node-docs]
+      filesystem.fresh-per-run:
+        status: partial
+        how: >-
+          Files that the probe left were gone at the next launch. Whether a runtime is reused, and
+          what is mounted, is up to the calling program.
+        evidence: [node-probe, node-host-files-opt-in]
       network.egress-default-deny:
         status: absent
         how: >-
@@ -320,9 +327,9 @@ environments:
       network.no-internal-reach:
         status: absent
         how: >-
-          The proxy does not filter destinations, so PHP can reach the machine's own loopback
-          services and whatever else the Node.js process can.
-        evidence: [node-always-networked, node-tcp-proxy]
+          The probe connected to a listener on the host's loopback. The proxy does not filter
+          destinations, so PHP can reach whatever the Node.js process can.
+        evidence: [node-probe, node-always-networked, node-tcp-proxy]
         disputed_by: [node-docs]
       network.no-metadata:
         status: absent
@@ -343,6 +350,12 @@ environments:
         status: absent
         how: There is no time limit by default. The calling program has to supply one.
         evidence: [php-ini-limits]
+      data.no-ambient-secrets:
+        status: partial
+        how: >-
+          PHP did not inherit the probe's canary variable from the host. One canary does not show
+          that nothing else is passed, and the calling program can pass more.
+        evidence: [node-probe]
       platform.pinned-components:
         status: partial
         how: >-
@@ -847,6 +860,14 @@ evidence:
     date: 2026-06-29
 
   # Under Node.js
+  node-probe:
+    kind: probe
+    says: >-
+      A run of `posture probe` in `@php-wasm/node` 3.1.56, a later release than the source cited,
+      with default options. PHP reached a listener on the host's loopback, and saw neither the
+      canary files nor the canary variable. It tests defaults, and not resistance to escape.
+    basis: observed
+    path: evidence/php-wasm-node.json
   php-ini-limits:
     kind: source
     says: The default `php.ini` sets a memory limit of 256 MB and no time limit.

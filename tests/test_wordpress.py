@@ -1,5 +1,6 @@
 """The three WordPress specs and the article: they pass, and claim no more than their evidence."""
 
+import json
 import re
 import shutil
 
@@ -94,8 +95,7 @@ def test_the_specs_still_pass_years_later():
 
 def test_an_unknown_cannot_be_turned_into_a_protection(tmp_path):
     for folder in ("specs", "evidence"):
-        if (REPOSITORY / folder).exists():
-            shutil.copytree(REPOSITORY / folder, tmp_path / folder)
+        shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     edit(
         tmp_path / "specs" / "theme-review.yaml",
         "      intake.*: &previewer-not-found\n",
@@ -186,6 +186,15 @@ def test_unverified_leads_are_only_questions(specs, surface, lead):
     rest = dict(specs[surface])
     assert lead in " ".join(rest.pop("open_questions"))
     assert lead not in str(rest)
+
+
+def test_node_owns_up_to_what_the_probe_refuted(specs):
+    spec = specs["playground"]
+    node = spec["environments"]["node"]
+    assert "node-probe" in node["evidence"]
+    record = json.loads((REPOSITORY / spec["evidence"]["node-probe"]["path"]).read_bytes())
+    assert record["controls"]["network.no-internal-reach"]["verdict"] == "contradicted"
+    assert node["controls"]["network.no-internal-reach"]["status"] == "absent"
 
 
 def test_the_article_carries_the_notice_and_the_overview(article):
