@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     project = load_project(DiskFiles.of_project(root), args.today)
     earlier = read_citation_record(project.files)
     cited = _cited_in(project)
-    outcomes = _outcomes(dict.fromkeys(each.citation for each in cited), args)
+    outcomes = _outcomes([each.citation for each in cited], args)
 
     checks = updated_checks(earlier, outcomes, project.today)
     invalid = [finding for finding in project.findings if finding.level == "error"]
