@@ -1,16 +1,17 @@
 """`posture probe`: test a live sandbox with a harmless script."""
 
 import argparse
-import datetime
 import math
 import os
 import shutil
 import sys
 from pathlib import Path
 
+from posture.cli.options import add_today, check_here
 from posture.probe import payload
 from posture.probe.judge import judge
 from posture.probe.record import Run, record_json
+from posture.probe.subject import claims, environment_named
 from posture.probe.text import verdicts_text
 from posture.probe.trial import LaunchError, run_trial
 from posture.reading.errors import InputError
@@ -34,6 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--payload", choices=("sh", "php"), default="sh", help="the script's language (default: sh)"
     )
     parser.add_argument("--print-payload", action="store_true", help="print the script and run nothing")
+    parser.add_argument(
+        "--for",
+        dest="subject",
+        metavar="SURFACE/ENV",
+        help="tie the record to this environment and its config; fail only if its spec is refuted",
+    )
     parser.add_argument("--out", type=Path, metavar="FILE", help="write the record to FILE")
     parser.add_argument(
         "--note", metavar="TEXT", help="add TEXT to the record, such as the sandbox's version"
@@ -53,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="put canaries in DIR instead of the temporary, home and runtime folders; repeatable",
     )
+    add_today(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -64,28 +72,44 @@ def run(args: argparse.Namespace) -> int:
             "no launcher was given",
             "end the command with one, as in `posture probe -- docker run -i IMAGE sh`",
         )
-    result = _probe(args)
+    # The config is read first, so that a mistake costs no launch and a later edit is not vouched for.
+    environment = (
+        environment_named(check_here(args).assessment, args.subject) if args.subject is not None else None
+    )
+    result = _probe(args, environment.config_digest if environment else None)
+    refuted = [control for control, found in result.judgements.items() if found.outcome == "contradicted"]
+    failing = [control for control in refuted if environment is None or claims(environment, control)]
     if args.out:
         write_text(args.out, record_json(result))
     if args.format == "json":
         print(record_json(result), end="")
     else:
         print(verdicts_text(result, Style.of(sys.stdout), shutil.get_terminal_size((120, 24)).columns))
+        if environment and refuted:
+            print(f"Refuted, against the spec's answer: {', '.join(failing) or 'none'}.")
         print(f"Wrote {printable(str(args.out))}." if args.out else "To keep a record, add --out FILE.")
-    return int(any(judgement.outcome == "contradicted" for judgement in result.judgements.values()))
+    return 1 if failing else 0
 
 
-def _probe(args: argparse.Namespace) -> Run:
+def _probe(args: argparse.Namespace, config_digest: str | None) -> Run:
     try:
         trial = run_trial(
             args.launcher, args.payload, args.timeout, once=args.once, canary_dirs=args.canary_dir
         )
     except LaunchError as error:
-        for line in error.last_words:
+        for line in error.complaints:
             print(f"launcher: {printable(line)}", file=sys.stderr)
         raise
-    interpreter = trial.launches[0].interpreter
-    return Run(datetime.date.today(), args.launcher[0], args.payload, interpreter, judge(trial), args.note)
+    return Run(
+        date=args.today,
+        program=args.launcher[0],
+        payload=args.payload,
+        interpreter=trial.launches[0].interpreter,
+        judgements=judge(trial),
+        note=args.note,
+        subject=args.subject,
+        config_digest=config_digest,
+    )
 
 
 def _seconds(text: str) -> float:

@@ -59,7 +59,8 @@ def _usual_places() -> dict[Path, str]:
         ("/run", RUNTIME_FOLDER),
         (os.environ.get("HOME"), "home folder"),
         ("/var/tmp", "temporary folder"),
-        (os.environ.get("TMPDIR") or "/tmp", "temporary folder"),
+        ("/tmp", "temporary folder"),
+        (os.environ.get("TMPDIR"), "temporary folder"),
     )
     return {Path(os.path.realpath(folder)): place for folder, place in places if folder}
 

@@ -26,12 +26,12 @@ _HOW_TO_LAUNCH = (
 
 
 class LaunchError(InputError):
-    """A launch that shows nothing. `last_words` are for the terminal, never for a record."""
+    """A launch that shows nothing. `complaints` are for the terminal, never for a record."""
 
     def __init__(self, message: str, help: str, result: Launch) -> None:
         super().__init__(f"{message}, so nothing is confirmed", help)
-        lines = result.stderr[-2000:].decode("utf-8", "replace").splitlines()
-        self.last_words = [line[:200] for line in lines if line.strip()][-5:]
+        lines = [line[:200] for line in result.stderr.decode("utf-8", "replace").splitlines() if line.strip()]
+        self.complaints = lines if len(lines) <= 12 else [*lines[:6], "...", *lines[-5:]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,6 +109,12 @@ def test_read_only_base(mounts, expected):
     assert outcomes({"mount": mounts})["filesystem.read-only-base"] == expected
 
 
+def test_what_cap_sys_admin_could_undo_says_so():
+    found = judged(Observation(TIGHT | {"status": status(CapPrm=1 << 21)}))
+    for control in ("filesystem.read-only-base", *NETWORK_CONTROLS):
+        assert "CAP_SYS_ADMIN" in found[control].reason
+
+
 def test_a_masked_socket_is_not_a_mounted_one():
     masked = [ROOT, "2 1 0:2 /null /run/docker.sock ro - devtmpfs dev rw"]
     assert outcomes({"mount": masked})["filesystem.no-control-socket"] == "cannot-tell"

@@ -83,7 +83,7 @@ def test_the_wrong_payload_is_pointed_out():
     assert_shows_nothing(["sh"], "--payload php", "--payload", "php")
 
 
-def test_the_launchers_last_words_are_shown_harmlessly():
+def test_the_launchers_complaints_are_shown_harmlessly():
     result = assert_shows_nothing(
         ["sh", "-c", r"printf '\033[2Jno such image\n' >&2; exit 125"], "status 125"
     )

@@ -4,6 +4,7 @@ import re
 
 from posture.probe.checks.common import NO_PROC, Judgement, Scene, cannot_tell, contradicted, holds
 from posture.probe.checks.mounts import mounted_control_socket
+from posture.probe.checks.privilege import has_sys_admin
 from posture.probe.observation import Observation
 
 # A row whose state is not 0A, which means listening.
@@ -30,7 +31,10 @@ def closed_network(scene: Scene) -> Judgement:
         return cannot_tell("It has only loopback, but the probe could not see whether a proxy listens there.")
     if _something_listens(inside):
         return cannot_tell("It has only loopback, but something listens there, which could be a proxy.")
-    return holds("It has a network namespace of its own, with no interface but loopback.")
+    reason = "It has a network namespace of its own, with no interface but loopback."
+    if has_sys_admin(inside):
+        reason += " With CAP_SYS_ADMIN, the code may be able to leave it."
+    return holds(reason)
 
 
 def closed_to_host_services(scene: Scene) -> Judgement:

@@ -1,0 +1,24 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+from posture.evidence.probe_record import CONFIRMABLE
+from tests.probe.support import controls
+from tests.support import REPOSITORY, require, run_posture
+
+MANUAL = (REPOSITORY / "docs/probes.md").read_text(encoding="utf-8")
+
+
+def test_the_bubblewrap_command_confirms_eight_controls(tmp_path):
+    require("bwrap")
+    (command,) = re.findall(r"```sh tested-by=tests/probe/test_manual.py\n(.*?)```", MANUAL, re.DOTALL)
+    run_posture(*shlex.split(command.replace("\\\n", " "))[1:], cwd=tmp_path)
+    recorded = json.loads(Path("evidence/sandbox.json").read_text())["controls"]
+    assert sum(entry["verdict"] == "holds" for entry in recorded.values()) == 8
+
+
+def test_the_table_lists_each_control_and_says_which_can_hold():
+    rows = [line.split(" | ") for line in MANUAL.splitlines() if re.match(r"\| `[a-z]+\.[a-z-]+`", line)]
+    can_hold = {control: row[1] != "Never" for row in rows for control in re.findall("`(.*?)`", row[0])}
+    assert can_hold == {control: control in CONFIRMABLE for control in controls(["sh"])}
