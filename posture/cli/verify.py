@@ -60,10 +60,12 @@ def run(args: argparse.Namespace) -> int:
     project = load_project(DiskFiles.of_project(root), args.today)
     earlier = read_citation_record(project.files)
     cited = _cited_in(project)
+    invalid = [finding for finding in project.findings if finding.level == "error"]
+    if not invalid:
+        _refuse_uncited(args.checkout, {canonical_url(each.citation.repo) for each in cited})
     outcomes = _outcomes([each.citation for each in cited], args)
 
     checks = updated_checks(earlier, outcomes, project.today)
-    invalid = [finding for finding in project.findings if finding.level == "error"]
     if invalid:
         # A citation may be missing only because its spec is broken, and must not lose its entry for that.
         checks = {**earlier, **checks}
@@ -91,7 +93,7 @@ def _outcomes(citations: Collection[Citation], args: argparse.Namespace) -> dict
     by_repository: dict[str, list[Citation]] = defaultdict(list)
     for citation in citations:
         by_repository[canonical_url(citation.repo)].append(citation)
-    checkouts = _checkouts(args.checkout, by_repository)
+    checkouts = {canonical_url(url): folder for url, folder in args.checkout}
 
     outcomes: dict[Citation, Outcome] = {}
     for number, (name, group) in enumerate(sorted(by_repository.items()), 1):
@@ -111,21 +113,21 @@ def _outcomes(citations: Collection[Citation], args: argparse.Namespace) -> dict
 
 def _repository(url: str, folder: Path | None, args: argparse.Namespace) -> Repository:
     deadline = Deadline.after(args.timeout)
+    if folder and not folder.is_dir():
+        raise InputError(f"--checkout names {folder}, which is not a folder", "give the top of a clone")
     if folder:
         return Checkout(Git(folder, deadline), url)
     return Remote(url, args.cache or default_cache(), deadline)
 
 
-def _checkouts(given: list[tuple[str, Path]], cited: Collection[str]) -> dict[str, Path]:
-    for url, folder in given:
+def _refuse_uncited(checkouts: list[tuple[str, Path]], cited: Collection[str]) -> None:
+    """A misspelt URL would otherwise send the run to the network unasked."""
+    for url, _ in checkouts:
         if canonical_url(url) not in cited:
             raise InputError(
                 f"--checkout names {url}, which no spec cites",
-                did_you_mean(url, cited, "write the URL as it is in the citation's `repo`"),
+                did_you_mean(url, sorted(cited), "write the URL as it is in the citation's `repo`"),
             )
-        if not folder.is_dir():
-            raise InputError(f"--checkout names {folder}, which is not a folder", "give the top of a clone")
-    return {canonical_url(url): folder for url, folder in given}
 
 
 def _checkout(text: str) -> tuple[str, Path]:

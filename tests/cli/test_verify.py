@@ -141,7 +141,7 @@ def test_offline_fetches_nothing(scene):
 def test_a_broken_spec_loses_no_entry(scene, old, new):
     scene.verify()
     edit(scene.spec, old, new)
-    result = scene.verify()
+    result = scene.verify("--checkout", f"{scene.url}={scene.upstream}")
     assert result.status == 1
     assert "invalid parts of a spec were not checked" in result.stdout
     assert scene.check_of(scene.citation()).result == "verified"

@@ -7,8 +7,10 @@ from posture.evidence.advisories import limits
 from posture.reading.decoding import decode
 from posture.reading.errors import InputError
 from posture.reading.json_data import load_json, span_of_key
-from posture.reading.limits import MIB
 from posture.reading.source import Source, Span
+
+# Problems are kept until the end, so those in a larger file go without its text.
+_EXCERPT_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,7 @@ class Document:
 
     def error(self, message: str, help: str, key: str | None = None) -> InputError:
         """An error at a key, if it is written only once: otherwise the place would be a guess."""
-        if key is None or len(self.data) > MIB:
+        if key is None or len(self.data) > _EXCERPT_BYTES:
             return self._placed(message, help, Span(Source(self.path)))
         source = decode(self.path, self.data)
         is_unique = source.text.count(f'"{key}"') == 1
@@ -55,7 +57,6 @@ class Document:
         if self.member is not None:
             line = f", line {span.line}" if span.line > 1 else ""
             return InputError(f"{self.member}{line}: {message}", help, Span(Source(self.path)))
-        if len(self.data) > MIB:
-            # Problems are kept until the end, and must not keep large files with them.
+        if len(self.data) > _EXCERPT_BYTES:
             span = Span(Source(self.path), span.line, span.column)
         return InputError(message, help, span)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 # Turns a version into something that sorts. Raises ValueError if it has no place in the order.
@@ -30,18 +31,21 @@ def is_release(version: str) -> bool:
     return starts_with_digit and len(text) <= _LONGEST and not is_commit(text) and not _WILDCARD.search(text)
 
 
+@lru_cache(maxsize=8192)  # A distribution's records list the same versions over and over.
+def _place(scheme: str, version: str) -> Any:
+    from univers import versions
+
+    version_class = getattr(versions, scheme)
+    if not is_release(version):
+        raise ValueError(version)
+    try:
+        return version_class(bare(version))
+    except Exception as error:  # Each scheme has its own exceptions.
+        raise ValueError(version) from error
+
+
 def _univers(scheme: str) -> Order:
-    def place(version: str) -> Any:
-        from univers import versions
-
-        if not is_release(version):
-            raise ValueError(version)
-        try:
-            return getattr(versions, scheme)(bare(version))
-        except Exception as error:  # Each scheme has its own exceptions.
-            raise ValueError(version) from error
-
-    return place
+    return partial(_place, scheme)
 
 
 def semver(version: str) -> Any:
@@ -49,7 +53,7 @@ def semver(version: str) -> Any:
     found = _SEMVER.fullmatch(bare(version))
     if found is None:
         raise ValueError(version)
-    return _univers("SemverVersion")(found[1])
+    return _place("SemverVersion", found[1])
 
 
 def _go(version: str) -> Any:
@@ -61,14 +65,14 @@ def _go(version: str) -> Any:
 
 def _composer(version: str) -> Any:
     # As in PEP 440 and unlike in SemVer, a patch suffix comes after its release.
-    return _univers("PypiVersion")(re.sub(r"[-.]?(?:patch|pl|p)\.?(?=[0-9]*$)", ".post", version))
+    return _place("PypiVersion", re.sub(r"[-.]?(?:patch|pl|p)\.?(?=[0-9]*$)", ".post", version))
 
 
 def _numbers(version: str) -> Any:
     """Where no ecosystem sets rules, only plain numbers have an order that is beyond doubt."""
     if not _NUMBERS.fullmatch(bare(version)):
         raise ValueError(version)
-    return _univers("PypiVersion")(version)
+    return _place("PypiVersion", version)
 
 
 _BY_PACKAGE_TYPE: dict[str, Order] = {
