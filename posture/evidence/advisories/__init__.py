@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Collection, Sequence
 
-from posture.evidence.advisories.database import Advisories, AdvisoryMatch
+from posture.evidence.advisories.result import Advisories, AdvisoryMatch
 from posture.reading.files import Files
 
 __all__ = ["Advisories", "AdvisoryMatch", "read_advisories"]
@@ -17,10 +17,13 @@ def read_advisories(
     Nothing is raised for bad input: it is listed in `problems`. `today` decides whether a withdrawal
     has taken effect.
     """
-    advisories = Advisories(purls, today or datetime.date.today())
-    if paths:
-        # Most projects have no advisories, and need not pay for importing zipfile.
-        from posture.evidence.advisories.sources import documents_in
+    if not paths:
+        return Advisories()
 
-        advisories.read(documents_in(files, paths))
-    return advisories
+    # Most projects have no advisories, and need not pay for these imports.
+    from posture.evidence.advisories.database import Database
+    from posture.evidence.advisories.sources import documents_in
+
+    database = Database(purls, today or datetime.date.today())
+    database.read(documents_in(files, paths))
+    return database

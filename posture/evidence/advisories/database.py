@@ -3,37 +3,22 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Literal
 
 from posture.evidence.advisories import limits
 from posture.evidence.advisories.document import Document
 from posture.evidence.advisories.evaluation import Outcome, evaluate
 from posture.evidence.advisories.packages import Package, package_of
 from posture.evidence.advisories.records import Affected, Record, RecordError, parse_record
+from posture.evidence.advisories.result import Advisories, AdvisoryMatch
 from posture.reading.errors import InputError
 
 
-@dataclass(frozen=True, slots=True)
-class AdvisoryMatch:
-    """One vulnerability, however many records describe it. `fixed` ends the ranges that were hit."""
-
-    id: str
-    aliases: tuple[str, ...]
-    summary: str
-    outcome: Literal["affected", "unevaluated"]
-    fixed: tuple[str, ...]
-    reason: str
-
-
-class Advisories:
-    """`count` is the number of records read; `problems` lists everything that could not be read."""
-
+class Database(Advisories):
     def __init__(self, purls: Collection[str], today: datetime.date) -> None:
-        self.count = 0
-        self.problems: list[InputError] = []
+        super().__init__()
         self._purls = frozenset(purls)
         self._today = today
         self._records: list[Record] = []
@@ -56,11 +41,9 @@ class Advisories:
                 self.problems.append(InputError(message, "check that it holds OSV records"))
 
     def knows(self, purl: str) -> bool:
-        """Whether any record in force names this package. If none does, no match shows nothing."""
         return bool(self._entries(purl))
 
     def matches(self, purl: str, version: str) -> list[AdvisoryMatch]:
-        """The advisories that cover this version, or cannot be evaluated for it, in order of id."""
         entries = self._entries(purl)
         package = package_of(purl) if entries else None
         if package is None:

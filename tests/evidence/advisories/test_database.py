@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.evidence.advisories.support import PURL, entry, load, outcome, record, span
+from tests.evidence.advisories.support import PURL, entry, load, outcome, read, record, span
 
 ALWAYS = span("introduced 0")
 
@@ -112,6 +112,11 @@ def test_the_newest_copy_of_a_record_wins(tmp_path, step):
     assert not hit(record(), record(entry(span("introduced 1.5.0")), modified=later))
     assert not hit(record(), {"id": "TEST-1", "modified": later, "withdrawn": withdrawn})
     assert hit(record(withdrawn=withdrawn), record(modified=later))
+
+
+def test_no_paths_are_no_data(tmp_path):
+    advisories = read(tmp_path)
+    assert (advisories.count, advisories.knows(PURL), advisories.matches(PURL, "1.0.0")) == (0, False, [])
 
 
 def test_importing_loads_no_heavy_library():
