@@ -1,0 +1,77 @@
+"""The one way from a checked project to something that may be published."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from posture.checking.run import CheckedProject
+from posture.evidence.citations.record import RECORD_PATH
+from posture.publish.selection.surfaces import public_view, why_left_out
+from posture.publish.view import PublicView
+from posture.report.terminal import Style, counted, printable
+from posture.report.text import findings_text
+from posture.spec.discovery import SETTINGS_FILE
+
+
+class Publication(NamedTuple):
+    view: PublicView | None
+    """None if errors stop it."""
+    report: str
+    """For the author, never for the site: the errors, and which specs were left out."""
+    inputs: tuple[Path, ...]
+    """The files and folders that the view was made from."""
+    private: tuple[Path, ...]
+    """Those of them that may hold what is not public, and so must never be copied into a site."""
+
+    def is_private(self, path: Path) -> bool:
+        path = path.resolve()
+        return not {path, *path.parents}.isdisjoint(self.private)
+
+
+def publication_of(checked: CheckedProject, style: Style, *, draft: bool) -> Publication:
+    errors = checked.errors
+    is_stopped = bool(errors) and not draft
+    lines = [] if is_stopped else [printable(line) for line in _left_out(checked)]
+    if errors:
+        outcome = "nothing was published" if is_stopped else "this is a draft, and is marked as one"
+        lines.append(style.paint(f"{counted(len(errors), 'error')}: {outcome}", "red"))
+    elif warnings := sum(finding.level == "warning" for finding in checked.findings):
+        lines.append(f"{counted(warnings, 'warning')}: see `posture check`")
+    private = dict.fromkeys(_private_paths(checked))
+    inputs = dict.fromkeys(_inputs(checked))
+    return Publication(
+        view=None if is_stopped else public_view(checked.assessment, draft=draft),
+        report=findings_text(errors, style) + "\n".join(lines),
+        inputs=tuple(checked.root / path for path in inputs),
+        private=tuple((checked.root / path).resolve() for path in private),
+    )
+
+
+def _left_out(checked: CheckedProject) -> Iterator[str]:
+    for surface in checked.assessment.surfaces:
+        if reason := why_left_out(surface):
+            yield f"left out {surface.spec.path}: {reason}"
+    for document in checked.project.unreadable:
+        yield f"left out {document.source.path}: it could not be read"
+
+
+def _private_paths(checked: CheckedProject) -> Iterator[str]:
+    project = checked.project
+    yield from (spec.path for spec in project.specs)
+    yield from (document.source.path for document in project.unreadable)
+    yield from project.settings.advisories
+    for spec in project.specs:
+        yield from (item.path for item in spec.surface.evidence.values() if item.kind == "probe")
+
+
+def _inputs(checked: CheckedProject) -> Iterator[str]:
+    settings = checked.project.settings
+    yield from (SETTINGS_FILE, RECORD_PATH, settings.specs, *settings.checklists, *settings.advisories)
+    for surface in checked.assessment.surfaces:
+        for item in surface.spec.surface.evidence.values():
+            if item.kind == "file" or item.kind == "probe":
+                yield item.path
+        for environment in surface.environments.values():
+            for boundary in environment.boundaries.values():
+                yield from boundary.boundary.config.files if boundary.boundary.config else ()
+                yield from boundary.config.paths if boundary.config else ()

@@ -1,0 +1,89 @@
+"""Answers and acceptances. What is published never depends on what a withheld answer says."""
+
+from collections.abc import Collection
+
+from posture.assess.result import (
+    AssessedAcceptance,
+    AssessedAnswer,
+    AssessedEnvironment,
+    AssessedSurface,
+    Observation,
+)
+from posture.checklist.model import Checklist, wildcard_of
+from posture.publish import view
+from posture.publish.selection.evidence import Citations
+from posture.spec.place import Place
+
+
+def blanket_acceptances_over_withheld(surface: AssessedSurface) -> set[Place]:
+    """Their reasons may describe a withheld gap. Asking whether there is one would give that away."""
+    return {
+        environment.acceptances[key].place
+        for environment in surface.environments.values()
+        for control, answer in environment.answers.items()
+        if answer.withheld
+        for key in (wildcard_of(control), "control-gap")
+        if key in environment.acceptances
+    }
+
+
+def public_answers(
+    environment: AssessedEnvironment, checklist: Checklist, citations: Citations, silenced: Collection[Place]
+) -> dict[str, view.Answer]:
+    missing = {control.id for control in environment.missing}
+    answers = {}
+    for control in checklist.known:
+        if control in environment.answers:
+            answers[control] = _answer(environment.answers[control], citations, silenced)
+        elif control in missing:
+            answers[control] = view.Answer("unanswered", required=True)
+    return answers
+
+
+def public_acceptance(
+    assessed: AssessedAcceptance | None, silenced: Collection[Place] = ()
+) -> view.Acceptance | None:
+    if assessed is None:
+        return None
+    written = assessed.acceptance
+    return view.Acceptance(
+        reason=None if assessed.place in silenced else written.reason,
+        by=written.by,
+        until=written.until,
+        basis=written.basis,
+        state="valid" if assessed.is_valid else "expired" if assessed.state == "expired" else "invalid",
+    )
+
+
+def _answer(assessed: AssessedAnswer, citations: Citations, silenced: Collection[Place]) -> view.Answer:
+    if assessed.withheld:
+        return view.Answer("withheld", required=assessed.in_class)
+    checks = (assessed.tested_by, assessed.config) if assessed.assurance in ("configured", "tested") else ()
+    return view.Answer(
+        status="contradicted" if assessed.refuted_by else assessed.status,
+        required=assessed.in_class,
+        assurance=assessed.assurance,
+        stated_status=assessed.status,
+        how=assessed.answer.how,
+        by=assessed.answer.by,
+        written_in="environment" if assessed.place.environment else "surface",
+        inherited_from=assessed.inherited_from,
+        evidence=citations.cite(assessed.evidence),
+        disputed_by=citations.cite(assessed.disputed_by),
+        confirmations=tuple(
+            _observation(each, citations) for each in checks if each and each.verdict.outcome == "holds"
+        ),
+        contradictions=tuple(_observation(each, citations) for each in assessed.contradictions),
+        acceptance=public_acceptance(assessed.acceptance, silenced),
+    )
+
+
+def _observation(observed: Observation, citations: Citations) -> view.Observation:
+    return view.Observation(
+        source="probe" if observed.record else "config",
+        reason=observed.verdict.reason,
+        file=observed.verdict.span.path,
+        line=observed.verdict.span.line,
+        boundary=observed.boundary,
+        evidence=citations.cite([observed.record])[0] if observed.record else None,
+    )

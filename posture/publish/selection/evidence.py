@@ -1,0 +1,56 @@
+"""Evidence is published only by way of something public that cites it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from posture.assess.result import AssessedEvidence
+from posture.publish import view
+from posture.publish.selection.urls import url_of_lines, without_credentials
+from posture.spec.evidence import LinkEvidence, SearchEvidence, SourceEvidence
+
+
+def key_in(surface: str, owner: str, name: str) -> str:
+    """How `surface` knows an asset or a piece of evidence that `owner` defines."""
+    return name if owner == surface else f"{owner}/{name}"
+
+
+class Citations:
+    """Collects the evidence that the public parts of one environment cite."""
+
+    def __init__(self, surface: str) -> None:
+        self.surface = surface
+        self.cited: dict[str, view.Evidence] = {}
+
+    def cite(self, items: Iterable[AssessedEvidence]) -> tuple[str, ...]:
+        keys = []
+        for item in items:
+            keys.append(key := key_in(self.surface, item.surface, item.id))
+            if key not in self.cited:
+                self.cited[key] = _public(item)
+        return tuple(keys)
+
+    def dates(self) -> view.Period | None:
+        """A search is dated by when someone looked, which would make old sources seem fresh."""
+        dates = [item.date for item in self.cited.values() if item.date and item.kind != "search"]
+        return view.Period(min(dates), max(dates)) if dates else None
+
+
+def _public(assessed: AssessedEvidence) -> view.Evidence:
+    item = assessed.item
+    common = view.Evidence(item.kind, item.says, item.basis, assessed.state, assessed.date)
+    if isinstance(item, SourceEvidence):
+        return replace(
+            common,
+            url=url_of_lines(item),
+            repo=without_credentials(item.repo),
+            commit=item.commit,
+            path=item.path,
+            lines=item.lines,
+            checked_on=assessed.citation.date if assessed.citation else None,
+            at_head=assessed.citation.head if assessed.citation else None,
+        )
+    if isinstance(item, LinkEvidence):
+        return replace(common, url=without_credentials(item.url))
+    if isinstance(item, SearchEvidence):
+        return replace(common, looked_in=tuple(item.looked_in))
+    return replace(common, path=item.path)
