@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: site serve test lint
+.PHONY: site serve test lint benchmark probe-php-wasm
 
 site: $(VENV)/.has-posture
 	$(BIN)/posture build
@@ -18,6 +18,17 @@ lint: $(VENV)/.has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmark: $(VENV)/.has-dev
+	$(BIN)/python benchmarks/check_speed.py
+	$(BIN)/python benchmarks/build_speed.py
+
+# Installs about 470 MB and needs Node.js 24.18 to 25. Status 1 is a refutation, which the record keeps.
+probe-php-wasm: PHP_WASM := node examples/php-wasm/launch.mjs
+probe-php-wasm: $(VENV)/.has-posture
+	cd examples/php-wasm && npm install --no-audit --no-fund
+	$(BIN)/posture probe --payload php --note "$$($(PHP_WASM) --versions)" \
+		--out evidence/php-wasm-node.json -- $(PHP_WASM) || test $$? -eq 1
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

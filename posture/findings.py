@@ -7,6 +7,7 @@ from posture.reading.errors import InputError
 from posture.reading.source import Span
 
 Level: TypeAlias = Literal["error", "warning", "note"]
+UNREADABLE_RULES = ("invalid-yaml", "invalid-spec")
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from posture.assess.result import (
     Assessment,
     DepthConcern,
 )
+from posture.findings import UNREADABLE_RULES
 from posture.spec.merging import MergedEnvironment
 from posture.spec.monitoring import Detection
 from posture.spec.place import Place
@@ -39,9 +40,7 @@ class _Assessor:
             *self.evidence.findings,
             *self.boundaries.findings,
         )
-        self.invalid_paths = {
-            each.file for each in self.findings if each.rule in ("invalid-yaml", "invalid-spec")
-        }
+        self.invalid_paths = {each.file for each in self.findings if each.rule in UNREADABLE_RULES}
 
     def assessment(self) -> Assessment:
         return Assessment(self.project, tuple(map(self._surface, self.project.specs)), self.findings)

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
-from posture.checklist.model import Control, EnvironmentClass
+from posture.checklist.model import Control, EnvironmentClass, wildcard_of
 from posture.evidence.advisories import AdvisoryMatch
 from posture.evidence.citations.record import CitationCheck
 from posture.evidence.config import ConfigReport
@@ -212,6 +212,13 @@ class AssessedEnvironment(NamedTuple):
     @property
     def environment_class(self) -> EnvironmentClass:
         return self.merged.environment_class
+
+    def withholds(self, key: str) -> bool:
+        """Whether this control, or for `layer.*` and `control-gap` a gap that it covers, is withheld."""
+        if key in self.answers:
+            return self.answers[key].withheld
+        gaps = (control for control, answer in self.answers.items() if answer.withheld and answer.is_gap)
+        return any(key in (wildcard_of(control), "control-gap") for control in gaps)
 
 
 class AssessedSurface(NamedTuple):

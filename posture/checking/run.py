@@ -34,7 +34,7 @@ class CheckedProject(NamedTuple):
 
 
 def check_project(root: Path, today: datetime.date, files: Files | None = None) -> CheckedProject:
-    """Check the project in a folder, or the same project in other `files`. Raises InputError if it has no specs."""
+    """`files` replaces those on disk. Raises InputError if the project has no specs."""
     with _without_cycle_collection():
         assessment = assess(load_project(files or DiskFiles.of_project(root), today))
         return CheckedProject(root, assessment, findings_of(assessment))

@@ -3,25 +3,75 @@
 import argparse
 import json
 import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from posture.cli.options import add_today, check_here
 
+if TYPE_CHECKING:
+    from posture.assess.result import AssessedSurface
+    from posture.findings import Finding
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text")
-    parser.add_argument("--fail-on", choices=("error", "warning"), default="error", help="default: error")
-    parser.add_argument("--notes", action="store_true", help="show notes too, in text and github output")
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="report only on these specs, folders or bound files; everything is still loaded",
+    )
+    parser.add_argument(
+        "--format", choices=("text", "json", "sarif", "github"), default="text", help="default: text"
+    )
+    parser.add_argument(
+        "--fail-on",
+        choices=("error", "warning"),
+        default="error",
+        help="the mildest level that fails; default: error",
+    )
+    parser.add_argument(
+        "--baseline", metavar="REF", help="make notes of the findings that this git revision has too"
+    )
+    parser.add_argument(
+        "--notes", action="store_true", help="show notes in full, which text output only counts"
+    )
     add_today(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from posture.report.terminal import Style
-    from posture.report.text import check_text
-
     checked = check_here(args)
-    findings = checked.findings
-    if args.format == "json":
-        print(json.dumps({"format": 1, "findings": [finding.as_json() for finding in findings]}, indent=2))
-    else:
-        print(check_text(findings, checked.assessment.surfaces, Style.of(sys.stdout), show_notes=args.notes))
+    findings: Sequence[Finding] = checked.findings
+    surfaces: Sequence[AssessedSurface] = checked.assessment.surfaces
+    if args.baseline is not None:
+        from posture.checking.baseline import against_baseline, check_revision
+
+        earlier = check_revision(args.baseline, checked.root, args.today)
+        findings = against_baseline(findings, earlier.findings if earlier else (), args.baseline)
+    if args.paths:
+        from posture.checking.selection import narrowed
+
+        findings, surfaces = narrowed(checked, findings, args.paths)
+    print(_report(args, findings, surfaces, checked.root))
     return int(any(finding.level in ("error", args.fail_on) for finding in findings))
+
+
+def _report(
+    args: argparse.Namespace, findings: Sequence["Finding"], surfaces: Sequence["AssessedSurface"], root: Path
+) -> str:
+    from posture.report.terminal import Style
+    from posture.report.text import check_text, totals_text
+
+    if args.format == "json":
+        return json.dumps({"format": 1, "findings": [finding.as_json() for finding in findings]}, indent=2)
+    if args.format == "sarif":
+        from posture.report.sarif import sarif_log
+
+        return json.dumps(sarif_log(findings, root), indent=2)
+    if args.format == "github":
+        from posture.report.github import annotations
+
+        print(totals_text(findings, Style()), file=sys.stderr)
+        return "\n".join(annotations(findings, root))
+    return check_text(findings, surfaces, Style.of(sys.stdout), show_notes=args.notes)

@@ -46,19 +46,17 @@ def acceptance_problems(scope: SurfaceScope) -> Iterator[Finding]:
                 subject=accepted.key,
                 environment=place.environment,
                 control=scope.project.checklist.known.get(accepted.key),
-                withheld=any(_is_withheld(accepted.key, each) for each in covered),
+                withheld=any(each.withholds(accepted.key) for each in covered),
             )
 
 
 def _invalid(accepted: AssessedAcceptance, scope: SurfaceScope) -> Iterator[_Problem]:
     if accepted.state == "third-party":
-        fix = (
-            "remove it; only a system's operator can accept a risk, and a third party's gaps are notes anyway"
-        )
+        fix = "remove it; only a system's operator can accept a risk, and a third party's gaps are notes"
         yield _Problem("invalid-acceptance", "is made by a third party", fix)
     elif accepted.state == "automated-attacker":
         what = "rests on `unlikely`, but an attacker is automated and does not tire"
-        fix = "close the gap, or accept it as `compensated`, `low-impact` or `temporary` if one of those is true"
+        fix = "close the gap, or use `compensated`, `low-impact` or `temporary` if one of them is true"
         yield _Problem("invalid-acceptance", what, fix, "basis")
     elif accepted.state == "not-acceptable":
         known = [*ACCEPTABLE_RULES, *scope.project.checklist.controls]
@@ -105,11 +103,3 @@ def _may_yet_be_used(key: str, environment: AssessedEnvironment) -> bool:
     ):
         return "." not in key
     return any(key in (control, wildcard_of(control), "control-gap") for control in unanswered)
-
-
-def _is_withheld(key: str, environment: AssessedEnvironment) -> bool:
-    if key in environment.answers:
-        return environment.answers[key].withheld
-    return any(
-        answer.withheld and wildcard_of(control) == key for control, answer in environment.answers.items()
-    )

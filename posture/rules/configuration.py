@@ -17,7 +17,7 @@ def contradicted_control(scope: EnvironmentScope) -> Iterator[Finding]:
         elif refutation is answer.config:
             fix = "mend the config, or change the answer to what is true"
         else:
-            fix = f"`by` points away from `{refutation.boundary}`, so add evidence; or mend the config or the answer"
+            fix = f"cite evidence, since `by` points away from `{refutation.boundary}`; or mend its config"
         message = (
             f"{answer.control.id} is {answer.status} in {scope.environment.id}, "
             f"but {verdict.span.path}:{verdict.span.line} says otherwise: {_as_clause(verdict.reason)}"

@@ -18,7 +18,8 @@ def too_few_barriers(scope: EnvironmentScope) -> Iterator[Finding]:
         message = f"{environment.id} has one barrier, so one bug lets the code out{together}"
         fix = "add a barrier that fails independently"
     else:
-        message = f"code {'runs' if environment.merged.execution == 'runs' else 'may run'} in {environment.id}, {_why_none(environment)}"
+        runs = "runs" if environment.merged.execution == "runs" else "may run"
+        message = f"code {runs} in {environment.id}, {_why_none(environment)}"
         fix = "find out what holds it" if environment.depth is None else "put a boundary around it"
     message, fix, is_accepted = scope.acceptable(message, fix, rule, environment.depth_acceptance)
     openings = (each.config.opening for each in environment.boundaries.values() if each.config)

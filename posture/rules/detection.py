@@ -76,4 +76,5 @@ def _overstated(claim: AssessedClaim) -> tuple[str, str] | None:
 
 
 def _years(years: float) -> str:
-    return f"{years:.1f} years" if years >= 0.1 else f"{years * DAYS_PER_YEAR:.0f} days"
+    amount, unit = (round(years, 1), "year") if years >= 0.1 else (round(years * DAYS_PER_YEAR), "day")
+    return f"{amount:g} {unit}{'' if amount == 1 else 's'}"

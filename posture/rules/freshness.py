@@ -19,7 +19,7 @@ def stale_review(scope: SurfaceScope) -> Iterator[Finding]:
             yield scope.finding(
                 "stale-review",
                 f"the probe record `{evidence.id}` {_too_old(evidence.date, scope)}",
-                "run `posture probe` again; until then it confirms nothing, though what it refutes still stands",
+                "run `posture probe` again; until then it confirms nothing, and its refutations stand",
                 evidence.place.value_span("path"),
                 subject=f"probe {evidence.id}",
             )
@@ -47,7 +47,7 @@ def outdated_probe(scope: EnvironmentScope) -> Iterator[Finding]:
     for evidence in scope.environment.outdated_probes:
         yield scope.finding(
             "outdated-probe",
-            f"the probe record `{evidence.id}` was made for another environment, or before the config changed",
+            f"the probe record `{evidence.id}` was made for another environment, or an earlier config",
             f"run `posture probe --for {full_id}` again to get `tested` back",
             scope.span_of(evidence.place),
             subject=evidence.id,

@@ -37,7 +37,7 @@ class SurfaceScope:
         related: Related = (),
         withheld: bool = False,
     ) -> Finding:
-        """The level comes from the catalog. `subject` must stay the same when lines, dates or figures change."""
+        """The level comes from the catalog. `subject` must outlast changes of line, date and figure."""
         spec, entry = self.surface.spec, RULES[rule]
         level: Level = entry.level
         if is_note or (entry.softened and self.is_third_party):

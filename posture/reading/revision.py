@@ -1,0 +1,167 @@
+"""A project's files as they were at a git revision, read without touching the work tree."""
+
+import subprocess
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, cast
+
+from posture.reading import limits
+from posture.reading.errors import InputError
+from posture.reading.files import (
+    Files,
+    from_native,
+    is_absolute,
+    missing_error,
+    normalise,
+    not_a_file_error,
+    outside_error,
+    work_tree_of,
+)
+from posture.reading.git import offline_git_environment
+
+_FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
+_MOST_LINKS = 40
+
+
+class _Entry(NamedTuple):
+    mode: str
+    object_id: str
+
+
+class _AbsentObjectError(Exception):
+    """Not an InputError, since readers would take that for a fault of the old revision and carry on."""
+
+
+@contextmanager
+def files_at(revision: str, root: Path) -> Iterator[Files]:
+    """Raises InputError if there is no repository, no such revision, or the clone lacks its files."""
+    top = work_tree_of(root)
+    if top is None:
+        raise InputError(f"{root} is not in a git repository", "comparing with a revision needs one")
+    listing = _git(top, "ls-tree", "-r", "-t", "-z", "--full-tree", _commit_of(revision, top))
+    command = ["git", "-C", str(top), "cat-file", "--batch"]
+    pipe, environment = subprocess.PIPE, offline_git_environment()
+    try:
+        if listing.returncode:
+            raise _AbsentObjectError
+        with subprocess.Popen(command, 0, None, pipe, pipe, subprocess.DEVNULL, env=environment) as objects:
+            folder = from_native(root.resolve().relative_to(top).as_posix())
+            yield _RevisionFiles(listing.stdout, folder, objects)
+    except _AbsentObjectError:
+        raise InputError(
+            f"this clone does not hold the files of `{revision}`",
+            "it may be a partial clone; clone or fetch it without `--filter`",
+        ) from None
+
+
+def _git(top: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    try:
+        command = ["git", "-C", str(top), *arguments]
+        return subprocess.run(command, capture_output=True, env=offline_git_environment(), check=False)
+    except FileNotFoundError:
+        raise InputError("git is not installed", "comparing with a revision needs it") from None
+
+
+def _commit_of(revision: str, top: Path) -> str:
+    shallow = _git(top, "rev-parse", "--is-shallow-repository")
+    if shallow.returncode:
+        complaint = shallow.stderr.decode("utf-8", "replace").strip().removeprefix("fatal: ")
+        raise InputError(f"git cannot read the repository: {complaint}", "see that `git status` works here")
+    if revision and not revision.startswith(("-", "^")):
+        found = _git(top, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
+        if found.returncode == 0:
+            return found.stdout.decode().strip()
+    if shallow.stdout.strip() == b"true":
+        raise InputError(
+            f"the revision `{revision}` is not in this shallow clone",
+            "fetch it first, as with `git fetch --unshallow`, or set `fetch-depth: 0` on the CI checkout",
+        )
+    raise InputError(
+        f"there is no revision `{revision}` in this repository",
+        "name a commit, tag or branch; a remote branch is `origin/NAME`, and may need `git fetch` first",
+    )
+
+
+class _RevisionFiles(Files):
+    def __init__(self, listing: bytes, folder: str, objects: subprocess.Popen[bytes]) -> None:
+        self._folder = folder
+        self._objects = objects
+        self._entries = {"": _Entry(_FOLDER, "")}
+        self._names: dict[str, list[str]] = defaultdict(list)
+        for line in listing.decode("utf-8", "surrogateescape").split("\0")[:-1]:
+            details, _, path = line.partition("\t")
+            mode, _, object_id = details.split(" ")
+            self._entries[path] = _Entry(mode, object_id)
+            parent, _, name = path.rpartition("/")
+            self._names[parent].append(name)
+
+    def open(self, path: str) -> BinaryIO:
+        entry = self._entries.get(self._resolved(path))
+        if entry is None:
+            raise missing_error(path)
+        if entry.mode in (_FOLDER, _SUBMODULE):
+            raise not_a_file_error(path)
+        return self._content(entry)
+
+    def exists(self, path: str) -> bool:
+        parent, _, name = normalise(path).rpartition("/")
+        return name in self.names_in(parent or ".") or self.is_dir(path)
+
+    def is_dir(self, path: str) -> bool:
+        entry = self._entries.get(self.identity(path))
+        return entry is not None and entry.mode == _FOLDER
+
+    def names_in(self, folder: str) -> list[str]:
+        return sorted(self._names.get(self.identity(folder), ()))
+
+    def identity(self, path: str) -> str:
+        with suppress(InputError):
+            return self._resolved(path)
+        return f"/outside/{path}"
+
+    def _resolved(self, path: str) -> str:
+        """The path from the repository's root, with links followed inside the revision."""
+        if is_absolute(path):
+            raise outside_error(path)
+        done: list[str] = []
+        pending = f"{self._folder}/{normalise(path)}".split("/")[::-1]
+        links = 0
+        while pending:
+            name = pending.pop()
+            entry = self._entries.get("/".join([*done, name]))
+            if name == "..":
+                if not done:
+                    raise outside_error(path)
+                done.pop()
+            elif entry and entry.mode == _LINK:
+                with self._content(entry) as stream:
+                    target = stream.read(4096).decode("utf-8", "surrogateescape")
+                links += 1
+                if is_absolute(target) or links > _MOST_LINKS:
+                    raise outside_error(path)
+                pending += target.split("/")[::-1]
+            elif name not in ("", "."):
+                done.append(name)
+        return "/".join(done)
+
+    def _content(self, entry: _Entry) -> BinaryIO:
+        request, reply = self._objects.stdin, self._objects.stdout
+        assert request
+        assert reply
+        with suppress(BrokenPipeError):
+            request.write(f"{entry.object_id}\n".encode())
+        header = reply.readline().split()
+        if len(header) != 3:
+            raise _AbsentObjectError
+        content = tempfile.SpooledTemporaryFile(limits.CONFIG_BYTES)  # noqa: SIM115 (the caller closes it)
+        left = int(header[2])
+        while left:
+            if not (chunk := reply.read(min(left, limits.MIB))):
+                raise _AbsentObjectError
+            left -= content.write(chunk)
+        reply.read(1)
+        content.seek(0)
+        return cast(BinaryIO, content)

@@ -1,0 +1,29 @@
+"""A finding as a code host may show it, where more people can read it than the spec's authors."""
+
+import posixpath
+from dataclasses import replace
+from pathlib import Path
+
+from posture.findings import Finding
+from posture.reading.files import from_native, work_tree_of
+from posture.rules.catalog import RULES
+
+
+def for_code_host(finding: Finding) -> Finding:
+    """No message quotes a spec's prose. One about something unpublished gives only its rule and place."""
+    if not finding.private:
+        return finding
+    summary = RULES[finding.rule].summary
+    message = summary[0].lower() + summary[1:].rstrip(".")
+    return replace(finding, message=message, help="run `posture check` for the details", related=())
+
+
+class RepositoryPaths:
+    """Code hosts want paths from the repository's root, and the project may be in a folder below it."""
+
+    def __init__(self, root: Path) -> None:
+        top = work_tree_of(root)
+        self._folder = from_native(root.resolve().relative_to(top).as_posix()) if top else "."
+
+    def of(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self._folder, path))

@@ -1,0 +1,37 @@
+"""The examples in each rule's manual are real."""
+
+import re
+
+import pytest
+
+from posture.rules.catalog import RULES
+from tests.specs import check, of_rule, write_project
+from tests.support import REPOSITORY
+
+FENCE = re.compile(r'^```\w+ title="([^"]+)"\n(.*?)^```', re.MULTILINE | re.DOTALL)
+MISTAKES = {"invalid-yaml", "invalid-spec", "unknown-reference", "unreadable-config", "unreadable-advisory"}
+
+
+def findings_of_example(rule, heading, folder):
+    section = rule.manual().split(f"## {heading}\n")[1].split("\n## ")[0]
+    files = dict(FENCE.findall(section))
+    assert files
+    return check(write_project(folder, {"specs/demo.yaml": "", **files}))
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_the_failing_example_fails_at_the_rules_level(rule, tmp_path):
+    findings = findings_of_example(rule, "Fails", tmp_path)
+    assert rule.level in {finding["level"] for finding in of_rule(findings, rule.id)}
+    assert {finding["rule"] for finding in findings} & MISTAKES <= {rule.id}
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_the_passing_example_passes(rule, tmp_path):
+    findings = findings_of_example(rule, "Passes", tmp_path)
+    assert {finding["level"] for finding in of_rule(findings, rule.id)} <= {"note"} - {rule.level}
+    assert not {finding["rule"] for finding in findings} & MISTAKES
+
+
+def test_every_manual_has_a_rule():
+    assert {path.stem for path in (REPOSITORY / "posture/rules/docs").iterdir()} == set(RULES)
