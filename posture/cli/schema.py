@@ -1,0 +1,34 @@
+"""`posture schema`: a JSON Schema for editors."""
+
+import argparse
+from pathlib import Path
+
+from posture.cli.options import add_today
+from posture.reading.writing import write_text
+from posture.reference.schemas import SCHEMAS, schema_text
+from posture.reference.setup import setup_around
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name",
+        nargs="?",
+        choices=SCHEMAS,
+        default="spec",
+        help="a spec (the default), posture.yaml, or a team's checklist",
+    )
+    parser.add_argument("--out", metavar="FILE", type=Path, help="write it to FILE")
+    add_today(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    setup = setup_around(Path.cwd(), args.today)
+    # The other two schemas help to mend such a mistake, but a spec's would lack the team's controls.
+    if setup.problem and args.name == "spec":
+        raise setup.problem
+    text = schema_text(args.name, setup.checklist)
+    if args.out:
+        write_text(args.out, text)
+    else:
+        print(text, end="")
+    return 0
