@@ -133,8 +133,8 @@ def _keys() -> Iterator[str]:
     )
     yield (
         "`posture schema`, `posture schema settings` and `posture schema checklist` print the same as JSON "
-        "Schema, for editors; [spec.schema.json](spec.schema.json) is the first. Run in a project, the schema "
-        "includes the team's own controls. It asks for the usual spelling of each word, where "
+        "Schema, for editors; [spec.schema.json](spec.schema.json) is the first. Run in a project, the "
+        "schema includes the team's own controls. It asks for the usual spelling of each word, where "
         "`posture check` also reads `n/a` or `Yes`, and it cannot follow references or judge dates."
     )
     for file, (model, parts) in KEY_SECTIONS.items():

@@ -1,0 +1,97 @@
+name: posture
+description: Check isolation specs against their checklist and real configuration, and stop weakenings.
+
+inputs:
+  directory:
+    description: The project folder, from the top of the repository.
+    default: .
+  base:
+    description: >-
+      The revision to compare with. `auto` is the base of a pull request or merge group, and nothing for any
+      other event. `none` compares with nothing.
+    default: auto
+  fail-on:
+    description: The mildest finding that fails, `error` or `warning`.
+    default: error
+  allow-weaker:
+    description: If `true`, a weakening is shown in the job summary but does not fail.
+    default: "false"
+  sarif-file:
+    description: Where to write the findings as SARIF, from the top of the repository. It is written on failure too.
+    default: ""
+  site:
+    description: A folder to build the site in after a pass, from the top of the repository.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.11"
+        update-environment: false
+
+    - id: install
+      name: Install posture
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        venv="$RUNNER_TEMP/posture-venv"
+        # -I keeps a venv.py in the pull request from being imported.
+        "$PYTHON" -I -m venv --clear "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "posture=$venv/bin/posture" >> "$GITHUB_OUTPUT"
+
+    - id: check
+      name: Check
+      shell: bash
+      env:
+        POSTURE: ${{ steps.install.outputs.posture }}
+        DIRECTORY: ${{ inputs.directory }}
+        BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        ALLOW_WEAKER: ${{ inputs.allow-weaker }}
+        SARIF_FILE: ${{ inputs.sarif-file }}
+      run: |
+        if [ "$BASE" = auto ]; then
+          BASE=$EVENT_BASE
+          # A pull request is checked out as a merge, whose first parent can be newer than the event's base.
+          if [ "$GITHUB_EVENT_NAME" = pull_request ] && [ "$(git rev-parse HEAD)" = "$GITHUB_SHA" ]; then
+            BASE='HEAD^1'
+          fi
+        elif [ "$BASE" = none ]; then
+          BASE=
+        fi
+
+        posture() { "$POSTURE" -C="$DIRECTORY" "$@"; }
+        check=(check --fail-on="$FAIL_ON")
+        [ -z "$BASE" ] || check+=(--baseline="$BASE")
+        diff=(diff --format=markdown)
+        [ "$ALLOW_WEAKER" = true ] || diff+=(--fail-on=weaker)
+
+        status=0
+        posture "${check[@]}" --format=github || status=$?
+        [ "$status" -le 1 ] || exit "$status"
+        if [ -n "$SARIF_FILE" ]; then
+          mkdir -p -- "$(dirname -- "$SARIF_FILE")"
+          posture "${check[@]}" --format=sarif > "$SARIF_FILE" || status=$?
+        fi
+        if [ -n "$BASE" ]; then
+          posture "${diff[@]}" -- "$BASE" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
+        fi
+        exit "$status"
+
+    - id: build
+      name: Build the site
+      if: inputs.site != ''
+      shell: bash
+      env:
+        POSTURE: ${{ steps.install.outputs.posture }}
+        DIRECTORY: ${{ inputs.directory }}
+        SITE: ${{ inputs.site }}
+      run: |
+        [[ $SITE = /* ]] || SITE="$PWD/$SITE"
+        "$POSTURE" -C="$DIRECTORY" build --out="$SITE"

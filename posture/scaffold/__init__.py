@@ -1,0 +1,1 @@
+"""`posture init`: a first spec that says only what is known, and the files around it."""

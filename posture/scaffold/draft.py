@@ -1,0 +1,98 @@
+"""The text of a first spec."""
+
+import datetime
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import quote
+
+from posture.assess.result import AssessedEnvironment
+from posture.checklist.model import Checklist, Control, wildcard_of
+from posture.scaffold.rendering import render
+from posture.scaffold.sandbox import Sandbox
+from posture.spec.vocabulary import Status
+
+SCHEMA_FILE = "posture.schema.json"
+_STATUS_OF: dict[str, Status] = {"holds": "enforced", "contradicted": "absent", "cannot-tell": "unknown"}
+_DEPTH_REASONS = {
+    "no-boundary": "No boundary was known to hold the code when this spec was started.",
+    "single-barrier": "Only one barrier was known when this spec was started.",
+}
+
+
+class Acceptor(NamedTuple):
+    name: str
+    until: datetime.date
+
+
+class DraftAnswer(NamedTuple):
+    control: Control
+    status: Status
+    remark: str
+    """What the config says, if it says anything."""
+
+
+class Draft(NamedTuple):
+    id: str
+    folder: str
+    sandbox: Sandbox
+    checklist: Checklist
+    today: datetime.date
+    acceptor: Acceptor | None
+
+    @property
+    def path(self) -> str:
+        return posixpath.normpath(f"{self.folder}/{self.id}.yaml")
+
+    @property
+    def environment_id(self) -> str:
+        name = target_id(self.sandbox)
+        # A key that starts with `x-` is not read.
+        return name if name and not name.startswith("x-") else "main"
+
+    def answers(self) -> Iterator[DraftAnswer]:
+        verdicts = self.sandbox.report.verdicts if self.sandbox.report else {}
+        for control in self.checklist.by_class[self.sandbox.environment_class].values():
+            if verdict := verdicts.get(control.id):
+                yield DraftAnswer(control, _STATUS_OF[verdict.outcome], verdict.reason)
+            else:
+                yield DraftAnswer(control, "unknown", "")
+
+    def text(self, accepted: Mapping[str, str], schema_path: str) -> str:
+        """`accepted` gives the reason for each key. `schema_path` is from the spec's own folder."""
+        return render(
+            "spec.yaml.j2",
+            draft=self,
+            sandbox=self.sandbox,
+            answers=list(self.answers()),
+            accepted=accepted,
+            schema_url=quote(schema_path, errors="surrogateescape"),
+        )
+
+
+def gaps_to_accept(environment: AssessedEnvironment) -> dict[str, str]:
+    """A reason for each layer that has a gap, and for the depth if it is too low."""
+    reasons = {
+        wildcard_of(control): "Open when this spec was started, and still to be worked through."
+        for control, answer in environment.answers.items()
+        if answer.is_gap
+    }
+    if concern := environment.depth_concern:
+        reasons[concern] = _DEPTH_REASONS[concern]
+    return reasons
+
+
+def target_id(sandbox: Sandbox) -> str:
+    """An id from the name of the bound service, job, unit or workload; empty if there is none."""
+    target = (sandbox.report and sandbox.report.target) or ""
+    if sandbox.report and sandbox.report.format == "kubernetes":
+        target = target.partition("/")[2]
+    return id_from(re.sub(r"\.(service|json|cfg)$", "", target))
+
+
+def id_from(name: str) -> str:
+    """The nearest valid id; empty if the name has no Latin letter or digit."""
+    unaccented = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return "-".join(re.findall("[a-z0-9]+", unaccented.lower()))[:60].strip("-")
