@@ -82,6 +82,8 @@ def _explain(problem: str, context: str, span: Span, opened: Span) -> InputError
         )
     if in_value or "cannot start any token" in problem:
         return InputError("this value starts with a character that means something to YAML", _QUOTE, span)
+    if "<document start>" in problem:
+        return InputError("this line is not lined up with the first line", "start both in column 1", span)
     if "did not find expected" in problem and "block" in context:
         return InputError(
             "this line is not lined up with the keys or items around it",

@@ -134,7 +134,7 @@ def _evidence(node: Any, info: ValidationInfo) -> Evidence:
             "evidence must be a mapping", "indent `kind`, `says` and the kind's keys below it"
         )
     if "kind" not in node:
-        raise BadValueError("this evidence has no `kind`", f"add `kind`: {_KIND.rstrip('.')}")
+        raise BadValueError("this evidence has no `kind`", f"add `kind`: {_KIND.rstrip('.')}", "kind")
     try:
         kind = _ANY_KIND.func(node["kind"])  # type: ignore[call-arg]
     except BadValueError as error:

@@ -12,10 +12,12 @@ from posture.findings import Finding
 from posture.reading import limits
 from posture.reading.source import Span
 from posture.reading.suggest import nearest
-from posture.reading.tree import Map, Node, Seq, Text, is_null, map_at, seq_at, text_at
+from posture.reading.tree import Map, Node, Seq, Text, is_null, text_at
 from posture.validation import wording
 from posture.validation.document import Document, KeyPath
+from posture.validation.editing import built, copied, node_at, remove_all
 from posture.validation.fields import BadIdError
+from posture.validation.indentation import is_key_among_entries, likely_homes
 from posture.validation.model import BadValueError, Context, Model
 
 _Model = TypeVar("_Model", bound=Model)
@@ -36,10 +38,12 @@ class Repair(Generic[_Model]):
         stand_ins: Mapping[str, object],
     ) -> None:
         self.document = document
-        self.tree = document.tree = _copied(tree)
+        self.tree = document.tree = copied(tree)
         self.model = model
         self.context = Context(today)
         self.stand_ins = stand_ins
+        self.stood_in: set[KeyPath] = set()
+        self.keys: set[str] = set()
         self.removals: set[KeyPath] = set()
         self.reported: set[tuple[Span, str]] = set()
 
@@ -61,6 +65,9 @@ class Repair(Generic[_Model]):
             if error["loc"] == ("format",) and "not supported" in error["msg"]:
                 self._mend_value(error)
                 return False
+        self.keys |= {key for model in set(self.context.models.values()) for key in model.model_fields}
+        if self._mend_indentation(errors):
+            return self._apply_removals()
         stray: dict[KeyPath, list[str]] = defaultdict(list)
         for error in errors:
             if error["type"] == "extra_forbidden":
@@ -75,8 +82,20 @@ class Repair(Generic[_Model]):
                 self._mend_value(error)
         return not self._is_full() and self._apply_removals()
 
+    def _mend_indentation(self, errors: list[ErrorDetails]) -> bool:
+        failed = {error["loc"][:end]: None for error in errors for end in range(1, len(error["loc"]) + 1)}
+        for path in failed:
+            if not self._is_full() and is_key_among_entries(self.tree, path, self.context, self.keys):
+                self._report(path[:-1], wording.key_among_entries(path), self.document.key_span(*path))
+                self.document.damaged.update(likely_homes(self.tree, path))
+                if isinstance(node_at(self.tree, path), Map):
+                    self.document.damaged.add(("?",))
+                self.document.damaged.add(path)
+                self.removals.add(path)
+        return bool(self.removals)
+
     def _mend_keys(self, path: KeyPath, keys: list[str]) -> None:
-        mapping = self._node_at(path)
+        mapping = node_at(self.tree, path)
         assert isinstance(mapping, Map)
         model = self.context.models[id(mapping)]
         split = [key for key in keys if wording.is_comma_split(mapping, key)]
@@ -84,8 +103,10 @@ class Repair(Generic[_Model]):
             self._report(path, wording.COMMA_SPLIT, mapping.key_span(split[0]))
         unplaced = []
         for key in keys:
-            unused = (name for name in model.model_fields if name not in mapping)
-            match = None if split else nearest(key, unused, cutoff=0.7)
+            unused = [name for name in model.model_fields if name not in mapping]
+            needed = (name for name in unused if model.model_fields[name].is_required())
+            is_misspelt = not split and key not in self.keys
+            match = (nearest(key, unused, cutoff=0.7) or nearest(key, needed)) if is_misspelt else None
             if match:
                 span = mapping.key_span(key)
                 self._report(path, wording.unknown_key(model, key, match), span)
@@ -101,9 +122,14 @@ class Repair(Generic[_Model]):
             self.document.damaged |= {(*path, "?"), *((*path, name) for name in model.model_fields)}
             return
         for key in keys:
-            match = nearest(key, model.model_fields)
-            self._report(path, wording.unknown_key(model, key, match), mapping.key_span(key))
-            if isinstance(mapping[key], Map):
+            is_block = isinstance(mapping[key], Map)
+            if not mapping.flow and (key in self.keys or is_block):
+                complaint = wording.misplaced_keys(model, [key], path)
+                self.document.damaged.update(likely_homes(self.tree, (*path, key)))
+            else:
+                complaint = wording.unknown_key(model, key, nearest(key, model.model_fields))
+            self._report(path, complaint, mapping.key_span(key))
+            if is_block:
                 self.document.damaged.add((*path, "?"))
 
     def _mend_value(self, error: ErrorDetails) -> None:
@@ -116,7 +142,7 @@ class Repair(Generic[_Model]):
             return
         if isinstance(complaint, BadValueError) and complaint.key:
             path = (*path, complaint.key)
-        holder, node = self._node_at(path[:-1]), self._node_at(path)
+        holder, node = node_at(self.tree, path[:-1]), node_at(self.tree, path)
         model = self.context.models.get(id(holder))
         if model and isinstance(holder, Map) and node is not None and is_null(node):
             key = str(path[-1])
@@ -135,7 +161,7 @@ class Repair(Generic[_Model]):
             self._discard(path)
 
     def _follows_from_damage(self, path: KeyPath, node: Node | None) -> bool:
-        if node is None:
+        if node is None or path in self.document.damaged:
             return self.document.lost(*path)
         emptied = not isinstance(node, Text) and not node
         return emptied and any(damaged[: len(path)] == path for damaged in self.document.damaged)
@@ -143,11 +169,15 @@ class Repair(Generic[_Model]):
     def _discard(self, path: KeyPath) -> None:
         """Put a stand-in for the value; failing that, remove it, or whatever cannot do without it."""
         self.document.damaged.add(path)
-        holder = self._node_at(path[:-1])
+        holder = node_at(self.tree, path[:-1])
         key = path[-1] if path else None
-        if isinstance(holder, Map) and id(holder) in self.context.models and key in self.stand_ins:
-            holder[str(key)] = _built(self.stand_ins[str(key)], self.document.value_span(*path))
-        elif path and (self._node_at(path) is None or (isinstance(key, int) and not isinstance(holder, Seq))):
+        has_stand_in = key in self.stand_ins and path not in self.stood_in
+        if isinstance(holder, Map) and id(holder) in self.context.models and has_stand_in:
+            self.stood_in.add(path)
+            holder[str(key)] = built(self.stand_ins[str(key)], self.document.value_span(*path))
+        elif path and (
+            node_at(self.tree, path) is None or (isinstance(key, int) and not isinstance(holder, Seq))
+        ):
             self._discard(path[:-1])
         else:
             self.removals.add(path)
@@ -155,22 +185,9 @@ class Repair(Generic[_Model]):
     def _apply_removals(self) -> bool:
         if () in self.removals:
             return False
-        # Deepest and last first, so that a removal never shifts the path of another.
-        for path in sorted(self.removals, key=lambda path: (len(path), _index(path)), reverse=True):
-            holder: Any = self._node_at(path[:-1])
-            if holder is not None and self._node_at(path) is not None:
-                del holder[path[-1]]
+        remove_all(self.tree, self.removals)
         self.removals.clear()
         return True
-
-    def _node_at(self, path: KeyPath) -> Node | None:
-        node: Node | None = self.tree
-        for step in path:
-            if isinstance(step, str):
-                node = node.get(step) if isinstance(node, Map) else None
-            elif isinstance(node, Seq):
-                node = node[step] if step < len(node) else None
-        return node
 
     def _is_full(self) -> bool:
         return len(self.document.findings) > limits.PROBLEMS_PER_FILE
@@ -194,29 +211,3 @@ class Repair(Generic[_Model]):
 
 def _after(path: KeyPath, key: str, index: int) -> str | None:
     return str(path[index + 1]) if path[index : index + 1] == (key,) and len(path) > index + 1 else None
-
-
-def _index(path: KeyPath) -> int:
-    return path[-1] if isinstance(path[-1], int) else 0
-
-
-def _copied(node: Any) -> Any:
-    """Aliases share nodes, and a patch must change one place only."""
-    if isinstance(node, Map):
-        mapping = map_at(node.span)
-        mapping.flow = node.flow
-        mapping.update((key, _copied(value)) for key, value in node.items())
-        return mapping
-    if isinstance(node, Seq):
-        seq = seq_at(node.span)
-        seq.extend(map(_copied, node))
-        return seq
-    return text_at(node, node.span, plain=node.plain)
-
-
-def _built(value: object, span: Span) -> Node:
-    if isinstance(value, dict):
-        mapping = map_at(span)
-        mapping.update((key, _built(inner, span)) for key, inner in value.items())
-        return mapping
-    return text_at(str(value), span)

@@ -32,9 +32,18 @@ def unknown_key(model: type[BaseModel], key: str, match: str | None) -> BadValue
 
 
 def misplaced_keys(model: type[BaseModel], keys: Collection[str], path: KeyPath) -> BadValueError:
+    first = shown(next(iter(keys)))
+    what = f"{first} and {len(keys) - 1} more keys do" if len(keys) > 1 else f"{first} does"
     return BadValueError(
-        f"{len(keys)} keys do not belong in {_name_of(path)}, starting with this one",
+        f"{what} not belong {f'in {_name_of(path)}' if path else 'at the top level'}",
         f"check the indentation; the keys here are {listed(model.model_fields, 'and')}",
+    )
+
+
+def key_among_entries(path: KeyPath) -> BadValueError:
+    return BadValueError(
+        f"`{path[-1]}` is indented as if it were an entry of {_name_of(path[:-1])}",
+        "line it up with the keys that it belongs with",
     )
 
 
