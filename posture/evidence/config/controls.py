@@ -18,6 +18,8 @@ MEMORY = "resources.memory"
 CPU = "resources.cpu"
 PROCESSES = "resources.processes"
 DEADLINE = "resources.deadline"
+AMBIENT_SECRETS = "data.no-ambient-secrets"
+SCOPED_CREDENTIALS = "data.scoped-credentials"
 PINNED = "platform.pinned-components"
 
 OTHER_NETWORK = (INTERNAL_REACH, METADATA, DNS, INGRESS)
@@ -39,7 +41,11 @@ ALL = (
     READ_ONLY,
     *NETWORK,
     *RESOURCES,
+    AMBIENT_SECRETS,
+    SCOPED_CREDENTIALS,
     PINNED,
 )
 # The rest always get a verdict, if only `cannot-tell`.
-ONLY_WHEN_TOUCHED = frozenset({MANDATORY_ACCESS, PINNED})
+ONLY_WHEN_TOUCHED = frozenset({MANDATORY_ACCESS, AMBIENT_SECRETS, SCOPED_CREDENTIALS, PINNED})
+# Only a workflow bears on credentials, so no other doubt needs to mention them.
+SANDBOX = tuple(control for control in ALL if control not in (AMBIENT_SECRETS, SCOPED_CREDENTIALS))

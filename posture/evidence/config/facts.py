@@ -45,6 +45,8 @@ class Is(Enum):
     PROCESSES_UNLIMITED = auto()
     DEADLINE = auto()
     NO_DEADLINE = auto()
+    AMBIENT_SECRET = auto()
+    BROAD_CREDENTIAL = auto()
     PINNED = auto()
     UNPINNED = auto()
     UNKNOWN = auto()

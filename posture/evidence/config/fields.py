@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from posture.evidence.config.facts import Fact, unknown
-from posture.evidence.config.placeholders import shown
+from posture.evidence.config.placeholders import as_written, depending_on, is_unset, shown
 from posture.reading.errors import InputError
 from posture.reading.suggest import nearest
 from posture.reading.tree import Map, Node, Seq, Text, is_null, map_at
@@ -75,12 +75,46 @@ def boolean(value: Text) -> bool:
     return value.lower() in _TRUE
 
 
+def may_be_true(node: Node | None) -> bool:
+    return not is_null(node) and (is_unset(node) or not isinstance(node, Text) or node.lower() not in _FALSE)
+
+
+def unquoted(value: Text) -> Text:
+    """For formats that refuse a string where a number or a boolean belongs."""
+    if not as_written(value).plain:
+        raise InputError(
+            f"{shown(value)} is text, where the format allows none", "remove the quotes", value.span
+        )
+    return value
+
+
+def is_true(parent: Map, key: str) -> bool:
+    """A boolean that is off by default, in a format with neither placeholders nor quoted booleans."""
+    value = text(parent, key)
+    return value is not None and boolean(unquoted(value))
+
+
 def integer(value: Text) -> int:
     if not _INTEGER.fullmatch(digits := value.replace("_", "")):
         raise InputError(f"{shown(value)} is not a whole number", "write one in digits", value.span)
     if re.fullmatch("[-+]?0[0-9]+", digits):
         return int(digits, 8 if value.plain and not set(digits) & set("89") else 10)
     return int(digits, 0)
+
+
+def switch(
+    value: Text | None, about: str | tuple[str, ...], on: Fact, off: Fact | None = None
+) -> Iterator[Fact]:
+    """The facts of a boolean that is off by default. They point at the value, if there is one."""
+
+    def facts(value: Text) -> Iterator[Fact]:
+        if fact := on if boolean(value) else off:
+            yield fact._replace(span=value.span)
+
+    if value is not None:
+        yield from depending_on(value, about, facts(value))
+    elif off:
+        yield off
 
 
 def unread_keys(parent: Map, known: Collection[str], about: Collection[str]) -> Iterator[Fact]:

@@ -41,7 +41,7 @@ _POSSIBLE_SOCKETS = (
     "/var/lib/kubelet/pod-resources/kubelet.sock",
     "/var/lib/lxd/unix.socket",
     "/var/lib/incus/unix.socket",
-    "/proc/*/root",
+    "/proc/1/root",
     "/~/.docker/run/docker.sock",
     "/~/.docker/desktop/docker.sock",
     "/~/.colima/*/docker.sock",
@@ -70,6 +70,9 @@ def host_path_facts(paths: Sequence[HostPath], span: Span) -> Iterator[Fact]:
         )
         yield Fact(Is.READ_ONLY_HOST_PATH, reason, read_only[0].span)
     for path in paths:
+        if path.writable:
+            reason = f"{shown(path.source)} is a host path, mounted writable"
+            yield Fact(Is.EXPOSED_HOST_PATH, reason, path.source.span)
         yield from depending_on(path.source, c.MOUNTS, _facts_of(path))
 
 
@@ -77,11 +80,8 @@ def _facts_of(path: HostPath) -> Iterator[Fact]:
     name, span, clean = shown(path.source), path.source.span, cleaned(path.source)
     if clean == "/":
         yield Fact(Is.EXPOSED_HOST_PATH, "the host's whole file system is mounted", span)
-    elif path.writable and clean not in _HARMLESS_DEVICES:
-        yield Fact(Is.EXPOSED_HOST_PATH, f"the host path {name} is mounted writable", span)
     yield from socket_facts(path.source)
     if clean in _HARMLESS_DEVICES:
-        yield Fact(Is.READ_ONLY_HOST_PATH, f"the host's {name} is mounted", span)
         return
     if path.writable or _MAY_HOLD_SOCKETS.search(clean):
         yield Fact(Is.HOST_SOCKET, f"the host path {name} could be or hold a socket to the outside", span)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from posture.evidence.config.facts import Fact, unknown
 from posture.reading.errors import InputError
 from posture.reading.source import Span
-from posture.reading.tree import Text
+from posture.reading.tree import Map, Node, Text, map_at, seq_at
 
 # Stands in the text for a placeholder that has neither a value nor a default.
 BLANK = "\ufffc"
@@ -28,6 +28,10 @@ class Filled(Text):
     @property
     def span(self) -> Span:
         return self.template.span
+
+    def like(self, value: str) -> "Filled":
+        """Other text that came from the same variables."""
+        return filled(self.template, value, self.given, self.unset, 0)
 
 
 def filled(template: Text, value: str, given: dict[str, str], unset: Iterable[str], certain: int) -> Filled:
@@ -65,6 +69,32 @@ def fill(text: Text, pattern: re.Pattern[str], variables: Mapping[str, str]) -> 
     return filled(text, value, given, unset, certain if unset else len(value))
 
 
+def fill_tree(node: Node, pattern: re.Pattern[str], variables: Mapping[str, str]) -> Node:
+    """A copy in which every value is filled."""
+    size = 0
+
+    def copy(node: Node) -> Node:
+        nonlocal size
+        if isinstance(node, Text):
+            value = fill(node, pattern, variables)
+            size += max(0, len(value) - len(node))
+            refuse_long_value(size // 8, node)
+            return value
+        if isinstance(node, Map):
+            mapping = map_at(node.span)
+            mapping.update({key: copy(child) for key, child in node.items()})
+            return mapping
+        listed = seq_at(node.span)
+        listed.extend(map(copy, node))
+        return listed
+
+    return copy(node)
+
+
+def as_written(text: Text) -> Text:
+    return text.template if isinstance(text, Filled) else text
+
+
 def refuse_long_value(length: int, text: Text) -> None:
     if length > _LONGEST_VALUE:
         raise InputError("this value is over 1 MiB once its variables are filled in", "shorten it", text.span)
@@ -80,6 +110,14 @@ def part_of(text: Text, start: int, end: int | None = None) -> Text:
     part.source, part.line, part.column = text.source, text.line, text.column
     part.plain, part.tag = False, None
     return part
+
+
+def joined(first: Text, separator: str, second: Text) -> Text:
+    """Two values as one, at the place of the first."""
+    parts = [part for part in (first, second) if isinstance(part, Filled)]
+    given = {name: value for part in parts for name, value in part.given.items()}
+    unset = [name for part in parts for name in part.unset]
+    return filled(as_written(first), first + separator + second, given, unset, 0)
 
 
 def is_unset(node: object) -> bool:

@@ -55,6 +55,8 @@ TABLE: dict[Is, dict[str, Outcome]] = {
     Is.PROCESSES_UNLIMITED: _row(contradicts=[c.PROCESSES]),
     Is.DEADLINE: _row(holds=[c.DEADLINE]),
     Is.NO_DEADLINE: _row(contradicts=[c.DEADLINE]),
+    Is.AMBIENT_SECRET: _row(contradicts=[c.AMBIENT_SECRETS]),
+    Is.BROAD_CREDENTIAL: _row(contradicts=[c.SCOPED_CREDENTIALS]),
     Is.PINNED: _row(holds=[c.PINNED]),
     Is.UNPINNED: _row(contradicts=[c.PINNED]),
 }

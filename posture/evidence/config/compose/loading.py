@@ -96,7 +96,9 @@ class Loader:
             else:
                 names = [fields.as_text(entry["path"] if isinstance(entry, Map) else entry, "an include")]
             if doubts := [reason for name in names if (reason := _why_unread(name))]:
-                self.unread.append(unknown(c.ALL, f"an included file is not read: {doubts[0]}", entry.span))
+                self.unread.append(
+                    unknown(c.SANDBOX, f"an included file is not read: {doubts[0]}", entry.span)
+                )
             if names and all(map(_can_follow, names)):
                 self._merged += 1000  # Empty files that include each other twice must run out too.
                 models.append(self.load([beside(chain[-1], name) for name in names], chain, entry.span))

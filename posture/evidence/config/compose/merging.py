@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from posture.evidence.config.placeholders import part_of
+from posture.evidence.config.placeholders import Filled, part_of
 from posture.reading.tree import Map, Node, Seq, Text, is_null, map_at, seq_at, text_at
 
 RESET, OVERRIDE = TAGS = ("!reset", "!override")
@@ -42,9 +42,14 @@ def as_entries(node: Node) -> Node:
         return node
     entries = map_at(node.span)
     for item in node:
-        if isinstance(item, Text) and (equals := item.find("=")) >= 0:
+        if not isinstance(item, Text) or item.tag == RESET:
+            continue
+        if (equals := item.find("=")) >= 0:
             entries[part_of(item, 0, equals)] = part_of(item, equals + 1)
-        elif isinstance(item, Text):
+        elif isinstance(item, Filled) and item.unset:
+            # Keyed as written, so that a name which equals its default does not swallow it.
+            entries[item.like(item.template)] = item
+        else:
             entries[item] = text_at("", item.span)
     return entries
 
@@ -62,7 +67,7 @@ def rebuilt(node: Node, change: Callable[[Text], Text], *, keep_tags: bool) -> N
     copy: Node
     if isinstance(node, Text):
         copy = change(node)
-        return part_of(copy, 0) if copy.tag and not keep_tags else copy
+        return _untagged(copy) if copy.tag and not keep_tags else copy
     if isinstance(node, Map):
         copy = map_at(node.span)
         for name, child in node.items():
@@ -75,6 +80,12 @@ def rebuilt(node: Node, change: Callable[[Text], Text], *, keep_tags: bool) -> N
     return copy
 
 
+def _untagged(text: Text) -> Text:
+    copy = text.like(text) if isinstance(text, Filled) else text_at(text, text.span, plain=text.plain)
+    copy.tag = None
+    return copy
+
+
 def without_tags(node: Node) -> Node:
     return rebuilt(node, lambda text: text, keep_tags=False)
 
@@ -83,6 +94,6 @@ def reset_uncovers_merge(written: Node, merged: Node, merge_is_later: bool) -> N
     """Compose deletes a `!reset` key before it resolves `<<`, so the anchor's value comes through."""
     if written.tag != RESET:
         return written
-    copy = part_of(merged, 0) if isinstance(merged, Text) else without_tags(merged)
+    copy = _untagged(merged) if isinstance(merged, Text) else without_tags(merged)
     copy.tag = RESET if is_null(merged) or merged.tag == RESET else OVERRIDE
     return copy

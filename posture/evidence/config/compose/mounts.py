@@ -9,9 +9,8 @@ from posture.evidence.config import controls as c
 from posture.evidence.config import fields
 from posture.evidence.config.compose.merging import as_entries
 from posture.evidence.config.compose.network import networks_of
-from posture.evidence.config.compose.privileges import switch
 from posture.evidence.config.compose.project import Project
-from posture.evidence.config.containers import ENGINE_VARIABLES, engine_fact
+from posture.evidence.config.containers import ENGINE_IMAGE, ENGINE_VARIABLES, engine_fact
 from posture.evidence.config.facts import Fact, Is, unknown
 from posture.evidence.config.host_paths import HostPath, host_path_facts, socket_facts
 from posture.evidence.config.placeholders import BLANK, is_unset, part_of, shown, unset_reason
@@ -20,8 +19,7 @@ from posture.reading.errors import InputError
 from posture.reading.tree import Map, Node, Text
 
 _SHORT = re.compile(r"((?:[A-Za-z]:(?=[/\\].*:))?[^:]+):((?:[A-Za-z]:(?=[/\\]))?[^:]+)(?::([^:]+))?")
-_PATH = re.compile(r"[./~]|\\\\|[A-Za-z]:")
-_ENGINE_IMAGE = re.compile(r"dind|socket-?proxy|^(docker\.io/)?(library/)?docker(:|@|$)|buildkit")
+_PATH = re.compile(r"[.~]|\\\\|[A-Za-z]:|.*/")
 
 
 class _Mount(NamedTuple):
@@ -41,10 +39,10 @@ def mount_facts(project: Project, name: str, service: Map) -> Iterator[Fact]:
     paths.extend(_files(project, service))
     yield from host_path_facts(paths, service.span)
     yield from _shared_volumes(project, name, service)
-    yield from switch(
+    yield from fields.switch(
         fields.text(service, "use_api_socket"),
         (c.CONTROL_SOCKET, *c.OTHER_NETWORK),
-        lambda value: Fact(Is.CONTROL_SOCKET, "`use_api_socket` hands it the engine's socket", value.span),
+        Fact(Is.CONTROL_SOCKET, "`use_api_socket` hands it the engine's socket", service.span),
     )
     if fields.text(service, "network_mode") != "none":
         yield from _engines_on_the_network(project, name, service)
@@ -121,7 +119,7 @@ def _long_form(entry: Map) -> _Mount:
 
 def _named_volume(project: Project, name: Text, mount: _Mount) -> Iterator[HostPath | Fact]:
     volume = project.use("volumes", name)
-    if volume is None or fields.get(volume, "external") not in (None, "false"):
+    if volume is None or fields.may_be_true(volume.get("external")):
         yield unknown(c.MOUNTS, f"the volume {shown(name)} is set up outside these files", name.span)
         return
     options, driver = fields.mapping(volume, "driver_opts"), fields.text(volume, "driver")
@@ -172,10 +170,10 @@ def _engines_on_the_network(project: Project, name: str, service: Map) -> Iterat
         for variable in sorted(ENGINE_VARIABLES & entries.keys()):
             yield engine_fact(variable, entries.key_span(variable))
     for other_name, other in project.others(name).items():
-        if _is_engine(other) and networks_of(service).keys() & networks_of(other).keys():
+        if _is_engine(other) and set(networks_of(service)) & set(networks_of(other)):
             reason = f"it shares a network with {shown(other_name)}, which looks like a container engine"
             yield unknown(c.CONTROL_SOCKET, reason, other["image"].span)
 
 
 def _is_engine(service: Map) -> bool:
-    return _ENGINE_IMAGE.search(fields.text(service, "image") or "") is not None
+    return ENGINE_IMAGE.search(fields.text(service, "image") or "") is not None

@@ -28,24 +28,22 @@ def network_facts(project: Project, service: Map, depth: int = 0) -> Iterator[Fa
     if mode is not None and (mode or is_unset(mode)):
         yield from depending_on(mode, _ABOUT, _mode(project, mode, depth))
     if not mode or fields.get(service, "networks"):
-        for name in networks_of(service).values():
+        for name in networks_of(service):
             yield from depending_on(name, c.NETWORK, _network(project, name))
 
 
-def networks_of(service: Map) -> dict[str, Text]:
+def networks_of(service: Map) -> list[Text]:
     if not (written := fields.get(service, "networks")):
-        return {"default": text_at("default", service.span)}
+        return [text_at("default", service.span)]
     names = fields.as_mapping(as_entries(written), "`networks`")
-    return {name: name for name in names if isinstance(name, Text)}
+    chosen = (value if is_unset(value) and is_unset(key) else key for key, value in names.items())
+    return [name for name in chosen if isinstance(name, Text)]
 
 
 def _mode(project: Project, mode: Text, depth: int) -> Iterator[Fact]:
     other = project.use("services", mode.removeprefix("service:")) if mode.startswith("service:") else None
     if mode == "none":
         yield Fact(Is.NO_NETWORK, "it has no network", mode.span)
-        name = next((name for name, entry in project.services.items() if _has_mode(entry, mode)), None)
-        if any(_joins(entry, name) for entry in project.services.values()):
-            yield Fact(Is.HOST_SOCKET, "another service shares its loopback interface", mode.span)
     elif mode == "host":
         yield Fact(Is.HOST_NETWORK, "it uses the host's network", mode.span)
     elif mode in ("bridge", "default", "nat", "slirp4netns", "pasta"):
@@ -57,12 +55,10 @@ def _mode(project: Project, mode: Text, depth: int) -> Iterator[Fact]:
         yield unknown(_ABOUT, f"it joins a network that is set up elsewhere ({shown(mode)})", mode.span)
 
 
-def _has_mode(service: object, mode: Text) -> bool:
-    return isinstance(service, Map) and service.get("network_mode") is mode
-
-
-def _joins(service: object, name: str | None) -> bool:
-    return isinstance(service, Map) and service.get("network_mode") == f"service:{name}"
+def joiner_facts(project: Project, name: str) -> Iterator[Fact]:
+    for other in project.others(name).values():
+        if (mode := fields.text(other, "network_mode")) and mode == f"service:{name}":
+            yield Fact(Is.HOST_SOCKET, "another service shares its loopback interface", mode.span)
 
 
 def _network(project: Project, name: Text) -> Iterator[Fact]:
@@ -75,7 +71,7 @@ def _network(project: Project, name: Text) -> Iterator[Fact]:
         return
     external, driver = fields.get(network, "external"), fields.text(network, "driver")
     real_name = fields.text(external if isinstance(external, Map) else network, "name")
-    is_external = external not in (None, "false") or is_unset(external)
+    is_external = fields.may_be_true(external)
     if "host" in (real_name, driver) or (is_external and not real_name and name == "host"):
         yield Fact(Is.HOST_NETWORK, f"the network {shown(name)} is the host's", name.span)
     elif is_external:

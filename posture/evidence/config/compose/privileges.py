@@ -1,7 +1,7 @@
 """Who a container runs as, and what the kernel lets it do."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from posture.evidence.config import controls as c
 from posture.evidence.config import fields
@@ -11,6 +11,7 @@ from posture.evidence.config.facts import Fact, Is, unknown
 from posture.evidence.config.placeholders import depending_on, is_unset, part_of, shown, unset_reason
 from posture.evidence.config.reader import beside
 from posture.reading.errors import InputError
+from posture.reading.files import is_absolute
 from posture.reading.json_tree import load_json_tree
 from posture.reading.tree import Map, Text, text_at
 
@@ -48,34 +49,17 @@ def privilege_facts(project: Project, service: Map) -> Iterator[Fact]:
     dropped, added = fields.texts(service, "cap_drop"), fields.texts(service, "cap_add")
     yield from capability_facts(dropped, added, service.span)
     yield from _security_options(project, service)
-    yield from switch(
+    yield from fields.switch(
         fields.text(service, "read_only"),
         c.READ_ONLY,
-        on=lambda value: Fact(Is.READ_ONLY_ROOT, "the root file system is read-only", value.span),
+        on=Fact(Is.READ_ONLY_ROOT, "the root file system is read-only", service.span),
         off=Fact(Is.WRITABLE_ROOT, "the root file system is writable", service.span),
     )
 
 
-def switch(
-    value: Text | None, about: str | tuple[str, ...], on: Callable[[Text], Fact], off: Fact | None = None
-) -> Iterator[Fact]:
-    """The facts of a boolean that is off by default."""
-
-    def facts(value: Text) -> Iterator[Fact]:
-        if fields.boolean(value):
-            yield on(value)
-        elif off:
-            yield off._replace(span=value.span)
-
-    if value is not None:
-        yield from depending_on(value, about, facts(value))
-    elif off:
-        yield off
-
-
 def _privileged(holder: Map, reason: str) -> Iterator[Fact]:
     value = fields.text(holder, "privileged")
-    return switch(value, c.LOST_WHEN_PRIVILEGED, lambda value: Fact(Is.PRIVILEGED, reason, value.span))
+    return fields.switch(value, c.LOST_WHEN_PRIVILEGED, Fact(Is.PRIVILEGED, reason, holder.span))
 
 
 def _user(holder: Map, service: Map) -> Iterator[Fact]:
@@ -103,7 +87,7 @@ def _namespace(project: Project, key: str, mode: Text, seen: set[str]) -> Iterat
         seen.add(mode)
         if (other := project.use("services", mode.removeprefix("service:"))) is None:
             break
-        if fields.get(other, "privileged") not in (None, "false"):
+        if fields.may_be_true(other.get("privileged")):
             yield unknown(c.HOST_SHARING, f"it shares the {what} of a privileged service", mode.span)
         if not (next_mode := fields.text(other, key)):
             return
@@ -181,6 +165,8 @@ def _seccomp(project: Project, value: Text) -> Fact:
         return Fact(Is.SYSCALLS_UNCONFINED, "seccomp is turned off", value.span)
     if value == "builtin":
         return Fact(Is.SYSCALL_ALLOWLIST, "it uses the engine's built-in seccomp profile", value.span)
+    if is_absolute(value):
+        return unknown(c.HOST_INTERFACE, f"its seccomp profile ({shown(value)}) is on the host", value.span)
     try:
         source = project.inputs.read(beside(project.inputs.paths[0], value))
         profile = project.used["seccomp"] = fields.as_mapping(load_json_tree(source), "a seccomp profile")

@@ -6,7 +6,7 @@ from posture.evidence.config import controls as c
 from posture.evidence.config import fields
 from posture.evidence.config.compose.loading import UNREAD_BASE
 from posture.evidence.config.compose.mounts import mount_facts
-from posture.evidence.config.compose.network import network_facts
+from posture.evidence.config.compose.network import joiner_facts, network_facts
 from posture.evidence.config.compose.privileges import privilege_facts
 from posture.evidence.config.compose.project import Project
 from posture.evidence.config.compose.resources import resource_facts
@@ -30,12 +30,13 @@ _KNOWN_KEYS = dict.fromkeys([*_KEYS.split(), UNREAD_BASE])
 
 def service_facts(project: Project, name: str, service: Map) -> Iterator[Fact]:
     if provider := fields.get(service, "provider"):
-        yield unknown(c.ALL, "a provider runs this service, not the container engine", provider.span)
+        yield unknown(c.SANDBOX, "a provider runs this service, not the container engine", provider.span)
         return
     facts = [
-        *fields.unread_keys(service, _KNOWN_KEYS, c.ALL),
+        *fields.unread_keys(service, _KNOWN_KEYS, c.SANDBOX),
         *privilege_facts(project, service),
         *network_facts(project, service),
+        *joiner_facts(project, name),
         *mount_facts(project, name, service),
         *resource_facts(service),
         *_images(service),
@@ -44,7 +45,7 @@ def service_facts(project: Project, name: str, service: Map) -> Iterator[Fact]:
     # A service whose network or volumes it takes counts too.
     for entry in project.used.values():
         if isinstance(entry, Map) and (base := entry.get(UNREAD_BASE)) is not None:
-            yield unknown(c.ALL, "`extends` names a service that is chosen or kept elsewhere", base.span)
+            yield unknown(c.SANDBOX, "`extends` names a service that is chosen or kept elsewhere", base.span)
     if UNREAD_BASE in service:
         # What the service leaves out may be set in that base.
         facts = [fact for fact in facts if fact.span != service.span]

@@ -1,0 +1,87 @@
+"""Kubernetes manifests. A target is `Kind/name` for a whole pod, or `Kind/name/container`."""
+
+from collections.abc import Iterator
+
+from posture.evidence.config.facts import Fact
+from posture.evidence.config.kubernetes.objects import Object, objects_in, patched
+from posture.evidence.config.kubernetes.pods import name_of, pods_in
+from posture.evidence.config.kubernetes.workload import read_pod
+from posture.evidence.config.reader import Config, Inputs, Reading
+from posture.evidence.config.table import doubts_from
+from posture.reading.errors import InputError
+from posture.reading.source import Span
+
+
+class Reader(Config):
+    def __init__(self, inputs: Inputs) -> None:
+        self.variables = inputs.variables
+        self.sources = inputs.sources()
+        self.written = objects_in(self.sources, inputs.variables, in_order=True)
+        self.objects = patched(self.written)
+        self.pods = list(pods_in(self.objects))
+        if not self.pods:
+            raise InputError(
+                "these files hold no workload",
+                "name the file with the Pod, Deployment, Job or Sandbox too; policies are read along with it",
+                self.written[0].kind.span if self.written else Span(self.sources[0]),
+            )
+
+    def targets(self) -> list[str]:
+        return list(dict.fromkeys(pod.owner.label for pod in self.pods))
+
+    def spellings(self) -> list[str]:
+        containers = [f"{pod.owner.label}/{name_of(each)}" for pod in self.pods for each in pod.containers()]
+        return [*self.targets(), *containers]
+
+    def find(self, target: str) -> str | None:
+        kind, _, rest = target.partition("/")
+        for pod in self.pods:
+            if kind.lower() == pod.owner.kind.lower():
+                if rest == pod.owner.name:
+                    return pod.owner.label
+                name, _, container = rest.rpartition("/")
+                if name == pod.owner.name and container in map(name_of, pod.containers()):
+                    return f"{pod.owner.kind}/{rest}"
+        return None
+
+    def read(self, target: str) -> Reading:
+        # The same name in two namespaces means both, and the weakest decides.
+        readings = list(_readings(self.objects, target))
+        facts = [fact for reading in readings for fact in reading.facts]
+        facts += self._other_readings(target)
+        return Reading(readings[0].span, facts, [reading.meaning for reading in readings])
+
+    def _other_readings(self, target: str) -> Iterator[Fact]:
+        others: dict[str, list[Object]] = {}
+        if any("<<" in source.text for source in self.sources):
+            as_specified = patched(objects_in(self.sources, self.variables, in_order=False))
+            others["if a key beats a `<<` below it, as YAML says but not Kubernetes' library"] = as_specified
+        if len(self.objects) < len(self.written):
+            others["if the later copy of an object replaces the earlier one"] = _replaced(self.written)
+        for condition, objects in others.items():
+            for reading in _readings(objects, target):
+                yield from doubts_from(reading.facts, reading.span, condition)
+
+
+def _readings(objects: list[Object], target: str) -> Iterator[Reading]:
+    for pod in pods_in(objects):
+        label, _, container = target.rpartition("/")
+        if pod.owner.label == target:
+            yield read_pod(pod, None, objects)
+        elif pod.owner.label == label and container in map(name_of, pod.containers()):
+            yield read_pod(pod, container, objects)
+
+
+def _replaced(written: list[Object]) -> list[Object]:
+    """What `kubectl apply` leaves. A workload that lacks an image can only be a patch."""
+    kept: dict[tuple[str, str, str], list[Object]] = {}
+    for found in written:
+        is_patch = any(
+            not pod.spec.get("containers") or any("image" not in each for each in pod.containers())
+            for pod in pods_in([found])
+        )
+        if is_patch:
+            kept.setdefault(found.identity, []).append(found)
+        else:
+            kept[found.identity] = [found]
+    return patched([found for copies in kept.values() for found in copies])

@@ -1,0 +1,58 @@
+"""Where each kind of workload keeps its pod."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from posture.evidence.config import fields
+from posture.evidence.config.kubernetes.objects import Object
+from posture.evidence.config.placeholders import as_written
+from posture.reading.errors import InputError
+from posture.reading.tree import Map
+
+_TEMPLATE = ("spec", "template")
+_POD_AT: dict[str, tuple[str, ...]] = {
+    "Pod": (),
+    "PodTemplate": ("template",),
+    "Deployment": _TEMPLATE,
+    "ReplicaSet": _TEMPLATE,
+    "ReplicationController": _TEMPLATE,
+    "StatefulSet": _TEMPLATE,
+    "DaemonSet": _TEMPLATE,
+    "Job": _TEMPLATE,
+    "CronJob": ("spec", "jobTemplate", *_TEMPLATE),
+    "Sandbox": ("spec", "podTemplate"),
+    "SandboxTemplate": ("spec", "podTemplate"),
+}
+_GROUPS = frozenset({"", "apps", "batch", "extensions", "agents.x-k8s.io", "extensions.agents.x-k8s.io"})
+
+
+@dataclass(frozen=True, slots=True)
+class Pod:
+    owner: Object
+    metadata: Map
+    spec: Map
+
+    @property
+    def context(self) -> Map:
+        return fields.mapping(self.spec, "securityContext")
+
+    def containers(self) -> list[Map]:
+        keys = ("containers", "initContainers", "ephemeralContainers")
+        if not fields.items(self.spec, "containers"):
+            raise InputError(
+                f"{self.owner.label} has no `containers`",
+                "if this is a patch, name the file that it patches before it",
+                self.spec.span,
+            )
+        return [container for key in keys for container in fields.mappings(self.spec, key)]
+
+
+def name_of(container: Map) -> str:
+    return as_written(fields.required_text(container, "name", "this container"))
+
+
+def pods_in(objects: list[Object]) -> Iterator[Pod]:
+    for owner in objects:
+        if owner.kind in _POD_AT and owner.group in _GROUPS:
+            template = fields.mapping(owner.body, *_POD_AT[owner.kind])
+            yield Pod(owner, fields.mapping(template, "metadata"), fields.mapping(template, "spec"))

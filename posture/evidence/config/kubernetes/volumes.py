@@ -1,0 +1,131 @@
+"""What a container mounts, and whether a container engine is within its reach."""
+
+from collections.abc import Iterator, Sequence
+
+from posture.evidence.config import controls as c
+from posture.evidence.config import fields
+from posture.evidence.config.containers import ENGINE_IMAGE, ENGINE_VARIABLES, engine_fact
+from posture.evidence.config.facts import Fact, Is, unknown
+from posture.evidence.config.host_paths import HostPath, host_path_facts, socket_facts
+from posture.evidence.config.kubernetes.objects import Object
+from posture.evidence.config.kubernetes.pods import Pod, name_of
+from posture.evidence.config.kubernetes.security import typed
+from posture.evidence.config.placeholders import as_written, is_unset, joined, shown, unset_reason
+from posture.reading.tree import Map, Text
+
+_NOT_OF_THE_NODE = """
+    name emptyDir configMap secret projected downwardAPI image ephemeral gitRepo nfs cephfs glusterfs iscsi
+    rbd awsElasticBlockStore azureDisk azureFile gcePersistentDisk cinder vsphereVolume portworxVolume
+"""
+_REMOTE_STORAGE_DRIVERS = (
+    ".csi.storage.gke.io",
+    ".csi.aws.com",
+    ".csi.azure.com",
+    "secrets-store.csi.k8s.io",
+)
+
+
+class Volumes:
+    """`used` gathers the claims and persistent volumes that were looked at."""
+
+    def __init__(self, pod: Pod, objects: Sequence[Object]) -> None:
+        self.pod = pod
+        self.storage = [found for found in objects if found.kind.startswith("PersistentVolume")]
+        self.used: dict[str, Map] = {}
+        self.declared = {_name(volume): volume for volume in fields.mappings(pod.spec, "volumes")}
+        templates = fields.mappings(pod.owner.spec, "volumeClaimTemplates")
+        self.provisioned = {_name(fields.mapping(template, "metadata")) for template in templates}
+
+    def facts(self, container: Map) -> Iterator[Fact]:
+        paths: list[HostPath] = []
+        for mount in fields.mappings(container, "volumeMounts"):
+            for found in self._source_of(mount):
+                if isinstance(found, Fact):
+                    yield found
+                else:
+                    yield from _with_path(paths, found, mount)
+        yield from host_path_facts(paths, container.key_span("name"))
+        if fields.items(container, "volumeDevices"):
+            yield Fact(Is.RAW_DEVICE, "it is given a raw block device", container.key_span("volumeDevices"))
+        for variable in fields.mappings(container, "env"):
+            if (name := fields.text(variable, "name")) and name in ENGINE_VARIABLES:
+                yield engine_fact(name, name.span)
+
+    def unmounted(self) -> Iterator[Fact]:
+        mounts = [mount for each in self.pod.containers() for mount in fields.mappings(each, "volumeMounts")]
+        mounted = set(map(_name, mounts))
+        for name, volume in self.declared.items():
+            if name not in mounted and (path := fields.text(fields.mapping(volume, "hostPath"), "path")):
+                about = [c.HOST_PATHS, *([c.CONTROL_SOCKET] if any(socket_facts(path)) else [])]
+                reason = f"the pod declares the host path {shown(path)}, though no container here mounts it"
+                yield unknown(about, reason, path.span)
+
+    def _source_of(self, mount: Map) -> Iterator[Text | Fact]:
+        volume = self.declared.get(_name(mount))
+        if volume is None:
+            if _name(mount) not in self.provisioned:
+                yield unknown(c.MOUNTS, "it mounts a volume that these files do not declare", mount.span)
+            return
+        for kind in volume:
+            if kind in _NOT_OF_THE_NODE.split() or fields.get(volume, kind) is None:
+                continue
+            source = fields.mapping(volume, kind)
+            if kind == "hostPath":
+                yield fields.required_text(source, "path", "this `hostPath`")
+            elif kind == "persistentVolumeClaim":
+                yield self._claimed(fields.required_text(source, "claimName", "this claim"))
+            elif not _is_remote_storage(volume):
+                reason = "a driver on the node decides what this volume holds"
+                yield unknown(c.MOUNTS, reason, volume.key_span(kind))
+
+    def _claimed(self, claim: Text) -> Text | Fact:
+        bound = None
+        for found in self.storage:
+            is_ours = found.name == claim and found.shares_namespace_with(self.pod.owner) is not False
+            if found.kind == "PersistentVolumeClaim" and is_ours:
+                self.used[found.label] = found.spec
+                bound = fields.text(found.spec, "volumeName")
+        for found in self.storage:
+            reserved_for = fields.text(fields.mapping(found.spec, "claimRef"), "name")
+            if found.kind == "PersistentVolume" and (found.name == bound or reserved_for == claim):
+                self.used[found.label] = found.spec
+                for kind in ("hostPath", "local"):
+                    if path := fields.text(fields.mapping(found.spec, kind), "path"):
+                        return path
+        reason = f"the cluster decides what backs the claim {shown(claim)}, and it can be a path on the node"
+        return unknown(c.MOUNTS, reason, claim.span)
+
+
+def _with_path(paths: list[HostPath], source: Text, mount: Map) -> Iterator[Fact]:
+    read_only = typed(mount, "readOnly")
+    if below := fields.text(mount, "subPath"):
+        source = joined(source, "/", below)
+    if read_only is not None and is_unset(read_only):
+        yield unknown(c.HOST_PATHS, unset_reason(read_only), read_only.span)
+    writable = read_only is None or not (is_unset(read_only) or fields.boolean(read_only))
+    paths.append(HostPath(source, writable))
+
+
+def _is_remote_storage(volume: Map) -> bool:
+    driver = fields.text(fields.mapping(volume, "csi"), "driver")
+    return driver is not None and driver.endswith(_REMOTE_STORAGE_DRIVERS) and not is_unset(driver)
+
+
+def _name(entry: Map) -> str:
+    name = fields.text(entry, "name")
+    return as_written(name) if name else ""
+
+
+def sidecar_facts(pod: Pod, chosen: Sequence[Map]) -> Iterator[Fact]:
+    """The containers of a pod share a network, and may share volumes and processes."""
+    containers = pod.containers()
+    shares_processes = fields.text(pod.spec, "shareProcessNamespace")
+    for container in containers:
+        image = fields.text(container, "image")
+        if image and ENGINE_IMAGE.search(image) and len(containers) > 1:
+            reason = f"{shown(name_of(container))}, in the same pod, looks like a container engine"
+            yield unknown(c.CONTROL_SOCKET, reason, image.span)
+    if shares_processes is not None and len(chosen) < len(containers):
+        reason = "it shares processes with other containers, and may reach their files; bind the whole pod"
+        about = (c.HOST_PATHS, c.CONTROL_SOCKET, c.HOST_SHARING)
+        yield from fields.switch(shares_processes, about, unknown(about, reason, shares_processes.span))

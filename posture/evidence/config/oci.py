@@ -1,0 +1,249 @@
+"""An OCI runtime bundle's config.json. Its one target is `process`."""
+
+from collections.abc import Iterator
+
+from posture.evidence.config import controls as c
+from posture.evidence.config import fields
+from posture.evidence.config.containers import VIRTUAL_FILE_SYSTEMS, seccomp_fact
+from posture.evidence.config.facts import Fact, Is, unknown
+from posture.evidence.config.host_paths import HostPath, cleaned, host_path_facts, is_harmless_device
+from posture.evidence.config.placeholders import all_shown, shown
+from posture.evidence.config.reader import Config, Inputs, Reading
+from posture.reading.errors import InputError
+from posture.reading.json_tree import load_json_tree
+from posture.reading.source import Span
+from posture.reading.tree import Map, Node, Seq, Text
+
+_CAPABILITY_SETS = ("bounding", "permitted", "effective", "inheritable", "ambient")
+_KEYS_READ = """
+    process root mounts hooks linux user uid capabilities bounding permitted effective inheritable ambient
+    noNewPrivileges rlimits path readonly destination type source options namespaces uidMappings containerID
+    hostID size devices allow netDevices resources memory cpu pids limit quota unified seccomp defaultAction
+    syscalls action prestart createRuntime createContainer startContainer poststart major
+"""
+_FOLDED_KEYS = {key.casefold(): key for key in _KEYS_READ.split()}
+_LIMITS = (
+    ("memory", "limit", "memory.max", c.MEMORY, Is.MEMORY_LIMITED, Is.MEMORY_UNLIMITED),
+    ("cpu", "quota", "cpu.max", c.CPU, Is.CPU_LIMITED, Is.CPU_UNLIMITED),
+    ("pids", "limit", "pids.max", c.PROCESSES, Is.PROCESSES_LIMITED, Is.PROCESSES_UNLIMITED),
+)
+_RLIMITS = {c.MEMORY: "RLIMIT_AS", c.PROCESSES: "RLIMIT_NPROC"}
+# As many as Linux 3.16 had.
+_ALL_CAPABILITIES = 38
+# The kernel rounds a limit this large to none.
+_UNLIMITED = 2**62
+
+
+class Reader(Config):
+    def __init__(self, inputs: Inputs) -> None:
+        self.config = fields.as_mapping(load_json_tree(inputs.only_source("an OCI config")), "an OCI config")
+        if not self.config.keys() & {"ociVersion", "process", "linux"}:
+            raise InputError(
+                "the file has no `ociVersion` or `process`",
+                "name a runtime bundle's config.json, not an image's",
+                self.config.span,
+            )
+        self.process = fields.mapping(self.config, "process")
+        self.linux = fields.mapping(self.config, "linux")
+        self.namespaces: dict[str, Map] = {
+            fields.required_text(entry, "type", "this namespace"): entry
+            for entry in fields.mappings(self.linux, "namespaces")
+        }
+
+    def targets(self) -> list[str]:
+        return ["process"]
+
+    def read(self, target: str) -> Reading:
+        span = self.config.span
+        for platform in ("windows", "solaris", "zos", "freebsd", "vm"):
+            if fields.get(self.config, platform) is not None:
+                reason = f"it has a `{platform}` section, and only plain Linux containers are read"
+                return Reading(
+                    span, [unknown(c.SANDBOX, reason, self.config.key_span(platform))], self.config
+                )
+        facts = [
+            *_miscased_keys(self.config),
+            self._user(),
+            *self._privileges(),
+            *self._namespaces(),
+            self._network(),
+            *self._files(),
+            *self._limits(),
+            unknown(c.DEADLINE, "an OCI config has no time limit, so the caller decides", span),
+        ]
+        return Reading(span, facts, self.config)
+
+    def _user(self) -> Fact:
+        user = fields.mapping(self.process, "user")
+        uid, span = _number(user, "uid"), user.key_span("uid")
+        if (namespace := self.namespaces.get("user")) is not None:
+            if fields.text(namespace, "path"):
+                return unknown(
+                    c.NON_ROOT, "it joins a user namespace that is mapped elsewhere", namespace.span
+                )
+            for mapping in fields.mappings(self.linux, "uidMappings"):
+                if 0 <= (offset := uid - _number(mapping, "containerID")) < _number(mapping, "size"):
+                    uid, span = _number(mapping, "hostID") + offset, mapping.key_span("hostID")
+                    break
+            else:
+                return unknown(c.NON_ROOT, "no entry of `uidMappings` covers its uid", span)
+        if uid == 0:
+            return Fact(Is.ROOT, "it runs as uid 0 on the host", span)
+        if not 0 < uid < 2**32 - 1:
+            return unknown(c.NON_ROOT, "its uid is out of range", span)
+        return Fact(Is.NON_ROOT, f"it runs as uid {uid} on the host", span)
+
+    def _privileges(self) -> Iterator[Fact]:
+        process = self.process
+        written, span = fields.get(process, "capabilities"), process.key_span("capabilities")
+        if isinstance(written, Seq):
+            kept = fields.texts(process, "capabilities")
+        else:
+            sets = fields.mapping(process, "capabilities")
+            kept = [name for key in _CAPABILITY_SETS for name in fields.texts(sets, key)]
+        if written is None:
+            yield Fact(Is.CAPABILITIES_KEPT, "`capabilities` is left out, so runc drops none", span)
+        elif len(set(kept)) >= _ALL_CAPABILITIES:
+            yield Fact(Is.CAPABILITIES_KEPT, "it keeps every capability", span)
+        elif kept:
+            yield Fact(Is.CAPABILITIES_ADDED_BACK, f"it keeps {all_shown(kept)}", kept[0].span)
+        else:
+            yield Fact(Is.CAPABILITIES_DROPPED, "every capability set is empty", span)
+        span = process.key_span("noNewPrivileges")
+        if fields.is_true(process, "noNewPrivileges"):
+            yield Fact(Is.NO_NEW_PRIVILEGES, "`noNewPrivileges` is set", span)
+        else:
+            yield Fact(Is.MAY_ESCALATE, "`noNewPrivileges` is not set", span)
+        if profile := fields.mapping(self.linux, "seccomp"):
+            yield seccomp_fact(profile, profile.key_span("defaultAction"))
+        else:
+            yield Fact(Is.SYSCALLS_UNCONFINED, "it has no seccomp profile", self.config.key_span("linux"))
+
+    def _namespaces(self) -> Iterator[Fact]:
+        span = self.linux.key_span("namespaces")
+        yield Fact(Is.OWN_NAMESPACES, "it has namespaces of its own, and no device of the host", span)
+        for kind in ("pid", "ipc", "mount", "network", "uts"):
+            if kind not in self.namespaces:
+                yield Fact(
+                    Is.HOST_NAMESPACE, f"the `{kind}` namespace is left out, so it is the host's", span
+                )
+            elif path := fields.text(self.namespaces[kind], "path"):
+                if _is_of_init(path):
+                    yield Fact(Is.HOST_NAMESPACE, f"it joins the host's `{kind}` namespace", path.span)
+                yield unknown(
+                    c.HOST_SHARING, f"it joins a `{kind}` namespace that is set up elsewhere", path.span
+                )
+        paths = [
+            fields.required_text(entry, "path", "a device")
+            for entry in fields.mappings(self.linux, "devices")
+        ]
+        if raw := [path for path in paths if not is_harmless_device(path)]:
+            yield Fact(Is.RAW_DEVICE, f"it has the host's {all_shown(raw)}", raw[0].span)
+        for rule in fields.mappings(fields.mapping(self.linux, "resources"), "devices"):
+            is_general = fields.get(rule, "major") in (None, "-1") and fields.text(rule, "access") != "m"
+            if fields.is_true(rule, "allow") and is_general:
+                yield Fact(Is.RAW_DEVICE, "this rule lets it open any device", rule.span)
+
+    def _network(self) -> Fact:
+        if (namespace := self.namespaces.get("network")) is None:
+            reason = "the `network` namespace is left out, so it uses the host's network"
+            return Fact(Is.HOST_NETWORK, reason, self.linux.key_span("namespaces"))
+        if path := fields.text(namespace, "path"):
+            if _is_of_init(path):
+                return Fact(Is.HOST_NETWORK, "it joins the host's network", path.span)
+            return unknown(c.NETWORK, "it joins a network namespace that is set up elsewhere", path.span)
+        if fields.get(self.linux, "netDevices"):
+            return unknown(
+                c.NETWORK, "interfaces of the host are moved into it", self.linux.key_span("netDevices")
+            )
+        hooks = fields.mapping(self.config, "hooks")
+        for stage in hooks:
+            if stage != "poststop" and fields.items(hooks, stage):
+                return unknown(c.NETWORK, "a hook may connect its network namespace", hooks.key_span(stage))
+        reason = "it has a new network namespace, which nothing in the file connects"
+        return Fact(Is.NO_NETWORK, reason, namespace.key_span("type"))
+
+    def _files(self) -> Iterator[Fact]:
+        root = fields.mapping(self.config, "root")
+        read_only, paths = fields.is_true(root, "readonly"), []
+        if read_only:
+            yield Fact(Is.READ_ONLY_ROOT, "the root file system is read-only", root.key_span("readonly"))
+        else:
+            yield Fact(Is.WRITABLE_ROOT, "the root file system is writable", root.key_span("readonly"))
+        if (path := fields.text(root, "path")) and cleaned(path) == "/":
+            paths.append(HostPath(path, not read_only))
+        if "mount" not in self.namespaces or fields.text(self.namespaces["mount"], "path"):
+            reason = "it has no new mount namespace, so mounts that are made elsewhere count"
+            yield unknown((*c.MOUNTS, c.READ_ONLY), reason, self.linux.key_span("namespaces"))
+        for mount in fields.mappings(self.config, "mounts"):
+            options, kind = fields.texts(mount, "options"), fields.text(mount, "type")
+            modes = [option for option in options if option in ("ro", "rro", "rw", "rrw")]
+            writable = modes[-1:] not in (["ro"], ["rro"]) or "rrw" in modes
+            if writable and cleaned(fields.text(mount, "destination") or "") == "/":
+                yield Fact(Is.WRITABLE_ROOT, "a writable mount covers the root", mount.span)
+            if kind == "bind" or {"bind", "rbind"} & set(options):
+                paths.append(HostPath(fields.required_text(mount, "source", "this bind mount"), writable))
+            elif kind not in VIRTUAL_FILE_SYSTEMS:
+                about: tuple[str, ...] = (*c.MOUNTS, c.HOST_SHARING)
+                yield unknown(about, "this mount may show the host's files or devices", mount.span)
+            elif kind in ("cgroup", "cgroup2") and writable:
+                about = (c.MEMORY, c.CPU, c.PROCESSES)
+                yield unknown(
+                    about, "its cgroup is mounted writable, so it may lift its own limits", mount.span
+                )
+        yield from host_path_facts(paths, self.config.key_span("mounts"))
+
+    def _limits(self) -> Iterator[Fact]:
+        resources = fields.mapping(self.linux, "resources")
+        rlimits = {
+            fields.text(entry, "type"): entry.span for entry in fields.mappings(self.process, "rlimits")
+        }
+        for section, key, file, control, limited, unlimited in _LIMITS:
+            holder, name = fields.mapping(resources, section), f"`{section}.{key}`"
+            amount, span = _number(holder, key), holder.key_span(key)
+            if raw := fields.text(fields.mapping(resources, "unified"), file):
+                first = raw.split(" ")[0]
+                amount = int(first) if first.isascii() and first.isdigit() and len(first) < 20 else 0
+                name, span = f"`{file}`", raw.span
+                if not amount and first != "max":
+                    yield unknown(control, f"{shown(raw)} is not read as a limit", span)
+                    continue
+            if 0 < amount < _UNLIMITED:
+                yield Fact(limited, f"{name} is {amount:,}", span)
+            elif other := self._other_limit(control, holder, rlimits):
+                yield other
+            else:
+                yield Fact(unlimited, f"{name} sets no limit", span)
+
+    def _other_limit(self, control: str, section: Map, rlimits: dict[Text | None, Span]) -> Fact | None:
+        for kind, span in rlimits.items():
+            if kind and kind == _RLIMITS.get(control):
+                return unknown(control, f"`{kind}` binds one process or user, not the container", span)
+        if cpus := fields.text(section, "cpus"):
+            return unknown(control, "the host decides whether `cpu.cpus` amounts to a cap", cpus.span)
+        if parent := fields.text(self.linux, "cgroupsPath"):
+            return unknown(control, "only a parent cgroup could set this limit", parent.span)
+        return None
+
+
+def _number(parent: Map, key: str) -> int:
+    value = fields.text(parent, key)
+    return 0 if value is None else fields.integer(fields.unquoted(value))
+
+
+def _is_of_init(namespace: str) -> bool:
+    return namespace.startswith(("/proc/1/ns/", "/proc/self/ns/"))
+
+
+def _miscased_keys(node: Node) -> Iterator[Fact]:
+    """Go's JSON decoder, and so runc, ignores the case of keys. Other runtimes do not."""
+    if isinstance(node, Seq):
+        for item in node:
+            yield from _miscased_keys(item)
+    elif isinstance(node, Map):
+        for key, value in node.items():
+            if (meant := _FOLDED_KEYS.get(key.casefold(), key)) != key:
+                reason = f"runtimes differ on whether {shown(key)} means `{meant}`"
+                yield unknown(c.SANDBOX, reason, node.key_span(key))
+            if key != "annotations":
+                yield from _miscased_keys(value)
