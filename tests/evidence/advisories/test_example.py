@@ -98,3 +98,17 @@ def test_a_bad_record_is_an_error_beside_the_hits(farm):
 
 def test_the_record_says_that_it_is_unofficial(farm):
     assert "unofficial" in json.loads((farm / RECORD).read_text())["summary"]
+
+
+def published(farm):
+    result = run_posture("export", "json", "--draft", "--today", TODAY, cwd=farm)
+    assert result.status == 0, result.stderr
+    return result.stdout
+
+
+def test_hits_are_published_only_for_a_team_that_opts_in(farm):
+    assert "CVE-2026-5747" in published(farm)
+    edit(farm / "posture.yaml", "publish_advisories: true", "")
+    withheld = published(farm)
+    assert "not-published" in withheld
+    assert not re.search("CVE-2026-5747|GHSA-776c|The flaw is in the PCI", withheld)
