@@ -1,0 +1,1 @@
+"""Driving MkDocs: its configuration, navigation, builds and preview server."""

@@ -1,0 +1,99 @@
+"""Builds a project's site with MkDocs, in this process."""
+
+import datetime
+import io
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+
+from posture.publish import defaults
+from posture.publish.mkdocs_site.messages import as_input_errors, warnings_to
+from posture.publish.plugin import PosturePlugin
+from posture.publish.publication import Publication
+from posture.publish.replacing import replacing
+from posture.publish.written_files import written_files
+from posture.reading.errors import InputError
+from posture.report.terminal import Style
+
+_NO_PAGES = "posture-no-pages-"
+
+
+class Request(NamedTuple):
+    """What the command line asks for. It overrides the plugin's options."""
+
+    root: Path
+    config_file: Path | None
+    today: datetime.date | None
+    draft: bool
+
+
+class Site(NamedTuple):
+    config: MkDocsConfig
+    plugin: PosturePlugin
+    publication: Publication
+
+    @property
+    def has_own_pages(self) -> bool:
+        return not Path(self.config.docs_dir).name.startswith(_NO_PAGES)
+
+    def build_into(self, target: Path, on_progress: Callable[[int, int], None] | None = None) -> None:
+        pages = Path(self.config.docs_dir).resolve()
+        if target.resolve().is_relative_to(pages):
+            raise InputError(
+                f"{target} is inside {pages}, where the site's own pages are",
+                "choose another folder with `--out`",
+            )
+        self.plugin.on_progress = on_progress
+        with replacing(target) as folder, as_input_errors("the site could not be built"):
+            self.config.site_dir = str(folder)
+            build(self.config)
+
+
+@contextmanager
+def checked_site(request: Request, messages: TextIO) -> Iterator[Site]:
+    """Loads the MkDocs configuration and checks the specs. Findings and warnings go to `messages`."""
+    with ExitStack() as cleanup:
+        cleanup.enter_context(warnings_to(messages))
+        config = _load(request, cleanup)
+        plugin = _plugin_in(config, request)
+        plugin.publication = publication = plugin.check(config, Style.of(messages))
+        if publication.report:
+            print(publication.report, file=messages)
+        with as_input_errors("a MkDocs plugin could not start"):
+            config.plugins.on_startup(command="build", dirty=False)
+        cleanup.callback(config.plugins.on_shutdown)
+        yield Site(config, plugin, publication)
+
+
+def _load(request: Request, cleanup: ExitStack) -> MkDocsConfig:
+    usual = [request.root / name for name in ("mkdocs.yml", "mkdocs.yaml")]
+    if path := request.config_file or next(filter(Path.exists, usual), None):
+        with as_input_errors(f"{path} cannot be used"):
+            return load_config(str(path))
+    pages = request.root / defaults.PAGES_FOLDER
+    if (pages / "index.md").is_file():
+        written_files(pages, request.root)
+    else:
+        pages = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix=_NO_PAGES)))
+    text = io.StringIO(defaults.mkdocs_yml(defaults.SITE_NAME))
+    with as_input_errors("the default site cannot be set up"):
+        return load_config(text, config_file_path=str(usual[0]), docs_dir=str(pages))
+
+
+def _plugin_in(config: MkDocsConfig, request: Request) -> PosturePlugin:
+    plugin = next((each for each in config.plugins.values() if isinstance(each, PosturePlugin)), None)
+    if plugin is None:
+        plugin = PosturePlugin()
+        plugin.load_config({}, config.config_file_path)
+        config.plugins["posture"] = plugin
+    if plugin.config.project == ".":
+        plugin.config.project = str(request.root)
+    plugin.config.today = request.today or plugin.config.today
+    plugin.config.draft = request.draft or plugin.config.draft
+    return plugin

@@ -1,0 +1,82 @@
+"""A preview server that rebuilds when an input changes, and keeps the last good site when that fails."""
+
+import tempfile
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import urlsplit
+
+from mkdocs.livereload import LiveReloadServer
+
+from posture.publish.mkdocs_site.building import Request, Site, checked_site
+from posture.publish.replacing import termination_as_interrupt
+from posture.reading.errors import InputError
+from posture.report.terminal import Style, error_text
+
+
+def serve(request: Request, host: str, port: int, messages: TextIO) -> bool:
+    """Runs until interrupted. False if the specs have errors to begin with."""
+    with termination_as_interrupt(), tempfile.TemporaryDirectory(prefix="posture-") as scratch:
+        with checked_site(request, messages) as site:
+            if site.publication.view is None:
+                return False
+            server = _Preview(request, site, (host, port), Path(scratch, "site"), messages)
+            server.show(site)
+        try:
+            server.serve()  # type: ignore[no-untyped-call]
+        except KeyboardInterrupt:
+            return True
+        finally:
+            server.shutdown()
+    return True
+
+
+class _Preview(LiveReloadServer):
+    def __init__(
+        self, request: Request, site: Site, address: tuple[str, int], folder: Path, messages: TextIO
+    ) -> None:
+        self._request, self._folder, self._messages = request, folder, messages
+        mount_path = urlsplit(site.config.site_url or "/").path
+        super().__init__(self._rebuild, *address, root=str(folder), mount_path=mount_path)
+        self.error_handler = self._error_page
+
+    def show(self, site: Site) -> None:
+        config = site.config
+        for path in (*site.publication.inputs, *map(Path, (config.config_file_path, *config.watch))):
+            if path.exists():
+                self.watch(str(path))
+        if site.has_own_pages:
+            self.watch(config.docs_dir)
+        if site.publication.view:
+            config.site_url = self.url
+            site.build_into(self._folder)
+
+    def server_bind(self) -> None:
+        try:
+            super().server_bind()
+        except OSError as error:
+            raise InputError(
+                f"cannot serve at {self.url}: {error.strerror}", "choose another `--port` or `--host`"
+            ) from None
+
+    def server_activate(self) -> None:
+        super().server_activate()
+        self._say(f"Serving at {self.url} (Ctrl-C stops it)")
+
+    def _rebuild(self) -> None:
+        try:
+            with checked_site(self._request, self._messages) as site:
+                self.show(site)
+        except InputError as error:
+            self._say(error_text(error, Style.of(self._messages)))
+        else:
+            if site.publication.view:
+                self._say("Rebuilt")
+                return
+        self._say("Still showing the last good build")
+
+    def _error_page(self, status: int) -> bytes | None:
+        page = self._folder / f"{status}.html"
+        return page.read_bytes() if page.is_file() else None
+
+    def _say(self, text: str) -> None:
+        print(text, file=self._messages, flush=True)

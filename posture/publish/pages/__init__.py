@@ -1,0 +1,1 @@
+"""Pages: a pure function from the public view to {path: text}."""

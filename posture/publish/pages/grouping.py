@@ -1,0 +1,54 @@
+"""Arranges answers so that a page says nothing twice."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from posture.publish.view import (
+    STATUSES,
+    Answer,
+    Checklist,
+    Environment,
+    Layer,
+    PublicView,
+    Status,
+    count_statuses,
+)
+from posture.publish.wording.summary import is_disputed
+
+
+class Entry(NamedTuple):
+    """One answer, with every control of the layer that it was given for."""
+
+    controls: list[str]
+    answer: Answer
+
+
+class LayerAnswers(NamedTuple):
+    layer: Layer
+    counts: Mapping[Status, int]
+    entries: list[Entry]
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(is_disputed(entry.answer) for entry in self.entries)
+
+
+def answers_by_layer(environment: Environment, checklist: Checklist) -> dict[str, LayerAnswers]:
+    """Only the layers that have an answer, in the checklist's order."""
+    layers: dict[str, dict[Answer, list[str]]] = {name: {} for name in checklist.layers}
+    for control, answer in environment.controls.items():
+        layers[checklist.controls[control].layer].setdefault(answer, []).append(control)
+    return {
+        name: LayerAnswers(
+            checklist.layers[name],
+            count_statuses(answer for answer, controls in answers.items() for _ in controls),
+            [Entry(controls, answer) for answer, controls in answers.items()],
+        )
+        for name, answers in layers.items()
+        if answers
+    }
+
+
+def statuses_in(view: PublicView) -> list[Status]:
+    environments = [each for surface in view.surfaces.values() for each in surface.environments.values()]
+    return [status for status in STATUSES if any(each.counts[status] for each in environments)]

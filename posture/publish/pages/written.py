@@ -1,0 +1,42 @@
+"""What is added to the pages that a team writes itself."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from posture.publish.pages.templating import render
+from posture.publish.view import PublicView
+
+_MARKER = re.compile(r" {0,3}<!--\s*posture:overview\s*-->\s*")
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
+_FRONT_MATTER_AND_TITLE = re.compile(
+    r"(?:---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n)?(?:\s*# [^\n]*)?", re.DOTALL
+)
+
+
+def completed_page(markdown: str, path: str, view: PublicView, prefix: str = "") -> str:
+    """Puts the overview in place of its marker, and marks a draft. `prefix` holds the generated pages."""
+    if "posture:overview" in markdown:
+        root = posixpath.relpath(f"/{prefix}", f"/{posixpath.dirname(path)}")
+        lines = markdown.split("\n")
+        for index in list(_markers(lines)):
+            lines[index] = render("embedded.md.jinja", view=view, root="" if root == "." else f"{root}/")
+        markdown = "\n".join(lines)
+    if view.draft:
+        top = _FRONT_MATTER_AND_TITLE.match(markdown)
+        end = top.end() if top else 0
+        markdown = f"{markdown[:end]}\n\n{render('draft.md.jinja')}\n{markdown[end:]}"
+    return markdown
+
+
+def _markers(lines: list[str]) -> Iterator[int]:
+    """A marker inside fenced code is being talked about, not used."""
+    open_fence = None
+    for index, line in enumerate(lines):
+        fence = _FENCE.match(line)
+        if open_fence:
+            open_fence = None if fence and fence[1].startswith(open_fence) else open_fence
+        elif fence:
+            open_fence = fence[1]
+        elif _MARKER.fullmatch(line):
+            yield index

@@ -1,0 +1,83 @@
+"""What readers see in place of the format's fixed words."""
+
+from collections.abc import Iterable
+
+STATUS = {
+    "enforced": "enforced",
+    "partial": "partial",
+    "planned": "planned",
+    "absent": "absent",
+    "contradicted": "contradicted",
+    "unknown": "unknown",
+    "unanswered": "unanswered",
+    "withheld": "withheld",
+    "not-applicable": "not applicable",
+}
+STATUS_MEANING = {
+    "enforced": "It is in place.",
+    "partial": "Some of it is in place.",
+    "planned": "It is intended, and not in place yet.",
+    "absent": "It is known not to be in place.",
+    "contradicted": "The spec says that there is no gap, and a configuration file or a probe says otherwise. "
+    "Only a draft can have one.",
+    "unknown": "The authors could not find out. That does not mean absent, and it does not mean safe.",
+    "unanswered": "The spec does not answer the question.",
+    "withheld": "The authors chose not to publish the answer. It may hide a gap.",
+    "not-applicable": "The question does not arise here, for the reason given.",
+}
+KIND = {
+    "process": "process sandbox",
+    "container": "container",
+    "userspace-kernel": "user-space kernel",
+    "microvm": "microVM",
+    "vm": "virtual machine",
+    "wasm": "WebAssembly",
+    "language-isolate": "language isolate",
+    "browser": "browser",
+    "other": "other measure",
+}
+CLASS = {
+    "parse": "code that is only read",
+    "browser": "code in a visitor's browser",
+    "runtime": "code in a language runtime",
+    "host": "code on a host",
+}
+RUNS = {"runs": "Yes", "may-run": "It may", "parsed": "No, only read"}
+SUBMITTERS = {
+    "anyone": "Anyone",
+    "registered": "Anyone with an account",
+    "vetted": "Vetted people only",
+    "internal": "The organisation's own people",
+    "unknown": "Unknown",
+}
+CAPABILITY = {
+    "accidents": "Causes accidents",
+    "known-exploits": "Uses known exploits",
+    "novel-exploits": "Finds new exploits",
+}
+ACCEPTANCE_BASIS = {
+    "compensated": "as compensated for",
+    "low-impact": "as low-impact",
+    "unlikely": "as unlikely",
+    "temporary": "as temporary",
+}
+EVIDENCE_BASIS = {
+    "code": "from code",
+    "docs": "from documentation",
+    "observed": "observed",
+    "inferred": "inferred",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names may hold commas of their own, and then semicolons part them."""
+    items = list(names)
+    if len(items) < 2:
+        return "".join(items)
+    if any("," in item or " and " in item for item in items):
+        return "; ".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"

@@ -1,0 +1,208 @@
+"""The few questions that a reader brings to an environment, answered from its data."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from posture.publish.view import Answer, Asset, Boundary, Checklist, Detection, Environment, Status
+from posture.publish.wording.labels import RUNS, STATUS, counted, listed
+
+KNOWN_GAPS: tuple[Status, ...] = ("contradicted", "absent", "partial", "planned")
+_MOST_GAPS_NAMED = 4
+
+
+class Reply(NamedTuple):
+    question: str
+    headline: str
+    details: tuple[str, ...] = ()
+
+
+class Summary(NamedTuple):
+    runs: Reply
+    holds: Reply
+    exposed: Reply
+    noticed: Reply
+    missing: Reply
+    unknown: Reply
+
+
+def summary_of(environment: Environment, checklist: Checklist) -> Summary:
+    return Summary(
+        Reply("Does the code run?", RUNS[environment.execution], tuple(_run_caveats(environment))),
+        Reply("What holds it?", depth_words(environment), tuple(_holders(environment))),
+        _exposed(environment),
+        noticed(environment),
+        _missing(environment, checklist),
+        _unknown(environment),
+    )
+
+
+def depth_words(environment: Environment) -> str:
+    if environment.depth is None:
+        return "Unknown"
+    if environment.depth == 0:
+        return "Nothing that counts as a barrier" if environment.boundaries else "No boundary"
+    return "One barrier" if environment.depth == 1 else f"{environment.depth} independent barriers"
+
+
+def in_reach(environment: Environment) -> tuple[Asset, ...]:
+    """By design, or because only open boundaries are in the way."""
+    return tuple(dict.fromkeys((*environment.reaches, *environment.unguarded)))
+
+
+def behind_barriers(environment: Environment) -> tuple[Asset, ...]:
+    already = in_reach(environment)
+    protected = dict.fromkeys(asset for each in environment.boundaries for asset in each.protects)
+    return tuple(asset for asset in protected if asset not in already)
+
+
+def asset_words(asset: Asset) -> str:
+    return f"{asset.name} (high sensitivity)" if asset.sensitivity == "high" else asset.name
+
+
+def is_proven(detection: Detection) -> bool:
+    return detection.sensor == "outside" and detection.caught > 0
+
+
+def is_disputed(answer: Answer) -> bool:
+    """A config that contradicts a control agrees with an answer that admits the gap."""
+    return bool(answer.disputed_by) or (bool(answer.contradictions) and answer.status not in KNOWN_GAPS)
+
+
+def watchers_of(boundary: Boundary, environment: Environment) -> list[Detection]:
+    return [environment.detections[name] for name in boundary.failure.noticed_by]
+
+
+def advisories_hitting(boundary: Boundary) -> list[str]:
+    return [each.id for each in boundary.advisories or () if each.outcome == "affected"]
+
+
+def _assets(assets: Iterable[Asset]) -> str:
+    return "; ".join(asset_words(asset).removesuffix(".") for asset in assets)
+
+
+def _run_caveats(environment: Environment) -> Iterator[str]:
+    if environment.execution == "may-run":
+        yield "Running it is optional or unconfirmed, so it is treated as running."
+    early = environment.controls.get("intake.no-early-execution")
+    if early is None or early.status in ("enforced", "not-applicable"):
+        return
+    if environment.execution == "parsed":
+        yield f"That is the design. The control that keeps it from running is {STATUS[early.status]}."
+    elif early.status in KNOWN_GAPS and environment.depth:
+        yield "Some of it may run before or outside the sandbox."
+
+
+def _holders(environment: Environment) -> Iterator[str]:
+    if environment.depth is None:
+        yield "No boundary is described, which does not mean that there is none."
+    barriers: dict[int, list[str]] = {}
+    for boundary in environment.boundaries:
+        if boundary.barrier:
+            barriers.setdefault(boundary.barrier, []).append(boundary.name)
+    if barriers:
+        groups = (
+            listed(names) + (", which fail together" if len(names) > 1 else "") for names in barriers.values()
+        )
+        yield f"{'; then '.join(groups)}."
+    if open_names := [each.name for each in environment.boundaries if each.open]:
+        yield f"Open, so not counted: {listed(open_names)}."
+    for boundary in environment.boundaries:
+        if hits := advisories_hitting(boundary):
+            yield f"{boundary.name} is affected by {listed(hits)}."
+
+
+def _exposed(environment: Environment) -> Reply:
+    question = "What is exposed if that fails?" if environment.depth else "What is exposed?"
+    already, behind = in_reach(environment), list(behind_barriers(environment))
+    details = [f"Already in reach: {_assets(already)}."] if already else []
+    if environment.depth is None:
+        return Reply(question, "Unknown", tuple(details))
+    if not already and not behind:
+        return Reply(question, "No assets are listed", ("That does not mean that there are none.",))
+
+    failed: list[str] = []
+    for boundary in environment.boundaries:
+        if boundary.open:
+            continue
+        failed.append(boundary.name)
+        reached = (*boundary.failure.reachable, *boundary.failure.reachable_once_inner_fail)
+        if new := [asset for asset in behind if asset in reached]:
+            is_alone = len(failed) == 1 or all(asset in boundary.failure.reachable for asset in new)
+            details.append(f"If {boundary.name} fails{'' if is_alone else ' too'}: {_assets(new)}.")
+            behind = [asset for asset in behind if asset not in new]
+    return Reply(question, _exposure_headline(environment), tuple(details))
+
+
+def _exposure_headline(environment: Environment) -> str:
+    already, behind = in_reach(environment), behind_barriers(environment)
+    for assets, where in ((already, "already in reach"), (behind, "behind a barrier")):
+        if high := sum(asset.sensitivity == "high" for asset in assets):
+            return f"{counted(high, 'sensitive asset')}, {where}"
+    return f"{counted(len(already) + len(behind), 'listed asset')} of low sensitivity"
+
+
+def noticed(environment: Environment) -> Reply:
+    question = "Would anyone notice an escape?"
+    if not any(each.current for each in environment.detections.values()):
+        headline = "No detection is running" if environment.detections else "No detection is described"
+        return Reply(question, headline, ("Without one, a quiet record says little.",))
+
+    details = []
+    for boundary in environment.boundaries:
+        if watchers := watchers_of(boundary, environment):
+            details.append(f"{boundary.name} is watched: {_drill_words(watchers)}.")
+    if unwatched := [each.name for each in environment.boundaries if not each.failure.noticed_by]:
+        details.append(f"Not watched: {listed(unwatched)}.")
+    holding = [each for each in environment.boundaries if not each.open]
+    last_ones = (*environment.boundaries[-1:], *holding[-1:])
+    outermost = [watchers_of(each, environment) for each in last_ones]
+    if not outermost or not all(outermost):
+        headline = "The outermost boundary is not watched"
+    elif not all(any(map(is_proven, watchers)) for watchers in outermost):
+        headline = "Watched, but not shown to work"
+    elif all(any(is_proven(each) and not each.last_drill_stale for each in found) for found in outermost):
+        headline = "Watched, and tested by drills"
+    else:
+        headline = "Watched, but not tested lately"
+    return Reply(question, headline, tuple(details))
+
+
+def _drill_words(watchers: list[Detection]) -> str:
+    outside = [each for each in watchers if each.sensor == "outside"]
+    if not outside:
+        return "only by a sensor that escaped code could reach"
+    staged, caught = sum(each.staged for each in outside), sum(each.caught for each in outside)
+    return f"drills caught {caught} of {counted(staged, 'staged event')}" if staged else "never drilled"
+
+
+def _missing(environment: Environment, checklist: Checklist) -> Reply:
+    counts = [f"{environment.counts[status]} {status}" for status in KNOWN_GAPS if environment.counts[status]]
+    gaps = [
+        (checklist.controls[name], answer.status)
+        for name, answer in environment.controls.items()
+        if answer.status in KNOWN_GAPS
+    ]
+    gaps.sort(key=lambda gap: (gap[0].level != "must", KNOWN_GAPS.index(gap[1])))
+    named = [f"{control.title} ({status})" for control, status in gaps[:_MOST_GAPS_NAMED]]
+    more = f"; and {len(gaps) - len(named)} more" if len(gaps) > len(named) else ""
+    details = [f"{'; '.join(named)}{more}."] if named else []
+    if disputed := sum(map(is_disputed, environment.controls.values())):
+        details.append(f"Some evidence disagrees with {counted(disputed, 'answer')}.")
+    return Reply(
+        "Which controls fall short?", listed(counts) or "None that is published as a gap", tuple(details)
+    )
+
+
+def _unknown(environment: Environment) -> Reply:
+    counts = environment.counts
+    parts = [
+        f"{counts[status]} {status}" for status in ("unknown", "unanswered", "withheld") if counts[status]
+    ]
+    total = counted(len(environment.controls), "control")
+    headline = f"{listed(parts)}, of {total}" if parts else f"All {total} have an answer"
+    details = ["A withheld answer may hide a gap."] if counts["withheld"] else []
+    enforced = [each for each in environment.controls.values() if each.status == "enforced"]
+    if asserted := sum(each.assurance == "asserted" for each in enforced):
+        verb = "rests" if asserted == 1 else "rest"
+        details.append(f"{asserted} of the {len(enforced)} enforced {verb} on the authors' word alone.")
+    return Reply("What is not known?", headline, tuple(details))
