@@ -1,12 +1,15 @@
 """Measures `posture check` beside check-jsonschema and libyaml, and prints a Markdown table."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from fleet import TODAY, program, report, side_by_side, write_fleet
+
+import posture
 
 CHECK = [program("posture"), "check", "--today", TODAY]
 COMPOSE_ONLY = """
@@ -55,8 +58,8 @@ def many_specs(folder: Path, larger: Path, rounds: int) -> None:
     )
     report(work, f"{ours.megabytes:.0f} MB", "under 300 MB", ours.megabytes < 300)
     time, memory = tenfold.seconds / ours.seconds, tenfold.megabytes / ours.megabytes
-    figure = f"{tenfold.seconds:.1f} s and {tenfold.megabytes:.0f} MB: {time:.1f} and {memory:.1f} times 1,000 specs"
-    report("`check`, 10,000 specs", figure, "at most 12 times", max(time, memory) <= 12)
+    figure = f"{tenfold.seconds:.1f} s ({time:.1f} times), {tenfold.megabytes:.0f} MB ({memory:.1f} times)"
+    report("`check`, 10,000 specs", figure, "at most 12 times 1,000", max(time, memory) <= 12)
 
 
 def start_up(folder: Path) -> None:
@@ -73,6 +76,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
+    # An installed wheel has its bytecode, and an editable install may not.
+    compileall.compile_dir(Path(posture.__file__).parent, quiet=1)
     print("| Work | Measured | Target | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         few_specs(Path(scratch, "few"), rounds)

@@ -1,8 +1,10 @@
 """Small projects for tests: a fragment of a spec, with the keys that it leaves out filled in."""
 
+import datetime
 import re
 import textwrap
 
+from posture.checking.run import check_project
 from tests.support import TODAY, run_posture, write_files
 
 DEFAULTS = {
@@ -53,3 +55,9 @@ def failures(folder, *args):
         for each in check(folder, *args)
         if each["level"] != "note" and each["rule"] != "overstated-claim"
     ]
+
+
+def assessed(folder, name="demo/worker"):
+    surface_id, environment = name.split("/")
+    surfaces = check_project(folder, datetime.date.fromisoformat(TODAY)).assessment.surfaces
+    return next(surface for surface in surfaces if surface.id == surface_id).environments[environment]

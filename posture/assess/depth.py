@@ -21,12 +21,10 @@ def barriers_of(boundaries: Mapping[str, Boundary], open_ids: Collection[str]) -
     for name, boundary in boundaries.items():
         if boundary.rests_on is not None and boundary.rests_on in boundaries:
             join(name, boundary.rests_on)
-        if name in open_ids:
-            continue
         if boundary.kind in _ON_THE_KERNEL:
             first_on_this_kernel = first_on_this_kernel or name
             join(name, first_on_this_kernel)
-        elif boundary.kind in _BRINGS_A_KERNEL:
+        elif boundary.kind in _BRINGS_A_KERNEL and name not in open_ids:
             first_on_this_kernel = None
 
     numbers: dict[str, int] = {}

@@ -48,5 +48,9 @@ def _without_cycle_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # This moves it all to the oldest generation, without the two passes that would take it there.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

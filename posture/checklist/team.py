@@ -68,7 +68,9 @@ def with_team_checklists(
 ) -> tuple[Checklist, list[Finding]]:
     overlay = _Overlay(base)
     for path in dict.fromkeys(paths):
-        overlay.apply(read_document(files, path, TeamChecklist, today, {"format": 1, "title": "?"}))
+        overlay.apply(
+            read_document(files, path, TeamChecklist, "a checklist", today, {"format": 1, "title": "?"})
+        )
     return overlay.checklist(), overlay.findings
 
 

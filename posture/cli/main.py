@@ -1,6 +1,7 @@
 """The `posture` command. It imports only the command that was asked for, so that it starts quickly."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -29,10 +30,14 @@ _CLOSED_PIPE = 141
 
 
 def console() -> NoReturn:
+    # Imports and a check make little garbage, and the default threshold would look for it all the time.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    gc.freeze()  # Spares the interpreter a last pass over everything as it exits.
+    sys.exit(status)
 
 
 def main(argv: Sequence[str]) -> int:
@@ -40,15 +45,13 @@ def main(argv: Sequence[str]) -> int:
         try:
             return _run(argv)
         finally:
-            sys.stdout.flush()
+            _flush()
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
-        _discard_output()
         return _CLOSED_PIPE
     except OSError as error:
-        _discard_output()
         where = f"{error.filename}: " if error.filename else ""
         print(f"error: {where}{error.strerror or error}", file=sys.stderr)
         return CANNOT_RUN
@@ -112,6 +115,10 @@ def _add_directory(parser: argparse.ArgumentParser, default: str | None) -> None
     )
 
 
-def _discard_output() -> None:
-    """Python flushes again on exit, which would fail a second time."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes again on exit, which would fail a second time and say so.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

@@ -20,7 +20,7 @@ from posture.reading import limits
 from posture.reading.errors import InputError
 from posture.reading.source import Source, Span
 from posture.reading.tree import Map, Node, Seq, Text, is_null
-from posture.reading.yaml_errors import explain_syntax_error, template_error
+from posture.reading.yaml_errors import explain_syntax_error, template_error, too_deep_error
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -113,7 +113,7 @@ class _Builder:
                 open_collections.append((node, children))
                 children = node if isinstance(node, Seq) else []
                 if len(open_collections) > limits.NESTING:
-                    raise _too_deep(self.span_of(event.start_mark))
+                    raise too_deep_error(self.span_of(event.start_mark))
             elif kind is MappingEndEvent or kind is SequenceEndEvent:
                 closed, siblings = open_collections.pop()
                 if isinstance(closed, Map):
@@ -228,7 +228,7 @@ class _Builder:
                 span,
             )
         if depth + len(open_collections) > limits.NESTING:
-            raise _too_deep(span)
+            raise too_deep_error(span)
         return node
 
     def _size(self, node: Node) -> tuple[int, int, int]:
@@ -263,10 +263,6 @@ def _merged_entries(key: Text, value: Node) -> dict[str, Node]:
         for name, merged in mapping.items():
             entries.setdefault(name, merged)
     return entries
-
-
-def _too_deep(span: Span) -> InputError:
-    return InputError(f"values are nested more than {limits.NESTING} deep", "flatten the structure", span)
 
 
 def _editor_lines(text: str) -> "range | list[int]":

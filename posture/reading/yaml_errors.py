@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from posture.reading import limits
 from posture.reading.errors import InputError
 from posture.reading.source import Source, Span
 
@@ -40,7 +41,13 @@ def template_error(span: Span) -> InputError | None:
     return None
 
 
+def too_deep_error(span: Span) -> InputError:
+    return InputError(f"values are nested more than {limits.NESTING} deep", "flatten the structure", span)
+
+
 def _explain(problem: str, context: str, span: Span, opened: Span) -> InputError:
+    if "nesting" in problem:
+        return too_deep_error(span)
     line = span.source.line(span.line)
     indent = line[: len(line) - len(line.lstrip())]
     if "\t" in indent or "tab character" in problem or line[span.column - 1 : span.column] == "\t":

@@ -12,7 +12,10 @@ from posture.spec.references import evidence_uses
 
 
 def uncited_answer(scope: EnvironmentScope) -> Iterator[Finding]:
+    is_third_party = scope.is_third_party
     for answer in scope.environment.answers.values():
+        if not answer.evidence and not is_third_party:
+            continue
         if (
             answer.status == "unknown"
             or answer.assurance == "cited"
@@ -90,8 +93,10 @@ def _is_misspelt(names: tuple[str, ...], found: tuple[AssessedEvidence, ...]) ->
 
 
 def _must_cite(scope: EnvironmentScope, place: Place) -> bool:
-    is_reported_at_origin = scope.is_inherited(place) and place.spec.surface.authority == "third-party"
-    return scope.is_third_party and not is_reported_at_origin
+    """What comes from another third party's environment is reported there."""
+    return scope.is_third_party and not (
+        scope.is_inherited(place) and place.spec.surface.authority == "third-party"
+    )
 
 
 def _is_excused(answer: AssessedAnswer) -> bool:

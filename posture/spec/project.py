@@ -79,7 +79,7 @@ def load_project(files: Files, today: datetime.date) -> Project:
     specs: dict[str, Spec] = {}
     loaded, unreadable = [], []
     for path in paths:
-        document = read_document(files, path, Surface, today, _stand_ins(path, today))
+        document = read_document(files, path, Surface, "a spec", today, _stand_ins(path, today))
         if document.value is None:
             unreadable.append(document)
             findings += (replace(finding, private=True) for finding in document.findings)
@@ -105,7 +105,7 @@ def load_project(files: Files, today: datetime.date) -> Project:
 
 def _read_settings(files: Files, today: datetime.date) -> Document[Settings]:
     if files.exists(SETTINGS_FILE):
-        return read_document(files, SETTINGS_FILE, Settings, today, {"format": 1})
+        return read_document(files, SETTINGS_FILE, Settings, "a settings file", today, {"format": 1})
     document: Document[Settings] = Document(Source(SETTINGS_FILE), value=Settings.model_construct(format=1))
     if files.exists("posture.yml"):
         message = "posture.yml is not read, so its settings would be ignored"

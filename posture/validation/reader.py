@@ -11,6 +11,7 @@ from posture.reading import limits
 from posture.reading.errors import InputError
 from posture.reading.files import Files
 from posture.reading.source import Source, Span
+from posture.reading.suggest import nearest
 from posture.reading.tree import Map
 from posture.reading.yaml_builder import parse_yaml
 from posture.validation.document import Document
@@ -24,6 +25,7 @@ def read_document(
     files: Files,
     path: str,
     model: type[_Model],
+    kind: str,
     today: datetime.date,
     stand_ins: Mapping[str, object],
 ) -> Document[_Model]:
@@ -49,8 +51,11 @@ def read_document(
 
     tree = document.tree = parsed.documents[0]
     document.findings += [finding_from(error, "invalid-yaml", tree.span) for error in parsed.duplicates]
-    if not isinstance(tree, Map):
-        complaint = InputError("the file must be a mapping of keys and values", "start it with `format: 1`")
+    if not isinstance(tree, Map) or not _resembles(tree, model):
+        complaint = InputError(
+            f"this is not {kind}: it has none of the keys that one has",
+            "start it with `format: 1`, or move it if it is some other kind of file",
+        )
         document.findings.append(finding_from(complaint, "invalid-spec", tree.span))
         return document
     try:
@@ -61,6 +66,11 @@ def read_document(
         # Only the first of two blocks was read, so what seems to be missing may be in the second.
         document.damaged.add(("?",))
     return document
+
+
+def _resembles(tree: Map, model: type[Model]) -> bool:
+    keys = model.model_fields
+    return any(key in keys for key in tree) or any(nearest(key, keys, 0.8) for key in list(tree)[:20])
 
 
 def _opens_block(key: Span) -> bool:
