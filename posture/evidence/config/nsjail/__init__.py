@@ -1,6 +1,5 @@
 """An nsjail config, as text or JSON. Its one target is `jail`."""
 
-import re
 from collections.abc import Iterator
 
 from posture.evidence.config import controls as c
@@ -8,6 +7,7 @@ from posture.evidence.config.facts import Fact, Is, unknown
 from posture.evidence.config.nsjail.kafel import policy_fact
 from posture.evidence.config.nsjail.message import Message
 from posture.evidence.config.nsjail.mounts import mount_facts
+from posture.evidence.config.nsjail.strangers import unread_fields
 from posture.evidence.config.nsjail.textproto import parse_message
 from posture.evidence.config.placeholders import all_shown, shown
 from posture.evidence.config.reader import Config, Inputs, Reading
@@ -18,21 +18,6 @@ from posture.reading.source import Span
 _MODES = ("LISTEN", "ONCE", "RERUN", "EXECVE")
 _RLIMIT_TYPES = ("VALUE", "SOFT", "HARD", "INF")
 _NAMESPACES = {"clone_newpid": "PID", "clone_newipc": "IPC", "clone_newns": "mount", "clone_newuts": "UTS"}
-_KNOWN_FIELD = re.compile(
-    r"clone_new(net|user|ns|pid|ipc|uts|cgroup|time)|(uid|gid)map|mount(_proc)?|chroot_dir|is_root_rw"
-    r"|no_pivotroot|keep_caps|cap|disable_no_new_privs|seccomp_(policy_file|string|log|unotify(_report)?)"
-    r"|iface_(no_lo|own)|macvlan_(iface|vs_\w\w)|user_net|cgroup_\w+|cgroupv2_mount|bindhost"
-)
-# Forks add fields of their own. One is taken to matter if its name touches a topic.
-_TOPICS = {
-    "net|iface|vlan|veth|pasta|slirp|proxy": c.NETWORK,
-    "mount|root|bind|overlay|share": (*c.MOUNTS, c.READ_ONLY),
-    "cap": (c.CAPABILITIES,),
-    "priv": (c.ESCALATION, *c.LOST_WHEN_PRIVILEGED),
-    "seccomp|syscall": (c.HOST_INTERFACE,),
-    "uid|user": (c.NON_ROOT,),
-    "clone|namespace|device": (c.HOST_SHARING,),
-}
 
 
 class Reader(Config):
@@ -54,7 +39,7 @@ class Reader(Config):
         jail = self.jail
         user = _user(jail)
         facts = [
-            *_unread_fields(jail),
+            *unread_fields(jail),
             user,
             *_privileges(jail),
             _seccomp(jail),
@@ -67,15 +52,6 @@ class Reader(Config):
         ]
         prefixes = (mount.text("prefix_src_env") or "" for mount in jail.messages("mount"))
         return Reading(jail.written.span, facts, [jail.written, list(map(self.variables.get, prefixes))])
-
-
-def _unread_fields(jail: Message) -> Iterator[Fact]:
-    for name in jail.written:
-        if not _KNOWN_FIELD.fullmatch(name):
-            for topic, about in _TOPICS.items():
-                if re.search(topic, name):
-                    reason = f"{shown(name)} is not a field that this reader knows, and it could matter"
-                    yield unknown(about, reason, jail.span(name))
 
 
 def _user(jail: Message) -> Fact:

@@ -18,9 +18,8 @@ def mount_facts(jail: Message, variables: Mapping[str, str]) -> Iterator[Fact]:
     if not jail.flag("clone_newns", True):
         span = jail.span("clone_newns")
         reason = "it has no mount namespace, so it sees the host's whole file system"
-        yield Fact(Is.EXPOSED_HOST_PATH, reason, span)
-        yield Fact(Is.WRITABLE_ROOT, reason, span)
-        yield unknown(c.MOUNTS, reason, span)
+        for state in (Is.EXPOSED_HOST_PATH, Is.WRITABLE_ROOT, Is.CONTROL_SOCKET):
+            yield Fact(state, reason, span)
         return
     paths = []
     # Older versions of nsjail name the root in these two fields.

@@ -1,0 +1,86 @@
+import pytest
+
+from posture.evidence.config import FORMATS
+from tests.evidence.config.support import FIXTURES, NAMES, fixture
+from tests.support import run_posture, write_files
+
+TWO_SERVICES = "services:\n  web:\n    image: web\n  worker:\n    privileged: ${PRIVILEGED}\n"
+
+
+def inspect(folder, text, *args):
+    return run_posture("inspect", "compose", "a.yaml", *args, cwd=write_files(folder, {"a.yaml": text}))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_json_needs_no_project(format, tmp_path):
+    result = run_posture("inspect", format, FIXTURES / NAMES[format], "--format", "json", cwd=tmp_path)
+    assert (result.status, result.json["format"]) == (0, 1)
+    assert list(result.json["controls"]) == sorted(result.json["controls"])
+    assert set(result.json["controls"]["resources.deadline"]) == {"verdict", "reason", "file", "line"}
+
+
+def test_a_verdict_in_json(tmp_path):
+    result = inspect(tmp_path, fixture("compose"), "--format", "json")
+    assert result.json["target"] == "worker"
+    assert result.json["controls"]["filesystem.read-only-base"] == {
+        "verdict": "holds",
+        "reason": "the root file system is read-only",
+        "file": "a.yaml",
+        "line": 5,
+    }
+
+
+def test_text_puts_the_worst_first(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "110")
+    result = inspect(tmp_path, fixture("compose", {"# service": "privileged: true"}))
+    assert result.status == 0
+    assert result.stdout.startswith(
+        "compose target worker, read from a.yaml\n"
+        "\n"
+        "This boundary is open, and adds no depth:\n"
+        "  it is privileged, so it has every capability and the host's devices  a.yaml:13\n"
+        "\n"
+        "contradicted: the files say otherwise\n"
+        "  boundary.host-interface, privilege.no-host-sharing, privilege.capabilities, "
+        "privilege.mandatory-access\n"
+        "      it is privileged, so it has every capability and the host's devices  a.yaml:13\n"
+    )
+    assert "4 contradicted, 1 cannot-tell, 14 holds." in result.stdout
+
+
+def test_several_targets_are_listed(tmp_path):
+    text, data = inspect(tmp_path, TWO_SERVICES), inspect(tmp_path, TWO_SERVICES, "--format", "json")
+    assert (text.status, text.stdout) == (2, "Targets:\n  web\n  worker\n")
+    assert "--target" in text.stderr
+    assert (data.status, data.json["targets"]) == (2, ["web", "worker"])
+
+
+@pytest.mark.parametrize(
+    ("args", "verdict"),
+    [([], "cannot-tell"), (["--var", "PRIVILEGED=no"], "holds"), (["--var=PRIVILEGED=yes"], "contradicted")],
+)
+def test_variables(tmp_path, args, verdict):
+    result = inspect(tmp_path, TWO_SERVICES, "--target", "worker", "--format", "json", *args)
+    assert result.json["controls"]["privilege.no-host-sharing"]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["compose", "a.yaml", "--target", "wroker"], "did you mean `worker`?"),
+        (["compose", "a.yaml", "--var", "PRIVILEGED"], "NAME=VALUE"),
+        (["compose", "gone.yaml"], "gone.yaml does not exist"),
+        (["docker-compose", "a.yaml"], "did you mean `compose`?"),
+        (["compose", "."], "not a regular file"),
+    ],
+)
+def test_mistakes(tmp_path, args, message):
+    result = run_posture("inspect", *args, cwd=write_files(tmp_path, {"a.yaml": TWO_SERVICES}))
+    assert (result.status, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_a_file_cannot_drive_the_terminal(tmp_path):
+    result = inspect(tmp_path, 'services: {"a\\e[2J": {user: "b\\e[2J"}}')
+    assert result.status == 0
+    assert "\x1b" not in result.stdout
