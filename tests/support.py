@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,7 +43,7 @@ def run_posture(*args, cwd=REPOSITORY):
 
 def require(program):
     """The path of a program. Without it the test is skipped, or fails in CI, which installs everything."""
-    found = shutil.which(program)
+    found = shutil.which(program) or shutil.which(program, path=Path(sys.executable).parent)
     if found is None:
         (pytest.fail if os.environ.get("POSTURE_REQUIRE_TOOLS") else pytest.skip)(
             f"{program} is not installed"

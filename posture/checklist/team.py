@@ -22,7 +22,17 @@ from posture.reading.files import Files
 from posture.reading.source import Span
 from posture.reading.suggest import did_you_mean, listed, nearest
 from posture.validation.document import Document
-from posture.validation.fields import ID_PATTERN, FormatVersion, Id, Many, OneOrMore, Prose, choice, shown
+from posture.validation.fields import (
+    ID_PATTERN,
+    Entries,
+    FormatVersion,
+    Id,
+    Many,
+    OneOrMore,
+    Prose,
+    choice,
+    shown,
+)
 from posture.validation.model import Model
 from posture.validation.reader import read_document
 
@@ -58,9 +68,11 @@ class TeamChecklist(Model):
     format: FormatVersion = Field(description="Always `1`.")
     id: Id | None = Field(None, description="An id for your own use.")
     name: Prose | None = Field(None, description="A name for your own use.")
-    layers: dict[Id, TeamLayer] = Field(default_factory=dict, description="New layers, by id.")
-    controls: dict[str, TeamControl] = Field(default_factory=dict, description="By id, as `layer.name`.")
-    dropped: dict[str, Drop] = Field(default_factory=dict, description="Controls that are not asked, by id.")
+    layers: Entries[Id, TeamLayer] = Field(default_factory=dict, description="New layers, by id.")
+    controls: Entries[str, TeamControl] = Field(default_factory=dict, description="By id, as `layer.name`.")
+    dropped: Entries[str, Drop] = Field(
+        default_factory=dict, description="Controls that are not asked, by id."
+    )
 
 
 def with_team_checklists(
@@ -79,7 +91,7 @@ class _Overlay:
         self.base = base
         self.layers = dict(base.layers)
         self.controls = dict(base.controls)
-        self.dropped: dict[str, DroppedControl] = {}
+        self.dropped: Entries[str, DroppedControl] = {}
         self.findings: list[Finding] = []
 
     def checklist(self) -> Checklist:

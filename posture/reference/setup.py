@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from posture.checklist.builtin import builtin_checklist
 from posture.checklist.model import Checklist
-from posture.checklist.team import with_team_checklists
 from posture.reading.errors import InputError
 from posture.reading.files import DiskFiles
-from posture.spec.discovery import SETTINGS_FILE, NoSpecsError, find_root
+from posture.spec.discovery import NoSpecsError, find_root
+from posture.spec.requirements import read_requirements
 from posture.spec.settings import Settings
-from posture.validation.reader import read_document
 
 
 class Setup(NamedTuple):
@@ -24,17 +23,10 @@ class Setup(NamedTuple):
 
 
 def setup_around(folder: Path, today: datetime.date) -> Setup:
-    settings, checklist = Settings.model_construct(format=1), builtin_checklist()
     try:
         root = find_root(folder)
     except NoSpecsError:
-        return Setup(None, settings, checklist)
-    files = DiskFiles.of_project(root)
-    if not files.exists(SETTINGS_FILE):
-        return Setup(root, settings, checklist)
-
-    document = read_document(files, SETTINGS_FILE, Settings, today, {"format": 1})
-    settings = document.value or settings
-    checklist, findings = with_team_checklists(checklist, files, settings.checklists, today)
-    problems = (InputError(each.message, each.help, each.span) for each in (*document.findings, *findings))
+        return Setup(None, Settings.model_construct(format=1), builtin_checklist())
+    settings, _, checklist, findings = read_requirements(DiskFiles.of_project(root), today)
+    problems = (InputError(each.message, each.help, each.span) for each in findings)
     return Setup(root, settings, checklist, next(problems, None))

@@ -29,13 +29,18 @@ _WHOLE = Damage()
 
 
 def damage_in(spec: Spec, environment: str) -> Damage:
-    damage = _WHOLE
+    found = []
     for path in spec.document.damaged:
         if path[:2] == ("environments", environment):
-            damage = damage.joined(_damage_at(path[2:]))
+            found.append(_damage_at(path[2:]))
         elif path[:1] != ("environments",):
-            damage = damage.joined(_damage_at(path))
-    return damage
+            found.append(_damage_at(path))
+    if not found:
+        return _WHOLE
+    return Damage(
+        frozenset(part for each in found for part in each.parts),
+        frozenset(entry for each in found for entry in each.entries),
+    )
 
 
 def _damage_at(path: KeyPath) -> Damage:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from posture.checklist.builtin import builtin_checklist
 from posture.checklist.model import Checklist
 from posture.findings import Finding
 from posture.reading.errors import InputError
 from posture.reading.files import Files
 from posture.reading.source import Source, Span
 from posture.spec.discovery import SETTINGS_FILE, NoSpecsError
+from posture.spec.requirements import read_requirements
 from posture.spec.settings import Settings
 from posture.spec.surface import Surface
 from posture.validation.document import Document
@@ -59,10 +59,7 @@ class Project:
 
 def load_project(files: Files, today: datetime.date) -> Project:
     """Raises NoSpecsError if there is nothing to check. Every other problem becomes a finding."""
-    settings_document = _read_settings(files, today)
-    settings = settings_document.value or Settings.model_construct(format=1)
-    checklist, checklist_findings = _read_checklists(files, settings, settings_document, today)
-    findings = [*settings_document.findings, *checklist_findings]
+    settings, settings_document, checklist, findings = read_requirements(files, today)
     try:
         paths = [
             path for path in _spec_paths(files, settings) if path not in (SETTINGS_FILE, *settings.checklists)
@@ -103,42 +100,10 @@ def load_project(files: Files, today: datetime.date) -> Project:
     )
 
 
-def _read_settings(files: Files, today: datetime.date) -> Document[Settings]:
-    if files.exists(SETTINGS_FILE):
-        return read_document(files, SETTINGS_FILE, Settings, "a settings file", today, {"format": 1})
-    document: Document[Settings] = Document(Source(SETTINGS_FILE), value=Settings.model_construct(format=1))
-    if files.exists("posture.yml"):
-        message = "posture.yml is not read, so its settings would be ignored"
-        span = Span(Source("posture.yml"))
-        document.findings.append(
-            Finding("invalid-spec", "error", message, f"rename it to {SETTINGS_FILE}", span)
-        )
-    return document
-
-
 def _settings_span(document: Document[Settings]) -> Span | None:
     return (
         document.value_span("specs") if isinstance(document.tree, dict) and "specs" in document.tree else None
     )
-
-
-def _read_checklists(
-    files: Files, settings: Settings, document: Document[Settings], today: datetime.date
-) -> tuple[Checklist, list[Finding]]:
-    checklist = builtin_checklist()
-    findings: list[Finding] = []
-    if settings.checklists:
-        from posture.checklist.team import with_team_checklists
-
-        checklist, findings = with_team_checklists(checklist, files, settings.checklists, today)
-    for index, finding in enumerate(findings):
-        # A file that could not be opened has no line to show, so the finding goes where it is named.
-        if not finding.span.source.text and finding.file in settings.checklists:
-            span = document.value_span("checklists", settings.checklists.index(finding.file))
-            findings[index] = replace(finding, rule="invalid-spec", span=span)
-    if document.value is None or document.lost("checklists"):
-        checklist = replace(checklist, incomplete=True)
-    return checklist, findings
 
 
 def _spec_paths(files: Files, settings: Settings) -> Iterator[str]:

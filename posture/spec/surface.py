@@ -20,6 +20,7 @@ from posture.spec.vocabulary import (
 )
 from posture.validation.fields import (
     Date,
+    Entries,
     Flag,
     FormatVersion,
     Id,
@@ -119,14 +120,14 @@ class Environment(Model):
         (),
         description="Evidence ids for the statements above. A probe record here is held against all answers.",
     )
-    controls: dict[str, AnswerEntry] = Field(
+    controls: Entries[str, AnswerEntry] = Field(
         default_factory=dict, description="Answers by control id. They override the surface's."
     )
-    accepted: dict[str, Acceptance] = Field(
+    accepted: Entries[str, Acceptance] = Field(
         default_factory=dict, description="Acceptances. They override the surface's."
     )
-    detections: dict[Id, Detection] = Field(default_factory=dict, description="Detections by id.")
-    claims: dict[Id, Claim] = Field(default_factory=dict, description="Claims by id.")
+    detections: Entries[Id, Detection] = Field(default_factory=dict, description="Detections by id.")
+    claims: Entries[Id, Claim] = Field(default_factory=dict, description="Claims by id.")
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -162,20 +163,20 @@ class Surface(Model):
     owner: Owner = Field(description="Who maintains this spec: `name` and `contact`.")
     reviewed: PastDate = Field(description="The day on which someone last read it against the real system.")
     untrusted_code: UntrustedCode = Field(description="The code that comes in: `what` and `submitters`.")
-    attackers: Annotated[dict[Id, Attacker], AfterValidator(at_least_one)] = Field(
+    attackers: Annotated[Entries[Id, Attacker], AfterValidator(at_least_one)] = Field(
         description="One or more attackers by id, each with `name` and `capability`."
     )
-    assets: dict[Id, Asset] = Field(default_factory=dict, description="Assets by id.")
+    assets: Entries[Id, Asset] = Field(default_factory=dict, description="Assets by id.")
     out_of_scope: Many[Prose] = Field((), description="What this spec leaves out.")
     open_questions: Many[Prose] = Field((), description="What its authors could not settle.")
-    evidence: dict[Id, EvidenceEntry] = Field(default_factory=dict, description="Evidence by id.")
-    controls: dict[str, AnswerEntry] = Field(
+    evidence: Entries[Id, EvidenceEntry] = Field(default_factory=dict, description="Evidence by id.")
+    controls: Entries[str, AnswerEntry] = Field(
         default_factory=dict,
         description="Answers by control id, for every environment to which each applies.",
     )
-    accepted: dict[str, Acceptance] = Field(
+    accepted: Entries[str, Acceptance] = Field(
         default_factory=dict, description="Acceptances by control, `layer.*`, rule or advisory id."
     )
-    environments: Annotated[dict[Id, Environment], AfterValidator(_not_too_many)] = Field(
+    environments: Annotated[Entries[Id, Environment], AfterValidator(_not_too_many)] = Field(
         description="One or more environments by id."
     )

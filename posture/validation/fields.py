@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationInfo, WithJsonSchema
 
+from posture.reading import limits
 from posture.reading.dates import parse_date
 from posture.reading.errors import InputError
 from posture.reading.files import normalise
@@ -14,6 +15,7 @@ from posture.reading.suggest import listed, nearest
 from posture.reading.tree import Map, Text, is_null
 from posture.validation.model import BadValueError, Context
 
+_Key = TypeVar("_Key")
 _Item = TypeVar("_Item")
 
 ID_PATTERN = r"[a-z0-9]+(?:-[a-z0-9]+)*"
@@ -144,7 +146,13 @@ def _past_date(value: object, info: ValidationInfo) -> datetime.date:
 def _as_list(value: object) -> object:
     if is_null(value):
         raise BadValueError("this list is empty", "add an entry")
-    return value if isinstance(value, list) else [value]
+    return _not_too_many(value) if isinstance(value, list) else [value]
+
+
+def _not_too_many(entries: object) -> object:
+    if isinstance(entries, list | dict) and len(entries) > limits.ENTRIES:
+        raise BadValueError(f"this has more than {limits.ENTRIES:,} entries", "split the surface")
+    return entries
 
 
 def _format_version(value: object) -> int:
@@ -171,5 +179,6 @@ Count = Annotated[int, PlainValidator(whole_number(0)), WithJsonSchema({"type": 
 Positive = Annotated[int, PlainValidator(whole_number(1)), WithJsonSchema({"type": "integer", "minimum": 1})]
 FilePath = Annotated[str, BeforeValidator(lambda value: normalise(text_of(value)))]
 FormatVersion = Annotated[int, PlainValidator(_format_version), WithJsonSchema({"const": 1})]
+Entries = Annotated[dict[_Key, _Item], BeforeValidator(_not_too_many)]
 Many = Annotated[tuple[_Item, ...], BeforeValidator(_as_list)]
 OneOrMore = Annotated[tuple[_Item, ...], BeforeValidator(_as_list), AfterValidator(at_least_one)]

@@ -105,7 +105,7 @@ class Repair(Generic[_Model]):
         for key in keys:
             unused = [name for name in model.model_fields if name not in mapping]
             needed = (name for name in unused if model.model_fields[name].is_required())
-            is_misspelt = not split and key not in self.keys
+            is_misspelt = not split and key not in self.keys and len(keys) <= len(model.model_fields)
             match = (nearest(key, unused, cutoff=0.7) or nearest(key, needed)) if is_misspelt else None
             if match:
                 span = mapping.key_span(key)

@@ -24,7 +24,7 @@ says otherwise: the root file system is writable
    --> specs/snippet-runner.yaml:137:7
     |
 137 |       filesystem.read-only-base:
-    |       ^^^^^^^^^^^^^^^^^^^^^^^^^^
+    |       ^^^^^^^^^^^^^^^^^^^^^^^^^
    --> deploy/compose.yaml:5:16
     |
   5 |     read_only: false

@@ -131,7 +131,7 @@ def test_a_public_surface_cannot_inherit_from_an_internal_one(tmp_path):
     assert errors(tmp_path, {"specs/b.yaml": f"visibility: internal\n{child}"}) == []
 
 
-@pytest.mark.parametrize(("length", "expected"), [(limits.INHERITS_CHAIN, []), (450, ["invalid-spec"])])
+@pytest.mark.parametrize(("length", "expected"), [(limits.INHERITS_CHAIN, []), (150, ["invalid-spec"])])
 def test_a_chain_is_limited(tmp_path, length, expected):
     links = "".join(f"  e{n}: {{inherits: demo/e{n - 1}}}\n" for n in range(length, 0, -1))
     spec = f"environments:\n{links}  e0: {{name: E, execution: parsed, boundaries: none}}"

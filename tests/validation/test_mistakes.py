@@ -128,7 +128,7 @@ def test_a_file_that_is_no_spec_gives_one_finding(example):
 
 
 def test_the_problems_of_one_file_are_capped(tmp_path):
-    spec = "assets:\n" + "".join(f"  a{n}: {{name: A, sensitivity: no}}\n" for n in range(5000))
+    spec = "assets:\n" + "".join(f"  a{n}: {{name: A, sensitivity: no}}\n" for n in range(1000))
     findings = check(write_project(tmp_path, spec))
     assert len(findings) == limits.PROBLEMS_PER_FILE + 1
     assert "too many problems" in findings[-1]["message"]
