@@ -66,7 +66,7 @@ runs:
           BASE=
         fi
 
-        posture() { "$POSTURE" -C="$DIRECTORY" "$@"; }
+        posture() { "$POSTURE" -C "$DIRECTORY" "$@"; }
         check=(check --fail-on="$FAIL_ON")
         [ -z "$BASE" ] || check+=(--baseline="$BASE")
         diff=(diff --format=markdown)
@@ -94,4 +94,4 @@ runs:
         SITE: ${{ inputs.site }}
       run: |
         [[ $SITE = /* ]] || SITE="$PWD/$SITE"
-        "$POSTURE" -C="$DIRECTORY" build --out="$SITE"
+        "$POSTURE" -C "$DIRECTORY" build --out="$SITE"

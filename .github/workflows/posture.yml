@@ -29,7 +29,7 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
-      - uses: ./
+      - uses: ./ # zizmor: ignore[self-repository] actionlint checks the inputs of this form
         with:
           allow-weaker: ${{ contains(github.event.pull_request.labels.*.name, 'weakens-isolation') }}
           site: ${{ env.PUBLISH == 'true' && 'public' || '' }}

@@ -7,12 +7,12 @@ import yaml
 
 _WIDTH = 120
 # Starting with a letter rules out every number and date, in YAML 1.1 and 1.2 alike.
-_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 _./@*`'()+;=-]*(?<! )")
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 _.,/@*`'()+;=-]*(?<! )")
 _WORDS_WITH_A_TYPE = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
 
 
 def scalar(text: str) -> str:
-    """One line that every YAML parser reads back as this text, in a block or between brackets."""
+    """One line that every YAML parser reads back as this text, in block style."""
     if _PLAIN.fullmatch(text) and text.lower() not in _WORDS_WITH_A_TYPE:
         return text
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=float("inf")).rstrip("\n")

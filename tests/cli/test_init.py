@@ -1,0 +1,279 @@
+import os
+
+import pytest
+
+from posture.checklist.builtin import builtin_checklist
+from posture.reading.errors import InputError
+from posture.scaffold import new_files
+from posture.scaffold.sandbox import KINDS
+from tests.scaffold.support import (
+    ACCEPT,
+    HARDENED,
+    environment_in,
+    findings,
+    init,
+    load,
+    loud_rules,
+    snapshot,
+)
+from tests.support import REPOSITORY, TODAY, commit_all, run_posture, write_files
+
+FROM_COMPOSE = ("--from", "compose", "compose.yaml")
+TWO_SERVICES = HARDENED + "  web:\n    image: web\n"
+CLASS_OF_KIND = {"parsed": "parse", "browser": "browser", "wasm": "runtime", "language-isolate": "runtime"}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_files(tmp_path / "Café Runner", {"compose.yaml": HARDENED})
+
+
+def test_with_no_arguments_it_claims_nothing(folder):
+    result = init(folder)
+    assert result.status == 0
+    path = folder / "specs" / "cafe-runner.yaml"
+    spec, environment = load(path), environment_in(path)
+    assert str(spec["reviewed"]) == TODAY
+    assert all("TODO" in text for text in (spec["summary"], spec["notice"], *spec["owner"].values()))
+    assert environment["boundaries"] == "unknown"
+    assert set(environment["controls"].values()) == {"unknown"}
+    assert loud_rules(folder) == {"control-gap", "no-boundary"}
+    errors = sum(finding["level"] == "error" for finding in findings(folder))
+    assert f"fails on {errors} gaps" in result.stdout
+    assert "--accept-gaps" in result.stdout.partition("Next:")[2]
+    assert not (folder / ".github").exists()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_gets_the_controls_of_its_class_under_their_questions(folder, kind):
+    assert init(folder, "demo", "--kind", kind).status == 0
+    path = folder / "specs" / "demo.yaml"
+    expected = builtin_checklist().by_class[CLASS_OF_KIND.get(kind, "host")]
+    assert list(environment_in(path)["controls"]) == list(expected)
+    text = path.read_text().replace("\n      # ", " ")
+    assert all(f"{control.question}\n      {control.id}:" in text for control in expected.values())
+    assert loud_rules(folder) <= {"control-gap", "no-boundary", "single-barrier"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_accepting_the_gaps_leaves_no_error_or_warning(folder, kind):
+    assert init(folder, "demo", "--kind", kind, *ACCEPT).status == 0
+    assert loud_rules(folder) == set()
+    accepted = environment_in(folder / "specs" / "demo.yaml")["accepted"]
+    depth_rule = {"none": "no-boundary", "unknown": "no-boundary", "other": "no-boundary", "parsed": None}
+    assert {key for key in accepted if "*" not in key} == {depth_rule.get(kind, "single-barrier")} - {None}
+    assert {(each["by"], str(each["until"]), each["basis"]) for each in accepted.values()} == {
+        ("Platform team", "2027-03-25", "temporary")
+    }
+
+
+def test_a_config_fills_in_what_it_settles(folder):
+    write_files(folder, {"compose.yaml": HARDENED.replace("read_only: true", "read_only: false")})
+    assert init(folder, *FROM_COMPOSE, *ACCEPT).status == 0
+    environment = environment_in(folder / "specs" / "worker.yaml")
+    assert environment["boundaries"]["container"]["config"] == {
+        "format": "compose",
+        "files": ["compose.yaml"],
+        "target": "worker",
+    }
+    controls = environment["controls"]
+    assert controls["privilege.non-root"]["status"] == "enforced"
+    assert controls["filesystem.read-only-base"]["status"] == "absent"
+    assert controls["resources.deadline"] == controls["data.no-ambient-secrets"] == "unknown"
+    assert "network.*" not in environment["accepted"]
+    assert loud_rules(folder) == set()
+
+
+def test_a_privileged_container_is_said_to_be_open(folder):
+    write_files(folder, {"compose.yaml": HARDENED + "    privileged: true\n"})
+    result = init(folder, *FROM_COMPOSE, *ACCEPT)
+    assert "The boundary is open" in result.stdout
+    assert "no-boundary" in environment_in(folder / "specs" / "worker.yaml")["accepted"]
+    assert loud_rules(folder) == set()
+
+
+@pytest.mark.parametrize(
+    ("kind", "boundaries"),
+    [
+        ("microvm", ["microvm"]),
+        ("wasm", ["wasm", "container"]),
+        ("parsed", ["container"]),
+        ("other", ["other"]),
+    ],
+)
+def test_a_kind_beside_a_config(folder, kind, boundaries):
+    assert init(folder, *FROM_COMPOSE, "--kind", kind, *ACCEPT).status == 0
+    written = environment_in(folder / "specs" / "worker.yaml")["boundaries"]
+    assert [each["kind"] for each in written.values()] == boundaries
+    assert "config" in written[boundaries[-1]]
+    assert loud_rules(folder) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "owner"),
+    [
+        ("a: b #c.yaml", "no", 'O\'Neil: "ops" # 1'),
+        ("[設定] *&!.yaml", "1.10", "null"),
+        ("{{ x }}.yaml", "x-ray", "two\nlines\u2028and\x85more"),
+        ("123", "Web_1", "- 2026-01-01"),
+    ],
+)
+def test_awkward_text_stays_text(folder, name, target, owner):
+    write_files(folder, {name: HARDENED.replace("  worker:", f'  "{target}":')})
+    result = init(folder, "--from", "compose", name, "--accept-gaps", owner, "2027-03-01")
+    assert result.status == 0, result.stderr
+    (path,) = (folder / "specs").iterdir()
+    environment = environment_in(path)
+    assert load(path)["id"] == path.stem
+    assert environment["boundaries"]["container"]["config"]["files"] == [name]
+    assert environment["boundaries"]["container"]["config"]["target"] == target
+    assert environment["accepted"]["intake.*"]["by"] == owner
+    assert loud_rules(folder) == set()
+
+
+def test_it_adds_a_surface_from_a_sub_folder_with_the_teams_checklist(folder):
+    write_files(
+        folder,
+        {
+            "posture.yaml": "format: 1\nspecs: security/our specs\nchecklists: agents.yaml\n",
+            "agents.yaml": (REPOSITORY / "examples" / "team-checklist" / "agents.yaml").read_text(),
+            "deploy/compose.yaml": TWO_SERVICES,
+        },
+    )
+    assert init(folder, "first", *ACCEPT).status == 0
+    (folder / "mkdocs.yml").unlink()
+    before = snapshot(folder)
+
+    result = init(folder / "deploy", *FROM_COMPOSE, "--target", "web", *ACCEPT)
+    path = folder / "security" / "our specs" / "web.yaml"
+    assert result.stdout.startswith("wrote ../security/our specs/web.yaml\n\n")
+    assert snapshot(folder) == {**before, path: path.read_bytes()}
+    environment = environment_in(path)
+    assert environment["boundaries"]["container"]["config"]["files"] == ["deploy/compose.yaml"]
+    assert "agent.approval" in environment["controls"]
+    assert "intake.screening" not in environment["controls"]
+    schema = path.parent / path.read_text().splitlines()[0].removeprefix("# yaml-language-server: $schema=")
+    assert schema.read_text() == run_posture("schema", cwd=folder).stdout
+    assert loud_rules(folder) == set()
+
+
+def test_a_project_in_a_sub_folder_binds_files_elsewhere_in_the_repository(folder):
+    commit_all(folder)
+    project = folder / "security"
+    project.mkdir()
+    assert init(project, "--from", "compose", folder / "compose.yaml", "--github", *ACCEPT).status == 0
+    config = environment_in(project / "specs" / "worker.yaml")["boundaries"]["container"]["config"]
+    assert config["files"] == ["../compose.yaml"]
+    assert load(folder / ".github" / "workflows" / "posture-security.yml")["env"]["PROJECT"] == "./security"
+    assert loud_rules(project) == set()
+
+
+def test_specs_kept_in_the_project_folder_get_no_mkdocs_yml_beside_them(tmp_path):
+    write_files(tmp_path, {"posture.yaml": "format: 1\nspecs: .\n"})
+    assert init(tmp_path, "demo", *ACCEPT).status == 0
+    assert (tmp_path / "demo.yaml").exists()
+    assert loud_rules(tmp_path) == set()
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["mkdocs.yml", "mkdocs.yaml", "site/notes.md", "posture.schema.json", ".github/workflows/posture.yml"],
+)
+def test_what_is_there_is_kept_and_mentioned(folder, name):
+    write_files(folder, {name: "ours"})
+    result = init(folder, "--github")
+    assert result.status == 0
+    assert (folder / name).read_text() == "ours"
+    assert ("site/" if name.startswith("site") else os.path.basename(name)) in result.stdout.split("\n\n")[1]
+    assert (folder / "site" / "index.md").exists() == ("posture" in name)
+
+
+def test_github_alone_adds_only_the_workflow_to_a_project(example):
+    before = set(snapshot(example))
+    result = init(example, "--github", "--install-from", "git+https://example.org/posture@abc")
+    workflow = example / ".github" / "workflows" / "posture.yml"
+    assert {path for path in set(snapshot(example)) - before if path.is_file()} == {workflow}
+    assert load(workflow)["env"]["POSTURE_SOURCE"] == "git+https://example.org/posture@abc"
+    assert "POSTURE_SOURCE" not in result.stdout
+    assert init(example, "--github").status == 2
+
+
+def test_it_says_what_git_would_leave_out(folder):
+    commit_all(write_files(folder, {".gitignore": "/site\n"}))
+    assert "git ignores site/index.md" in init(folder).stdout
+
+
+def test_it_says_when_other_specs_are_broken(folder):
+    write_files(folder, {"specs/api.yaml": "["})
+    assert "specs/api.yaml" in init(folder, *ACCEPT).stdout
+
+
+@pytest.mark.parametrize(("until", "warning"), [("10d", "soon"), ("2030-01-01", "past the review period")])
+def test_it_says_when_the_date_will_draw_a_warning(folder, until, warning):
+    assert f"will warn that this is {warning}" in init(folder, "--accept-gaps", "Team", until).stdout
+
+
+@pytest.mark.parametrize(
+    ("files", "args", "message"),
+    [
+        ({}, ["My Runner"], "such as `my-runner`"),
+        ({}, ["../up"], "not a valid id"),
+        ({}, [""], "not a valid id"),
+        ({}, ["--kind", "docker"], "invalid choice"),
+        ({}, ["--from", "compose"], "a format and a file"),
+        ({}, ["--from", "compos", "compose.yaml"], "did you mean `compose`?"),
+        ({}, ["--from", "compose", "missing.yaml"], "does not exist"),
+        ({"../outside.yaml": HARDENED}, ["--from", "compose", "../outside.yaml"], "outside the project"),
+        ({"compose.yaml": "services: ["}, FROM_COMPOSE, "compose.yaml:"),
+        ({"compose.yaml": TWO_SERVICES}, FROM_COMPOSE, "`--target T` to name the target: `worker` or `web`"),
+        ({" spaced ": HARDENED}, ["--from", "compose", " spaced "], "would not be valid"),
+        ({}, [*FROM_COMPOSE, "--target", "workr"], "did you mean `worker`?"),
+        ({}, [*FROM_COMPOSE, "--kind", "none"], "leaves no boundary"),
+        ({}, [*FROM_COMPOSE, "--kind", "browser"], "leaves no boundary"),
+        ({}, ["--target", "worker"], "add `--from"),
+        ({}, ["--accept-gaps", " ", "90d"], "someone who accepts"),
+        ({}, ["--accept-gaps", "Team", "2026-12-24"], "would have run out"),
+        ({}, ["--accept-gaps", "Team", "01/02/2027"], "ambiguous"),
+        ({}, ["--accept-gaps", "2027-03-01", "Team"], "no usable date"),
+        ({}, ["--install-from", "./posture"], "add `--github`"),
+        ({}, ["--github", "--install-from", "posture"], "someone else's"),
+        ({}, ["--github", "--install-from", "./${{secrets.X}}"], "a URL or a path"),
+        ({}, ["--github", "--install-from", "git+https://me:word@example.org/p"], "would be committed"),
+        ({"specs/demo.yaml": "ours"}, ["demo"], "specs/demo.yaml already exists"),
+        ({"specs/a/z.yml": "format: 1\nid: demo\n"}, ["demo"], "already used by specs/a/z.yml"),
+        ({"specs/other.yaml": "id: demo\n["}, ["demo"], "already used by specs/other.yaml"),
+        ({"specs": "a file"}, [], "cannot write"),
+        ({".github": "a file"}, ["--github"], "cannot write"),
+        ({"posture.yaml": "format: 1\nspec: x\n"}, [], "posture.yaml:2"),
+        ({"posture.yaml": "format: 1\nchecklists: gone.yaml\n"}, [], "gone.yaml does not exist"),
+        ({"posture.yaml": "format: 1\nspecs: ../elsewhere\n"}, [], "outside the project"),
+    ],
+)
+def test_a_refusal_says_why_and_writes_nothing(folder, files, args, message):
+    write_files(folder, files)
+    before = snapshot(folder.parent)
+    result = init(folder, *args)
+    assert (result.status, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert snapshot(folder.parent) == before
+
+
+@pytest.mark.parametrize("link", ["specs", ".github"])
+def test_it_does_not_write_through_a_link_out_of_the_project(folder, tmp_path, link):
+    (tmp_path / "elsewhere").mkdir()
+    (folder / link).symlink_to(tmp_path / "elsewhere")
+    before = snapshot(tmp_path)
+    assert "outside the project" in init(folder, "--github").stderr
+    assert snapshot(tmp_path) == before
+
+
+def test_a_full_disk_leaves_nothing_behind(folder, monkeypatch):
+    def write_text(path, text, write=new_files.write_text):
+        if path.name == "index.md":
+            raise InputError("no space", "free some")
+        write(path, text)
+
+    monkeypatch.setattr(new_files, "write_text", write_text)
+    before = snapshot(folder)
+    assert init(folder).status == 2
+    assert snapshot(folder) == before

@@ -1,0 +1,298 @@
+"""The action, the workflows, the hook and the manual's recipes: linted, and their shell steps run locally."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.scaffold.support import (
+    HARDENED,
+    dependency_folders,
+    fences_in,
+    init,
+    load,
+    run_shell,
+    shell_environment,
+)
+from tests.support import REPOSITORY, commit_all, edit, git, require, run_posture, write_files
+
+ACTION = load(REPOSITORY / "action.yml")
+RECIPES = {
+    fence.info.split('"')[1]: fence.content for fence in fences_in("docs/ci.md") if "title" in fence.info
+}
+RUNNER_BASH = ("bash", "--noprofile", "--norc", "-eo", "pipefail")
+ALLOW_WEAKER = "contains(github.event.pull_request.labels.*.name, 'weakens-isolation')"
+EVENT_BASE = "github.event.pull_request.base.sha || github.event.merge_group.base_sha"
+PROJECT = "ops/the $(touch injected) team's"
+
+
+def lint(program, *args, cwd=REPOSITORY):
+    done = subprocess.run([require(program), *map(str, args)], cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def lint_workflows(*paths, persona="pedantic"):
+    require("shellcheck")  # actionlint leaves the scripts unchecked without it.
+    lint("actionlint", *paths)
+    lint("zizmor", "--offline", "--strict-collection", "--persona", persona, *paths)
+
+
+class Repository:
+    """A team's repository with a passing project, and a runner's variables for it."""
+
+    def __init__(self, tmp_path, folder):
+        self.top, self.folder = tmp_path / "repository", folder
+        self.project = write_files(self.top / folder, {"compose.yaml": HARDENED})
+        commit_all(self.top)
+        # The steps run on the real date, so the project starts on it too.
+        arguments = ("--from", "compose", "compose.yaml", "--accept-gaps", "Team", "90d", "--github")
+        assert run_posture("init", *arguments, cwd=self.project).status == 0
+        self.base = commit_all(self.top)
+        self.summary = tmp_path / "summary.md"
+        self.variables = {
+            "RUNNER_TEMP": tmp_path,
+            "GITHUB_STEP_SUMMARY": self.summary,
+            "GITHUB_OUTPUT": tmp_path / "output",
+            "GITHUB_WORKSPACE": self.top,
+            "GITHUB_ACTION_PATH": REPOSITORY,
+            "GITHUB_EVENT_NAME": "push",
+        }
+
+    def propose(self, change):
+        """Check out a pull request as GitHub does: merged into its base, with that as the first parent."""
+        git(self.top, "switch", "-q", "-c", "change", self.base)
+        change(self.project)
+        commit_all(self.top)
+        git(self.top, "switch", "-q", "--detach", "main")
+        git(self.top, "merge", "-q", "--no-ff", "-m", "Merge", "change")
+        self.variables.update(GITHUB_EVENT_NAME="pull_request", GITHUB_SHA=git(self.top, "rev-parse", "HEAD"))
+
+    def run_step(self, step, expressions, **variables):
+        """`expressions` gives the value of each `${{ }}` in the step's `env`."""
+        for key, value in step.get("env", {}).items():
+            expression = re.fullmatch(r"\$\{\{ (.+) }}", value)
+            variables[key] = expressions[expression[1]] if expression else value
+        return run_shell(step["run"], self.top, shell_environment(**self.variables, **variables), RUNNER_BASH)
+
+    def run_action(self, step_id, posture="posture", variables=None, **inputs):
+        expressions = {
+            **{f"inputs.{key}": each["default"] for key, each in ACTION["inputs"].items()},
+            **{f"inputs.{key.replace('_', '-')}": value for key, value in inputs.items()},
+            "inputs.directory": self.folder,
+            "steps.python.outputs.python-path": sys.executable,
+            "steps.install.outputs.posture": posture,
+            EVENT_BASE: self.base if self.variables["GITHUB_EVENT_NAME"] != "push" else "",
+        }
+        (step,) = (step for step in ACTION["runs"]["steps"] if step["id"] == step_id)
+        return self.run_step(step, expressions, **(variables or {}))
+
+    def run_workflow(self, step_name, *, label=False, source="", **variables):
+        (workflow,) = map(load, (self.top / ".github" / "workflows").iterdir())
+        (step,) = (step for step in workflow["jobs"]["check"]["steps"] if step.get("name") == step_name)
+        step["env"] = {**workflow["env"], **step.get("env", {})}
+        return self.run_step(
+            step, {ALLOW_WEAKER: str(label).lower(), "vars.POSTURE_SOURCE": source}, **variables
+        )
+
+    def run_gitlab(self, job, **variables):
+        script = "\n".join(yaml.safe_load(RECIPES[".gitlab-ci.yml"])[job]["script"])
+        return run_shell(script, self.project, shell_environment(**variables), ("sh", "-e"))
+
+    def guard(self, recipe, *, label=False):
+        if recipe == "action":
+            return self.run_action("check", allow_weaker=str(label).lower())
+        if recipe == "workflow":
+            return self.run_workflow("Check the pull request", label=label)
+        labels = "bug,weakens-isolation" if label else "bug"
+        return self.run_gitlab(
+            "posture", CI_MERGE_REQUEST_DIFF_BASE_SHA=self.base, CI_MERGE_REQUEST_LABELS=labels
+        )
+
+
+@pytest.fixture
+def repository(tmp_path):
+    require("bash")
+    yield Repository(tmp_path, PROJECT)
+    assert not list(tmp_path.rglob("injected"))
+
+
+def unrelated(project):
+    write_files(project, {"README.md": "Hello\n"})
+
+
+def make_writable(project):
+    edit(project / "compose.yaml", "read_only: true", "read_only: false")
+
+
+def admit_writable(project):
+    make_writable(project)
+    spec = project / "specs" / "worker.yaml"
+    edit(spec, "read-only-base:\n        status: enforced", "read-only-base:\n        status: absent")
+
+
+def test_our_workflows_pass_the_linters():
+    lint_workflows(*(REPOSITORY / ".github" / "workflows").iterdir())
+
+
+@pytest.mark.parametrize("source", [(), ("--install-from", "git+https://example.org/posture@abc#egg=x")])
+@pytest.mark.parametrize("folder", [".", PROJECT])
+def test_generated_workflows_pass_the_linters(tmp_path, folder, source):
+    commit_all(tmp_path)
+    (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+    assert init(tmp_path / folder, "demo", "--github", *source).status == 0
+    lint_workflows(*(tmp_path / ".github" / "workflows").iterdir())
+
+
+def test_the_action_passes_the_linters(tmp_path):
+    lint("check-jsonschema", "--builtin-schema", "vendor.github-actions", "action.yml")
+    lint("zizmor", "--offline", "--strict-collection", "--persona", "pedantic", "action.yml")
+    scripts = {f"{step['id']}.sh": step["run"] for step in ACTION["runs"]["steps"] if "run" in step}
+    lint("shellcheck", "--shell=bash", *scripts, cwd=write_files(tmp_path, scripts))
+    assert not [name for name, script in scripts.items() if "${{" in script]
+
+
+def test_the_manuals_recipes_pass_the_linters(tmp_path):
+    write_files(tmp_path, {name: text.replace("@COMMIT", "@" + "a" * 40) for name, text in RECIPES.items()})
+    lint_workflows(tmp_path / ".github" / "workflows" / "isolation.yml", persona="regular")
+    lint("check-jsonschema", "--builtin-schema", "vendor.gitlab-ci", tmp_path / ".gitlab-ci.yml")
+    lint("pre-commit", "validate-config", tmp_path / ".pre-commit-config.yaml")
+    lint("pre-commit", "validate-manifest", ".pre-commit-hooks.yaml")
+
+
+def test_the_manual_lists_every_input_with_its_default():
+    manual = (REPOSITORY / "docs" / "ci.md").read_text()
+    for name, each in ACTION["inputs"].items():
+        default = f" `{each['default']}` " if each["default"] else " "
+        assert f"| `{name}` |{default}|" in manual
+
+
+def test_each_third_party_action_has_one_pin_everywhere():
+    paths = ["action.yml", "docs/ci.md", "posture/scaffold/templates/workflow.yml.j2"]
+    paths += (REPOSITORY / ".github" / "workflows").iterdir()
+    pins = {
+        pin for path in paths for pin in re.findall(r"(actions/\S+)@(.+)", (REPOSITORY / path).read_text())
+    }
+    assert len(pins) == len(dict(pins)) == 4
+
+
+@pytest.mark.parametrize("recipe", ["action", "workflow", "gitlab"])
+class TestGuards:
+    def test_an_old_error_does_not_block_an_unrelated_change(self, repository, recipe):
+        make_writable(repository.project)
+        edit(repository.project / "compose.yaml", "cap_drop: [ALL]", "cap_drop: []")
+        repository.base = commit_all(repository.top)
+        assert run_posture("check", cwd=repository.project).status == 1
+        repository.propose(unrelated)
+        done = repository.guard(recipe)
+        assert done.returncode == 0, done.stdout
+
+    def test_a_contradiction_fails_even_with_the_label(self, repository, recipe):
+        repository.propose(lambda project: edit(project / "compose.yaml", "[ALL]", "[]"))
+        done = repository.guard(recipe, label=True)
+        assert done.returncode == 1
+        assert "contradicted-control" in done.stdout
+        assert "compose.yaml:7" in done.stdout
+
+    def test_an_admitted_weakening_needs_the_label(self, repository, recipe):
+        repository.propose(admit_writable)
+        assert run_posture("check", cwd=repository.project).status == 0
+        assert repository.guard(recipe).returncode == 1
+        allowed = repository.guard(recipe, label=True)
+        assert allowed.returncode == 0
+        report = allowed.stdout if recipe == "gitlab" else repository.summary.read_text()
+        assert "filesystem.read-only-base" in report
+
+    def test_the_change_that_adds_the_first_spec_passes(self, repository, recipe):
+        first = git(repository.top, "rev-parse", "HEAD^")
+        repository.variables.update(GITHUB_EVENT_NAME="pull_request", GITHUB_SHA=repository.base)
+        repository.base = first
+        done = repository.guard(recipe)
+        assert done.returncode == 0, done.stdout
+
+
+def test_the_action_does_not_blame_a_pull_request_for_what_its_base_did_since(repository):
+    admit_writable(repository.project)
+    commit_all(repository.top)
+    repository.propose(unrelated)
+    assert repository.run_action("check").returncode == 0
+    assert repository.run_action("check", base=repository.base).returncode == 1
+
+
+def test_the_action_compares_a_merge_group_with_its_base(repository):
+    admit_writable(repository.project)
+    commit_all(repository.top)
+    assert repository.run_action("check").returncode == 0
+    repository.variables["GITHUB_EVENT_NAME"] = "merge_group"
+    assert repository.run_action("check").returncode == 1
+    assert repository.run_action("check", base="none").returncode == 0
+
+
+def test_the_action_writes_annotations_and_sarif_when_it_fails(repository):
+    edit(repository.project / "compose.yaml", "[ALL]", "[]")
+    done = repository.run_action("check", sarif_file="out/a b.sarif")
+    assert done.returncode == 1
+    assert f"::error file={PROJECT}/specs/worker.yaml" in done.stdout
+    (run,) = load(repository.top / "out" / "a b.sarif")["runs"]
+    assert "contradicted-control" in {result["ruleId"] for result in run["results"]}
+
+
+def test_the_action_can_fail_on_warnings(repository):
+    edit(repository.project / "specs" / "worker.yaml", "      single-barrier:", "      x-single-barrier:")
+    assert repository.run_action("check").returncode == 0
+    assert repository.run_action("check", fail_on="warning").returncode == 1
+
+
+@pytest.mark.parametrize("value", ["$(touch injected)", '"; touch injected; "', "--help"])
+@pytest.mark.parametrize("name", ["base", "fail_on"])
+def test_a_bad_input_to_the_action_is_an_error_and_is_not_run(repository, name, value):
+    assert repository.run_action("check", **{name: value}).returncode == 2
+
+
+def test_the_action_installs_itself_and_builds_the_site(repository):
+    write_files(repository.top, {"venv.py": "open('injected', 'w')", "pip.py": "open('injected', 'w')"})
+    offline = {
+        "PIP_NO_INDEX": "1",
+        "PIP_NO_BUILD_ISOLATION": "0",  # pip reads this as the value of "build isolation".
+        "PIP_NO_DEPS": "1",
+        "PIP_IGNORE_INSTALLED": "1",
+        "PYTHONPATH": os.pathsep.join(dependency_folders()),
+    }
+    installed = repository.run_action("install", variables=offline)
+    assert installed.returncode == 0, installed.stdout
+    posture = repository.variables["GITHUB_OUTPUT"].read_text().removeprefix("posture=").strip()
+    assert Path(posture).is_relative_to(repository.variables["RUNNER_TEMP"])
+
+    built = repository.run_action("build", posture, offline, site="the site")
+    assert built.returncode == 0, built.stdout
+    assert (repository.top / "the site" / "index.html").is_file()
+
+
+def test_the_workflow_and_gitlab_build_the_site_only_after_a_pass(repository, tmp_path):
+    assert repository.run_workflow("Check and build").returncode == 0
+    assert (tmp_path / "site" / "index.html").is_file()
+    assert repository.run_gitlab("pages").returncode == 0
+    assert (repository.project / "public" / "index.html").is_file()
+    edit(repository.project / "compose.yaml", "[ALL]", "[]")
+    assert repository.run_workflow("Check and build").returncode == 1
+    assert repository.run_gitlab("pages").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "is_installed"),
+    [
+        ("", False),
+        ("posture", False),
+        ("git+https://example.org/posture@abc", True),
+        ("./tools/posture", True),
+    ],
+)
+def test_the_workflow_never_installs_a_bare_name(repository, tmp_path, source, is_installed):
+    write_files(tmp_path, {"bin/pip": '#!/bin/sh\necho "pip $*"\n'})
+    (tmp_path / "bin" / "pip").chmod(0o755)
+    done = repository.run_workflow("Install posture", source=source, scripts=tmp_path / "bin")
+    assert (f"pip install --quiet {source}" in done.stdout) == is_installed
+    assert done.returncode == (0 if is_installed else 2)
