@@ -66,21 +66,21 @@ runs:
           BASE=
         fi
 
-        posture() { "$POSTURE" -C "$DIRECTORY" "$@"; }
+        run=("$POSTURE" -C "$DIRECTORY")
         check=(check --fail-on="$FAIL_ON")
         [ -z "$BASE" ] || check+=(--baseline="$BASE")
         diff=(diff --format=markdown)
         [ "$ALLOW_WEAKER" = true ] || diff+=(--fail-on=weaker)
 
         status=0
-        posture "${check[@]}" --format=github || status=$?
+        "${run[@]}" "${check[@]}" --format=github || status=$?
         [ "$status" -le 1 ] || exit "$status"
         if [ -n "$SARIF_FILE" ]; then
           mkdir -p -- "$(dirname -- "$SARIF_FILE")"
-          posture "${check[@]}" --format=sarif > "$SARIF_FILE" || status=$?
+          "${run[@]}" "${check[@]}" --format=sarif > "$SARIF_FILE" || status=$?
         fi
         if [ -n "$BASE" ]; then
-          posture "${diff[@]}" -- "$BASE" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
+          "${run[@]}" "${diff[@]}" -- "$BASE" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
         fi
         exit "$status"
 

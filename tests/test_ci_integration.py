@@ -191,11 +191,11 @@ class TestGuards:
         assert done.returncode == 0, done.stdout
 
     def test_a_contradiction_fails_even_with_the_label(self, repository, recipe):
-        repository.propose(lambda project: edit(project / "compose.yaml", "[ALL]", "[]"))
+        repository.propose(lambda project: edit(project / "compose.yaml", "10001:10001", "root"))
         done = repository.guard(recipe, label=True)
         assert done.returncode == 1
         assert "contradicted-control" in done.stdout
-        assert "compose.yaml:7" in done.stdout
+        assert "compose.yaml:4" in done.stdout
 
     def test_an_admitted_weakening_needs_the_label(self, repository, recipe):
         repository.propose(admit_writable)

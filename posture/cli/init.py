@@ -4,7 +4,6 @@ import argparse
 import datetime
 import os
 import re
-import textwrap
 from pathlib import Path
 
 from posture.cli.options import add_today
@@ -12,14 +11,14 @@ from posture.evidence.config import FORMATS
 from posture.publish.defaults import SITE_NAME, mkdocs_yml
 from posture.reading.dates import parse_date
 from posture.reading.errors import InputError
-from posture.reading.files import from_native, to_native
+from posture.reading.files import DiskFiles, from_native, to_native
 from posture.reference.schemas import schema_text
 from posture.reference.setup import Setup, setup_around
-from posture.report.terminal import printable
 from posture.scaffold import advice
 from posture.scaffold.draft import Acceptor, Draft, id_from, target_id
 from posture.scaffold.sandbox import KINDS, bind, sandbox_of
 from posture.scaffold.start import Start
+from posture.spec.discovery import SETTINGS_FILE
 from posture.validation.fields import ID_PATTERN, LONGEST_ID, shown
 
 
@@ -89,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
     steps += (
         f"git ignores {_shown(path)}; add it with `git add -f`." for path in start.files.ignored_by_git()
     )
-    _report(start, summary, steps)
+    print(advice.report(map(_shown, start.files.texts), [*summary, *start.remarks], steps))
     return 0
 
 
@@ -105,9 +104,9 @@ def _refuse_stray_options(args: argparse.Namespace) -> None:
 def _has_specs(setup: Setup) -> bool:
     if setup.root is None:
         return False
-    own_files = {setup.root / to_native(path) for path in ("posture.yaml", *setup.settings.checklists)}
-    found = (setup.root / to_native(setup.settings.specs)).rglob("*")
-    return any(path.suffix.lower() in (".yaml", ".yml") and path not in own_files for path in found)
+    own_files = (SETTINGS_FILE, *setup.settings.checklists)
+    found = DiskFiles.of_project(setup.root).walk(setup.settings.specs)
+    return any(path.lower().endswith((".yaml", ".yml")) and path not in own_files for path in found)
 
 
 def _draft(args: argparse.Namespace, setup: Setup, root: Path) -> Draft:
@@ -152,22 +151,3 @@ def _acceptor(owner: str, until: str, *, today: datetime.date) -> Acceptor:
 
 def _shown(path: Path) -> str:
     return from_native(Path(os.path.relpath(path)).as_posix())
-
-
-def _report(start: Start, summary: list[str], steps: list[str]) -> None:
-    def wrapped(text: str, first: str = "") -> str:
-        return textwrap.fill(
-            printable(text),
-            100,
-            initial_indent=first,
-            subsequent_indent=" " * len(first),
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-
-    blocks = [
-        [f"wrote {printable(_shown(path))}" for path in start.files.texts],
-        [wrapped(line) for line in (*summary, *start.remarks)],
-        ["Next:", *(wrapped(step, f"  {number}. ") for number, step in enumerate(steps, 1))],
-    ]
-    print("\n\n".join("\n".join(block) for block in blocks if block))

@@ -1,13 +1,23 @@
 """What `init` says when it is done."""
 
+import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from posture.report.terminal import counted
+from posture.report.terminal import counted, printable
 from posture.scaffold.draft import Draft
 from posture.scaffold.trial import Trial
 
 _TIMING_WARNINGS = {"expiring-acceptance": "soon", "long-acceptance": "past the review period"}
+
+
+def report(written: Iterable[str], summary: Iterable[str], steps: Iterable[str]) -> str:
+    blocks = [
+        [f"wrote {printable(path)}" for path in written],
+        [_wrapped(line) for line in summary],
+        ["Next:", *(_wrapped(step, f"  {number}. ") for number, step in enumerate(steps, 1))],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def about_the_spec(draft: Draft, trial: Trial) -> Iterator[str]:
@@ -46,3 +56,14 @@ def steps_for_the_workflow(has_source: bool) -> Iterator[str]:
     if not has_source:
         yield "In the workflow, set POSTURE_SOURCE to where posture is installed from."
     yield 'On GitHub, set Settings > Pages > Source to "GitHub Actions". A push then publishes the site.'
+
+
+def _wrapped(text: str, start: str = "") -> str:
+    return textwrap.fill(
+        printable(text),
+        100,
+        initial_indent=start,
+        subsequent_indent=" " * len(start),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from posture.assess.result import AssessedEnvironment
 from posture.checklist.model import Checklist, Control, wildcard_of
 from posture.scaffold.rendering import render
-from posture.scaffold.sandbox import Sandbox
+from posture.scaffold.sandbox import NAMES_ITS_TARGETS, Sandbox
 from posture.spec.vocabulary import Status
 
 SCHEMA_FILE = "posture.schema.json"
@@ -86,10 +86,13 @@ def gaps_to_accept(environment: AssessedEnvironment) -> dict[str, str]:
 
 def target_id(sandbox: Sandbox) -> str:
     """An id from the name of the bound service, job, unit or workload; empty if there is none."""
-    target = (sandbox.report and sandbox.report.target) or ""
-    if sandbox.report and sandbox.report.format == "kubernetes":
-        target = target.partition("/")[2]
-    return id_from(re.sub(r"\.(service|json|cfg)$", "", target))
+    report = sandbox.report
+    if report is None or report.format not in NAMES_ITS_TARGETS:
+        return ""
+    target = report.target or ""
+    return id_from(
+        target.partition("/")[2] if report.format == "kubernetes" else target.removesuffix(".service")
+    )
 
 
 def id_from(name: str) -> str:

@@ -36,6 +36,7 @@ _CONFIGURES: dict[str, BoundaryKind] = {
     "firecracker": "microvm",
     "github-actions": "other",
 }
+NAMES_ITS_TARGETS = ("compose", "kubernetes", "systemd", "github-actions")
 _INSIDE_A_PROCESS = ("wasm", "language-isolate")
 _UNDESCRIBED = "TODO: say what it does not stop. Until it has another kind, it adds no depth."
 _UNKNOWN_RUNNER = (
@@ -70,7 +71,7 @@ def bind(root: Path, format: str, typed_paths: Sequence[str], target: str | None
     except SeveralTargetsError as error:
         raise InputError(error.message, f"add `--target T` to {error.help}") from None
     # Naming the only service keeps the spec right when a second one is added.
-    is_named = target is not None or format in ("compose", "kubernetes", "github-actions")
+    is_named = format in NAMES_ITS_TARGETS
     config = Config.model_construct(format=format, files=paths, target=report.target if is_named else None)
     return Binding(config, report)
 

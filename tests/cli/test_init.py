@@ -16,9 +16,10 @@ from tests.scaffold.support import (
     loud_rules,
     snapshot,
 )
-from tests.support import REPOSITORY, TODAY, commit_all, run_posture, write_files
+from tests.support import EXAMPLE, REPOSITORY, TODAY, commit_all, run_posture, write_files
 
 FROM_COMPOSE = ("--from", "compose", "compose.yaml")
+EXAMPLE_SPEC = (EXAMPLE / "specs" / "snippet-runner.yaml").read_text()
 TWO_SERVICES = HARDENED + "  web:\n    image: web\n"
 CLASS_OF_KIND = {"parsed": "parse", "browser": "browser", "wasm": "runtime", "language-isolate": "runtime"}
 
@@ -240,8 +241,8 @@ def test_it_says_when_the_date_will_draw_a_warning(folder, until, warning):
         ({}, ["--github", "--install-from", "./${{secrets.X}}"], "a URL or a path"),
         ({}, ["--github", "--install-from", "git+https://me:word@example.org/p"], "would be committed"),
         ({"specs/demo.yaml": "ours"}, ["demo"], "specs/demo.yaml already exists"),
-        ({"specs/a/z.yml": "format: 1\nid: demo\n"}, ["demo"], "already used by specs/a/z.yml"),
-        ({"specs/other.yaml": "id: demo\n["}, ["demo"], "already used by specs/other.yaml"),
+        ({"specs/a/z.yml": EXAMPLE_SPEC}, ["snippet-runner"], "already used by specs/a/z.yml"),
+        ({"specs/other.yaml": "id: demo\n["}, ["demo"], "used by a spec that cannot be read"),
         ({"specs": "a file"}, [], "cannot write"),
         ({".github": "a file"}, ["--github"], "cannot write"),
         ({"posture.yaml": "format: 1\nspec: x\n"}, [], "posture.yaml:2"),

@@ -75,6 +75,7 @@ def run_shell(script, folder, environment, shell=("bash", "-e")):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
+        timeout=300,
     )
 
 

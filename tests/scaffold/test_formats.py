@@ -26,9 +26,9 @@ SAMPLES = {
     "kubernetes": ("pod.yaml", POD, "container", "runner"),
     "systemd": ("judge.service", "[Service]\nExecStart=/bin/judge\nDynamicUser=yes\n", "process", "judge"),
     "github-actions": ("review.yml", WORKFLOW, "other", "review"),
-    "nsjail": ("jail.cfg", "time_limit: 5\n", "process", "jail"),
-    "oci": ("bundle.json", json.dumps(OCI), "container", "bundle"),
-    "firecracker": ("vm.json", json.dumps(FIRECRACKER), "microvm", "vm"),
+    "nsjail": ("jail.cfg", "time_limit: 5\n", "process", "project"),
+    "oci": ("bundle.json", json.dumps(OCI), "container", "project"),
+    "firecracker": ("vm.json", json.dumps(FIRECRACKER), "microvm", "project"),
 }
 STATUS_OF = {"holds": "enforced", "contradicted": "absent"}
 
@@ -36,12 +36,13 @@ STATUS_OF = {"holds": "enforced", "contradicted": "absent"}
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_spec_says_what_inspect_says_and_passes(tmp_path, format):
     name, text, kind, id = SAMPLES[format]
-    result = init(write_files(tmp_path, {name: text}), "--from", format, name, *ACCEPT)
+    folder = write_files(tmp_path / "project", {name: text})
+    result = init(folder, "--from", format, name, *ACCEPT)
     assert result.status == 0, result.stderr
-    environment = environment_in(tmp_path / "specs" / f"{id}.yaml")
+    environment = environment_in(folder / "specs" / f"{id}.yaml")
     assert [boundary["kind"] for boundary in environment["boundaries"].values()] == [kind]
 
-    verdicts = run_posture("inspect", format, name, "--format", "json", cwd=tmp_path).json["controls"]
+    verdicts = run_posture("inspect", format, name, "--format", "json", cwd=folder).json["controls"]
     settled = {
         key: STATUS_OF[each["verdict"]] for key, each in verdicts.items() if each["verdict"] in STATUS_OF
     }
@@ -49,4 +50,4 @@ def test_the_spec_says_what_inspect_says_and_passes(tmp_path, format):
     assert {
         key: each["status"] for key, each in environment["controls"].items() if each != "unknown"
     } == settled
-    assert loud_rules(tmp_path) == set()
+    assert loud_rules(folder) == set()
