@@ -89,10 +89,9 @@ def target_id(sandbox: Sandbox) -> str:
     report = sandbox.report
     if report is None or report.format not in NAMES_ITS_TARGETS:
         return ""
-    target = report.target or ""
-    return id_from(
-        target.partition("/")[2] if report.format == "kubernetes" else target.removesuffix(".service")
-    )
+    # A Kubernetes target is Kind/name[/container].
+    parts = (report.target or "").removesuffix(".service").split("/")
+    return id_from(parts[1] if len(parts) > 1 else parts[0])
 
 
 def id_from(name: str) -> str:

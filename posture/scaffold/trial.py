@@ -32,15 +32,15 @@ def try_spec(root: Path, path: str, text: str, today: datetime.date) -> Trial:
                 "name the new surface: `posture init ID`",
                 spec.document.value_span("id"),
             )
+    own = [finding for finding in checked.findings if finding.file == path or finding.surface == id]
+    for finding in own:
+        if finding.level == "error" and finding.rule not in _WHAT_A_DRAFT_MAY_HAVE:
+            raise InputError(f"the new spec would not be valid: {finding.message}", finding.help)
     if id in checked.project.unreadable_ids:
         raise InputError(
             f"the id `{id}` seems to be used by a spec that cannot be read",
             "mend what `posture check` reports, or choose another id",
         )
-    own = [finding for finding in checked.findings if finding.file == path or finding.surface == id]
-    for finding in own:
-        if finding.level == "error" and finding.rule not in _WHAT_A_DRAFT_MAY_HAVE:
-            raise InputError(f"the new spec would not be valid: {finding.message}", finding.help)
     (surface,) = (each for each in checked.assessment.surfaces if each.spec.path == path)
     (environment,) = surface.environments.values()
     others = [each for each in checked.errors if each.file != path and each.surface != id]

@@ -232,6 +232,7 @@ def test_it_says_when_the_date_will_draw_a_warning(folder, until, warning):
         ({}, [*FROM_COMPOSE, "--kind", "none"], "leaves no boundary"),
         ({}, [*FROM_COMPOSE, "--kind", "browser"], "leaves no boundary"),
         ({}, ["--target", "worker"], "add `--from"),
+        ({}, ["--accept-gaps", "Zo\udceb", "90d"], "is not UTF-8"),
         ({}, ["--accept-gaps", " ", "90d"], "someone who accepts"),
         ({}, ["--accept-gaps", "Team", "2026-12-24"], "would have run out"),
         ({}, ["--accept-gaps", "Team", "01/02/2027"], "ambiguous"),
