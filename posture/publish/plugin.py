@@ -77,6 +77,9 @@ class PosturePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._generated = {self._path(path): text for path, text in site.site_files(self._view).items()}
         self._refuse_collisions(get_files(config), config)
         self._is_site_dir_empty = False
+        if self._view.draft:
+            # The footer reaches the pages that have no Markdown, such as 404.html.
+            config.copyright = f"<strong>Draft.</strong> {config.copyright or ''}"
         config.markdown_extensions += [
             name for name in site.MARKDOWN_EXTENSIONS if name not in config.markdown_extensions
         ]

@@ -9,7 +9,7 @@ from posture.publish.wording.labels import STATUS, counted, listed
 from posture.publish.wording.notices import DRAFT, notices_of
 from posture.publish.wording.summary import KNOWN_GAPS, is_disputed, summary_of
 
-_MOST_UNKNOWNS_ASKED = 8
+_SHORT_LIST = 6
 
 
 def brief_of(view: PublicView) -> str:
@@ -74,14 +74,7 @@ def _environment(environment: Environment, surface: Surface, checklist: Checklis
     ]
     yield _bullets([*lines, *_boundary_findings(environment), *_claim_findings(environment)])
 
-    gaps = [
-        _gap(checklist.controls[name], answer, surface)
-        for name, answer in environment.controls.items()
-        if answer.status in KNOWN_GAPS or is_disputed(answer)
-    ]
-    if gaps:
-        yield "Gaps and disagreements:"
-        yield _bullets(gaps)
+    yield from _gaps(environment, surface, checklist)
     if unknowns := _unknowns(environment, checklist):
         yield unknowns
     if dates := environment.evidence_dates:
@@ -95,7 +88,7 @@ def _boundary_findings(environment: Environment) -> Iterator[str]:
     for boundary in environment.boundaries:
         name = plain(boundary.name)
         if boundary.open_reason:
-            yield f"**Why is {name} open?** {prose(boundary.open_reason)}"
+            yield f"**{name} is open.** {prose(boundary.open_reason)}"
         if boundary.component is None:
             continue
         sentences = []
@@ -104,7 +97,7 @@ def _boundary_findings(environment: Environment) -> Iterator[str]:
             sentences += [plain(assurance.advisory_words(advisory)), left]
             sentences += [_acceptance(advisory.acceptance)] if advisory.acceptance else []
         sentences.append(assurance.coverage_words(boundary) or "")
-        yield f"**Do advisories affect {name}?** {' '.join(sentences).strip()}"
+        yield f"**Advisories for {name}:** {' '.join(sentences).strip()}"
 
 
 def _claim_findings(environment: Environment) -> Iterator[str]:
@@ -112,6 +105,25 @@ def _claim_findings(environment: Environment) -> Iterator[str]:
         words = " ".join(filter(None, (claims.bound_words(claim), claims.assumption_words(claim))))
         falsified = f" Falsified by: {prose(claim.falsified_by)}" if claim.falsified_by else ""
         yield f'**Track record:** "{prose(claim.statement)}" {words}{falsified}'
+
+
+def _gaps(environment: Environment, surface: Surface, checklist: Checklist) -> Iterator[str]:
+    """In a long list, a plain gap in a should, or one that is inherited, is only named."""
+    gaps = [
+        (checklist.controls[name], answer)
+        for name, answer in environment.controls.items()
+        if answer.status in KNOWN_GAPS or is_disputed(answer)
+    ]
+    lines, named = [], []
+    for control, answer in gaps:
+        is_plain = not (answer.acceptance or answer.contradictions or answer.disputed_by)
+        if len(gaps) > _SHORT_LIST and is_plain and (control.level == "should" or answer.inherited_from):
+            named.append(f"{plain(control.title)} ({answer.status})")
+        else:
+            lines.append(_gap(control, answer, surface))
+    if gaps:
+        yield "Gaps and disagreements:"
+        yield _bullets([*lines, f"Also: {'; '.join(named)}."] if named else lines)
 
 
 def _gap(control: Control, answer: Answer, surface: Surface) -> str:
@@ -138,7 +150,7 @@ def _unknowns(environment: Environment, checklist: Checklist) -> str | None:
         for name, answer in environment.controls.items()
         if answer.status in ("unknown", "unanswered")
     ]
-    if len(controls) <= _MOST_UNKNOWNS_ASKED:
+    if len(controls) <= _SHORT_LIST:
         return f"Not known:\n\n{_bullets([plain(each.question) for each in controls])}" if controls else None
     layers = [checklist.layers[each.layer].title for each in controls]
     counts = ", ".join(f"{plain(title)} {layers.count(title)}" for title in dict.fromkeys(layers))

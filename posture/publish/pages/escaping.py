@@ -40,5 +40,20 @@ def prose(text: str) -> Markup:
     return Markup(_ACTIVE_IN_HTML_BLOCKS.sub(_entity, html).replace("\n", " ").strip())
 
 
+def with_code(text: str) -> Markup:
+    """For a reason that quotes a config in backticks. Nothing else in it is markup."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0:
+        return _escaped(text)
+    html = (
+        f"<code>{_escaped(part)}</code>" if index % 2 else _spaced(part) for index, part in enumerate(parts)
+    )
+    return Markup("".join(html))
+
+
+def _spaced(text: str) -> str:
+    return f"{' ' * text.startswith(' ')}{_escaped(text)}{' ' * text.endswith(' ')}"
+
+
 def _entity(match: re.Match[str]) -> str:
     return f"&#{ord(match[0])};"

@@ -35,7 +35,9 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters.update(prose=escaping.prose, listed=labels.listed, counted=labels.counted)
+    environment.filters.update(
+        prose=escaping.prose, with_code=escaping.with_code, listed=labels.listed, counted=labels.counted
+    )
     environment.tests.update(linkable=is_linkable)
     environment.globals.update(
         STATUSES=STATUSES,

@@ -64,7 +64,7 @@ def _open_reason(assessed: AssessedBoundary, environment: AssessedEnvironment) -
     # The boundary is drawn open whatever is withheld, but the reason is a verdict on one of these.
     answers = (environment.answers.get(control) for control in _CONTROLS_THAT_OPEN)
     is_withheld = any(answer and answer.withheld for answer in answers)
-    return "Its configuration leaves it open." + ("" if is_withheld else f" {opening.reason}")
+    return "Its configuration leaves it open" + ("." if is_withheld else f": {opening.reason.rstrip('.')}.")
 
 
 def _advisory(found: BoundaryAdvisory) -> view.Advisory:

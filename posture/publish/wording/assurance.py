@@ -6,11 +6,11 @@ from posture.publish.view import Acceptance, Advisory, Boundary, Evidence
 from posture.publish.wording.labels import ACCEPTANCE_BASIS, counted, listed
 
 _COVERAGE = {
-    "no-component": "Not checked: the spec does not name the software.",
-    "not-checked": "Not checked.",
-    "not-published": "Results are not published, so this page does not show whether any applies.",
-    "incomplete": "Incomplete: some records could not be read, so an advisory may have been missed.",
-    "no-record": "None of the records that were searched names this software, so they show nothing about it.",
+    "no-component": "not checked, as the spec does not name the software.",
+    "not-checked": "not checked.",
+    "not-published": "results are not published, so this does not show whether any applies.",
+    "incomplete": "the check is incomplete. Some records could not be read, so one may have been missed.",
+    "no-record": "no record that was searched names this software, so the search shows nothing about it.",
 }
 _AT_HEAD = {
     "changed": " The passage has since changed in the repository.",
@@ -97,7 +97,7 @@ def acceptance_words(acceptance: Acceptance) -> str:
 def coverage_words(boundary: Boundary) -> str | None:
     if boundary.advisory_coverage != "checked":
         return _COVERAGE[boundary.advisory_coverage]
-    return None if boundary.advisories else "None of the records that were searched covers this version."
+    return None if boundary.advisories else "none of the records that were searched covers this version."
 
 
 def advisory_words(advisory: Advisory) -> str:

@@ -56,10 +56,10 @@ CAPABILITY = {
     "novel-exploits": "Finds new exploits",
 }
 ACCEPTANCE_BASIS = {
-    "compensated": "as compensated for",
-    "low-impact": "as low-impact",
-    "unlikely": "as unlikely",
-    "temporary": "as temporary",
+    "compensated": "as other measures compensate",
+    "low-impact": "as its impact is low",
+    "unlikely": "as harm is thought unlikely",
+    "temporary": "as it is temporary",
 }
 EVIDENCE_BASIS = {
     "code": "from code",
@@ -73,9 +73,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def mid_sentence(name: str) -> str:
+    """Only an article is lowered, since any other first word may be a proper name."""
+    return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
+
+
 def listed(names: Iterable[str]) -> str:
     """Names may hold commas of their own, and then semicolons part them."""
-    items = list(names)
+    items = [mid_sentence(name) if index else name for index, name in enumerate(names)]
     if len(items) < 2:
         return "".join(items)
     if any("," in item or " and " in item for item in items):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from posture.publish.view import Surface
 
-DRAFT = "This was built without passing its checks. It may be wrong, and surfaces may be missing."
+DRAFT = "This did not have to pass its checks. It may be wrong, and surfaces may be missing."
 
 
 class Notice(NamedTuple):

@@ -1,13 +1,16 @@
 """The few questions that a reader brings to an environment, answered from its data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from posture.publish.view import Answer, Asset, Boundary, Checklist, Detection, Environment, Status
-from posture.publish.wording.labels import RUNS, STATUS, counted, listed
+from posture.publish.wording.labels import RUNS, STATUS, counted, listed, mid_sentence
 
 KNOWN_GAPS: tuple[Status, ...] = ("contradicted", "absent", "partial", "planned")
-_MOST_GAPS_NAMED = 4
+_NOT_KNOWN: tuple[Status, ...] = ("unknown", "unanswered", "withheld")
+_NO_GAP: tuple[Status, ...] = ("enforced", "not-applicable")
+_EARLY_EXECUTION = "intake.no-early-execution"
+_MOST_GAPS_NAMED = 3
 
 
 class Reply(NamedTuple):
@@ -27,13 +30,20 @@ class Summary(NamedTuple):
 
 def summary_of(environment: Environment, checklist: Checklist) -> Summary:
     return Summary(
-        Reply("Does the code run?", RUNS[environment.execution], tuple(_run_caveats(environment))),
+        Reply("Does the code run?", runs_words(environment), tuple(_run_caveats(environment))),
         Reply("What holds it?", depth_words(environment), tuple(_holders(environment))),
         _exposed(environment),
         noticed(environment),
         _missing(environment, checklist),
         _unknown(environment),
     )
+
+
+def runs_words(environment: Environment) -> str:
+    early = environment.controls.get(_EARLY_EXECUTION)
+    if environment.execution == "parsed" and early and early.status not in _NO_GAP:
+        return "It is not meant to"
+    return RUNS[environment.execution]
 
 
 def depth_words(environment: Environment) -> str:
@@ -68,6 +78,10 @@ def is_disputed(answer: Answer) -> bool:
     return bool(answer.disputed_by) or (bool(answer.contradictions) and answer.status not in KNOWN_GAPS)
 
 
+def names_of(boundary_ids: Collection[str], environment: Environment) -> str:
+    return listed(each.name for each in environment.boundaries if each.id in boundary_ids)
+
+
 def watchers_of(boundary: Boundary, environment: Environment) -> list[Detection]:
     return [environment.detections[name] for name in boundary.failure.noticed_by]
 
@@ -77,17 +91,17 @@ def advisories_hitting(boundary: Boundary) -> list[str]:
 
 
 def _assets(assets: Iterable[Asset]) -> str:
-    return "; ".join(asset_words(asset).removesuffix(".") for asset in assets)
+    return "; ".join(mid_sentence(asset_words(asset)).removesuffix(".") for asset in assets)
 
 
 def _run_caveats(environment: Environment) -> Iterator[str]:
     if environment.execution == "may-run":
         yield "Running it is optional or unconfirmed, so it is treated as running."
-    early = environment.controls.get("intake.no-early-execution")
-    if early is None or early.status in ("enforced", "not-applicable"):
+    early = environment.controls.get(_EARLY_EXECUTION)
+    if early is None or early.status in _NO_GAP:
         return
     if environment.execution == "parsed":
-        yield f"That is the design. The control that keeps it from running is {STATUS[early.status]}."
+        yield f"It should only be read, but the control that ensures this is {STATUS[early.status]}."
     elif early.status in KNOWN_GAPS and environment.depth:
         yield "Some of it may run before or outside the sandbox."
 
@@ -103,9 +117,10 @@ def _holders(environment: Environment) -> Iterator[str]:
         groups = (
             listed(names) + (", which fail together" if len(names) > 1 else "") for names in barriers.values()
         )
-        yield f"{'; then '.join(groups)}."
+        first, *others = groups
+        yield f"{'; then '.join([first, *map(mid_sentence, others)])}."
     if open_names := [each.name for each in environment.boundaries if each.open]:
-        yield f"Open, so not counted: {listed(open_names)}."
+        yield f"Open, so not counted: {mid_sentence(listed(open_names))}."
     for boundary in environment.boundaries:
         if hits := advisories_hitting(boundary):
             yield f"{boundary.name} is affected by {listed(hits)}."
@@ -120,24 +135,25 @@ def _exposed(environment: Environment) -> Reply:
     if not already and not behind:
         return Reply(question, "No assets are listed", ("That does not mean that there are none.",))
 
-    failed: list[str] = []
-    for boundary in environment.boundaries:
-        if boundary.open:
-            continue
-        failed.append(boundary.name)
-        reached = (*boundary.failure.reachable, *boundary.failure.reachable_once_inner_fail)
-        if new := [asset for asset in behind if asset in reached]:
-            is_alone = len(failed) == 1 or all(asset in boundary.failure.reachable for asset in new)
-            details.append(f"If {boundary.name} fails{'' if is_alone else ' too'}: {_assets(new)}.")
+    for boundary in (each for each in environment.boundaries if not each.open):
+        at_once, later = boundary.failure.reachable, boundary.failure.reachable_once_inner_fail
+        if new := [asset for asset in behind if asset in (*at_once, *later)]:
+            fails = "fails" if set(new) <= set(at_once) else "and all inside it fail"
+            details.append(f"If {mid_sentence(boundary.name)} {fails}: {_assets(new)}.")
             behind = [asset for asset in behind if asset not in new]
     return Reply(question, _exposure_headline(environment), tuple(details))
 
 
 def _exposure_headline(environment: Environment) -> str:
     already, behind = in_reach(environment), behind_barriers(environment)
-    for assets, where in ((already, "already in reach"), (behind, "behind a barrier")):
-        if high := sum(asset.sensitivity == "high" for asset in assets):
-            return f"{counted(high, 'sensitive asset')}, {where}"
+    now, later = (sum(asset.sensitivity == "high" for asset in assets) for assets in (already, behind))
+    if now:
+        return (
+            f"{counted(now, 'sensitive asset')} already in reach"
+            + f", and {later} more if it fails" * bool(later)
+        )
+    if later:
+        return counted(later, "sensitive asset")
     return f"{counted(len(already) + len(behind), 'listed asset')} of low sensitivity"
 
 
@@ -147,12 +163,10 @@ def noticed(environment: Environment) -> Reply:
         headline = "No detection is running" if environment.detections else "No detection is described"
         return Reply(question, headline, ("Without one, a quiet record says little.",))
 
-    details = []
-    for boundary in environment.boundaries:
-        if watchers := watchers_of(boundary, environment):
-            details.append(f"{boundary.name} is watched: {_drill_words(watchers)}.")
+    watched = [each for each in environment.boundaries if each.failure.noticed_by]
+    details = [f"{each.name}: {_drill_words(watchers_of(each, environment))}." for each in watched]
     if unwatched := [each.name for each in environment.boundaries if not each.failure.noticed_by]:
-        details.append(f"Not watched: {listed(unwatched)}.")
+        details.append(f"Not watched: {mid_sentence(listed(unwatched))}.")
     holding = [each for each in environment.boundaries if not each.open]
     last_ones = (*environment.boundaries[-1:], *holding[-1:])
     outermost = [watchers_of(each, environment) for each in last_ones]
@@ -161,7 +175,9 @@ def noticed(environment: Environment) -> Reply:
     elif not all(any(map(is_proven, watchers)) for watchers in outermost):
         headline = "Watched, but not shown to work"
     elif all(any(is_proven(each) and not each.last_drill_stale for each in found) for found in outermost):
-        headline = "Watched, and tested by drills"
+        headline = f"Watched; {_drill_words(outermost[-1])}"
+        if len(watched) == 1:
+            details[0] = f"Watched: {mid_sentence(watched[0].name)}."
     else:
         headline = "Watched, but not tested lately"
     return Reply(question, headline, tuple(details))
@@ -170,36 +186,39 @@ def noticed(environment: Environment) -> Reply:
 def _drill_words(watchers: list[Detection]) -> str:
     outside = [each for each in watchers if each.sensor == "outside"]
     if not outside:
-        return "only by a sensor that escaped code could reach"
+        return "watched only by a sensor that escaped code could reach"
     staged, caught = sum(each.staged for each in outside), sum(each.caught for each in outside)
-    return f"drills caught {caught} of {counted(staged, 'staged event')}" if staged else "never drilled"
+    return (
+        f"drills caught {caught} of {counted(staged, 'staged event')}"
+        if staged
+        else "watched, but never drilled"
+    )
 
 
 def _missing(environment: Environment, checklist: Checklist) -> Reply:
     counts = [f"{environment.counts[status]} {status}" for status in KNOWN_GAPS if environment.counts[status]]
-    gaps = [
-        (checklist.controls[name], answer.status)
-        for name, answer in environment.controls.items()
-        if answer.status in KNOWN_GAPS
-    ]
-    gaps.sort(key=lambda gap: (gap[0].level != "must", KNOWN_GAPS.index(gap[1])))
-    named = [f"{control.title} ({status})" for control, status in gaps[:_MOST_GAPS_NAMED]]
-    more = f"; and {len(gaps) - len(named)} more" if len(gaps) > len(named) else ""
-    details = [f"{'; '.join(named)}{more}."] if named else []
+    details = []
+    for status in KNOWN_GAPS:
+        gaps = [
+            checklist.controls[name] for name, each in environment.controls.items() if each.status == status
+        ]
+        titles = [control.title for control in sorted(gaps, key=lambda control: control.level != "must")]
+        if len(titles) > _MOST_GAPS_NAMED + 1:
+            titles[_MOST_GAPS_NAMED:] = [f"and {len(titles) - _MOST_GAPS_NAMED} more"]
+        details += [f"{status.capitalize()}: {'; '.join(titles)}."] if titles else []
     if disputed := sum(map(is_disputed, environment.controls.values())):
         details.append(f"Some evidence disagrees with {counted(disputed, 'answer')}.")
-    return Reply(
-        "Which controls fall short?", listed(counts) or "None that is published as a gap", tuple(details)
-    )
+    return Reply("Which controls fall short?", listed(counts) or "No known gap is published", tuple(details))
 
 
 def _unknown(environment: Environment) -> Reply:
     counts = environment.counts
-    parts = [
-        f"{counts[status]} {status}" for status in ("unknown", "unanswered", "withheld") if counts[status]
-    ]
     total = counted(len(environment.controls), "control")
-    headline = f"{listed(parts)}, of {total}" if parts else f"All {total} have an answer"
+    parts: list[str] = []
+    for status in _NOT_KNOWN:
+        if counts[status]:
+            parts.append(f"{counts[status]} {status}" if parts else f"{counts[status]} of {total} {status}")
+    headline = listed(parts) or f"All {total} have an answer"
     details = ["A withheld answer may hide a gap."] if counts["withheld"] else []
     enforced = [each for each in environment.controls.values() if each.status == "enforced"]
     if asserted := sum(each.assurance == "asserted" for each in enforced):

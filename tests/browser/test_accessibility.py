@@ -1,0 +1,76 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+EACH_KIND_OF_PAGE = [
+    "wordpress/",
+    "wordpress/overview/",
+    "wordpress/checklist/",
+    "wordpress/reading-guide/",
+    "wordpress/surfaces/playground/",
+    "example/",
+    "example/surfaces/snippet-runner/",
+    "awkward/overview/",
+    "awkward/surfaces/snippet-runner/",
+]
+WCAG_AA = {
+    "runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]},
+    "resultTypes": ["violations"],
+}
+# Axe takes most of a minute over a long page, whose later environments repeat the first one's markup.
+KEEP_ONE_ENVIRONMENT = (
+    "[...document.querySelectorAll('section.posture')].slice(1).forEach(each => each.remove())"
+)
+
+
+def violations_on(page):
+    page.evaluate(KEEP_ONE_ENVIRONMENT)
+    found = Axe().run(page, options=WCAG_AA).response["violations"]
+    return {each["id"]: [node["html"][:200] for node in each["nodes"][:3]] for each in found}
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("path", EACH_KIND_OF_PAGE)
+def test_no_wcag_aa_violation(visit, path, scheme):
+    page = visit(path, scheme=scheme, unfolded=True)
+    assert page.get_attribute("body", "data-md-color-scheme") == {"light": "default", "dark": "slate"}[scheme]
+    assert violations_on(page) == {}
+
+
+@pytest.mark.parametrize("path", ["example/overview/", "example/surfaces/snippet-runner/"])
+def test_no_wcag_aa_violation_on_a_phone(visit, path):
+    assert violations_on(visit(path, width=375)) == {}
+
+
+@pytest.mark.parametrize(
+    "path", [*EACH_KIND_OF_PAGE, "awkward/checklist/", "wordpress/surfaces/theme-review/"]
+)
+def test_no_sideways_scroll(visit, path):
+    page = visit(path, unfolded=True)
+    for width in (375, 800, 1280):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_each_status_has_its_own_sign_and_word(visit):
+    chips = visit("example/reading-guide/").eval_on_selector_all(
+        ".posture-status",
+        "all => all.map(each => [getComputedStyle(each, '::before').content, each.innerText])",
+    )
+    signs, words = map(set, zip(*chips, strict=True))
+    assert len(signs) == len(words) == len(chips) == 9
+    cell = visit("example/overview/").get_by_role("link", name="5 enforced 1 withheld")
+    assert cell.count() == 1
+
+
+@pytest.mark.parametrize("path", ["wordpress/surfaces/plugin-review/", "awkward/surfaces/snippet-runner/"])
+def test_text_in_a_picture_stays_inside_its_box(visit, path):
+    overflowing = visit(path).evaluate(
+        """[...document.querySelectorAll('.posture-picture text')].filter(text => {
+            const box = text.getBBox(), middle = box.y + box.height / 2;
+            const around = [...text.ownerSVGElement.querySelectorAll('rect')].map(each => each.getBBox())
+                .filter(each => each.y < middle && middle < each.y + each.height);
+            const edges = around.map(each => each.x + each.width);
+            return box.x + box.width > Math.min(text.ownerSVGElement.viewBox.baseVal.width, ...edges);
+        }).map(text => text.textContent)"""
+    )
+    assert overflowing == []

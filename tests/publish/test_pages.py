@@ -1,0 +1,273 @@
+"""What the pages say."""
+
+import json
+
+import pytest
+
+from posture.evidence.citations.record import RECORD_PATH, citation_key
+from posture.publish.pages.picture import picture_of
+from posture.publish.pages.timeline import timeline_of
+from posture.publish.pages.written import completed_page
+from tests.publish.support import (
+    acceptance,
+    change_spec,
+    everything_published,
+    load_spec,
+    osv_record,
+    page_of,
+    probe_record,
+    rendered,
+    save_spec,
+    source,
+    use_everything,
+    view_of,
+)
+from tests.support import REPOSITORY, edit, write_files
+
+
+def worker_of(project):
+    return view_of(project, draft=True).surfaces["snippet-runner"].environments["worker"]
+
+
+def text_after(project, change):
+    return page_of(change_spec(project, change), draft=True).text
+
+
+def test_the_example_leads_with_its_answers(example):
+    text = page_of(example).text
+    sentences = [
+        "Does the code run? Yes.",
+        "2 independent barriers. Docker container; then Firecracker.",
+        "If Docker container fails: the worker VM.",
+        "If Firecracker and all inside it fail: Queue credentials on the host (high sensitivity).",
+        "Watched; drills caught 9 of 10 staged events.",
+        "A withheld answer may hide a gap.",
+        "hardware or hypervisor bugs",
+        "Fails with it No other, as far as is known Still holds Firecracker (depth 1)",
+        "version 1.15.1: not checked.",
+        "rests on 1 year of watching under today's attackers, which still allows about 3.3 escapes a year.",
+        "It is a best case",
+        "Accepted by Platform team until 2027-06-30",
+        "Confirmed by the configuration of Docker container, at deploy/compose.yaml:",
+        "Attacker Capability Intent",
+        "Nothing checks a link.",
+    ]
+    assert [sentence for sentence in sentences if sentence not in text] == []
+    positions = [text.index(sentence) for sentence in sentences]
+    assert positions == sorted(positions)
+
+
+def test_anchors_are_unique_even_when_ids_match_the_page_s_own_words(example):
+    def add_environments(spec, _):
+        for name in ("evidence", "open-questions", "intake", "worker-intake"):
+            spec["environments"][name] = {"inherits": "snippet-runner/worker", "name": "Evidence"}
+
+    page = page_of(change_spec(example, add_environments), draft=True)
+    ids = page.values_of("id")
+    assert len(ids) == len(set(ids))
+    assert {"evidence", "worker.network", *(f"worker.{name}" for name in worker_of(example).controls)} <= set(
+        ids
+    )
+    assert {href[1:] for href in page.values_of("href") if href.startswith("#")} <= set(ids)
+
+
+def test_every_wordpress_page_and_export_carries_the_notice_once():
+    for path, text in everything_published(REPOSITORY).items():
+        if path.endswith(".md") or path == "brief":
+            assert rendered(text).text.count("This is an unofficial, model-written reading") == 1, path
+            assert rendered(text).text.count("An outside reading of public sources") == 1, path
+
+
+def test_a_notice_names_its_surface_among_others_and_follows_inheritance(example):
+    spec = load_spec(example)
+    save_spec(example, spec | {"id": "other", "name": "Other"}, "specs/other.yaml")
+    save_spec(example, spec | {"notice": "Beta only."})
+    assert "About Snippet runner: Beta only." in page_of(example, "overview.md").text
+    assert "Beta only." not in page_of(example, "surfaces/other.md").text
+
+    child = {"id": "other", "environments": {"copy": {"inherits": "snippet-runner/worker"}}}
+    save_spec(example, spec | child, "specs/other.yaml")
+    page = page_of(example, "surfaces/other.md", draft=True)
+    assert "Beta only." in page.text
+    assert "Inherited from snippet-runner/worker." in page.text
+    assert "snippet-runner.md#worker" in page.values_of("href")
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"sensor": "inside"}, "Watched, but not shown to work"),
+        ({"drills": []}, "Watched, but not shown to work"),
+        ({"drills": [{"date": "2026-09-10", "staged": 5, "caught": 0}]}, "Watched, but not shown to work"),
+        ({"drills": [{"date": "2025-01-10", "staged": 5, "caught": 5}]}, "Watched, but not tested lately"),
+        ({"watches": ["container"]}, "The outermost boundary is not watched"),
+        ({"until": "2026-01-01"}, "No detection is running"),
+    ],
+)
+def test_a_weak_detection_does_not_read_as_a_tested_one(example, change, expected):
+    text = text_after(example, lambda _, worker: worker["detections"]["vmm-audit"].update(change))
+    assert f"Would anyone notice an escape? {expected}." in text
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda _, worker: worker["claims"]["no-escapes"].pop("detected_by"), "Nothing could have shown"),
+        (
+            lambda spec, _: spec["attackers"]["agent"].pop("since"),
+            "It is not known when today's most capable",
+        ),
+        (
+            lambda spec, _: spec["attackers"]["agent"].update(since="2026-12-02"),
+            "never watched under today's",
+        ),
+    ],
+)
+def test_a_claim_without_a_bound_says_why(example, change, expected):
+    text = text_after(example, change)
+    assert expected in text
+    assert "sets no bound" in text
+    assert "escapes a year" not in text
+
+
+def test_the_timeline_is_to_scale(example):
+    tracks = timeline_of(worker_of(example).claims["no-escapes"])
+    assert [[tuple(map(round, bar)) for bar in track.bars] for track in tracks] == [
+        [(0, 100)],
+        [(80, 20)],
+        [(90, 10)],
+    ]
+
+
+def test_unknown_boundaries_are_never_depth_zero(example):
+    def forget(_, worker):
+        worker.update(boundaries="unknown", detections={}, claims={})
+
+    text = text_after(example, forget)
+    assert "What holds it? Unknown." in text
+    assert "Boundary unknown" in text
+    assert "No detection is described" in text
+    assert "Worker Yes Unknown unknown" in page_of(example, "overview.md", draft=True).text
+
+
+def test_code_that_is_only_read_is_not_said_never_to_run_unless_that_is_enforced(example):
+    assert "Does the code run? No, only read." in text_after(
+        example, lambda _, env: env.update(execution="parsed")
+    )
+    text = text_after(
+        example, lambda _, env: env["controls"].update({"intake.no-early-execution": "unknown"})
+    )
+    assert "Does the code run? It is not meant to." in text
+
+
+def test_each_asset_is_drawn_in_the_ring_where_it_comes_within_reach(example):
+    picture = picture_of(worker_of(example))
+    rings = [box for box in picture.boxes if box.style == "holds"]
+
+    def rings_around(words):
+        line = next(line for line in picture.lines if line.text.startswith(words))
+        return sum(ring.y < line.y < ring.y + ring.height for ring in rings)
+
+    names = ("Untrusted code", "The run's own", "The worker VM", "Queue credentials", "Watched")
+    assert list(map(rings_around, names)) == [2, 2, 1, 0, 1]
+
+
+def test_a_privileged_container_is_drawn_open_and_its_answers_are_contradicted(example):
+    edit(example / "deploy/compose.yaml", "  worker:\n", "  worker:\n    privileged: true\n")
+    worker = worker_of(example)
+    assert [box.style for box in picture_of(worker).boxes[:2]] == ["holds", "open"]
+    answer = worker.controls["privilege.no-host-sharing"]
+    assert (answer.status, answer.stated_status) == ("contradicted", "enforced")
+    text = page_of(example, draft=True).text
+    assert "Already in reach: the run's own scratch space; the worker VM." in text
+    assert "Contradicted by the configuration of Docker container, at deploy/compose.yaml:3" in text
+
+
+def test_a_contradiction_is_shown_even_when_the_answer_points_elsewhere(example):
+    edit(example / "deploy/compose.yaml", "read_only: true", "read_only: false")
+    answer = {"status": "enforced", "how": "The host.", "by": "elsewhere", "evidence": ["audit"]}
+    change_spec(example, lambda _, worker: worker["controls"].update({"filesystem.read-only-base": answer}))
+    text = page_of(example).text
+    assert "The host. Contradicted by the configuration" in text
+    assert "Some evidence disagrees with 1 answer." in text
+
+
+def test_a_team_s_checklist_changes_and_a_draft_s_holes_are_shown(example):
+    use_everything(example, "Words")
+    checklist = page_of(example, "checklist.md", draft=True).text
+    assert "Dedicated hosts dropped platform.dedicated-hosts" in checklist
+    assert "Traceable submitters must raised by this project" in checklist
+    assert "Words should added by this project" in checklist
+    text = page_of(example, draft=True).text
+    assert "unanswered CPU cap" in text
+    assert "The unknowns, as 2 questions" in text
+    assert "Having no known barrier is a recorded risk. Accepted by" in text
+
+
+def test_a_tested_answer_says_that_the_record_is_self_reported(example):
+    def cite_probe(spec, worker):
+        spec["evidence"]["run"] = {"kind": "probe", "path": "probe.json", "says": "A run."}
+        worker["evidence"] = ["run"]
+
+    write_files(example, {"probe.json": probe_record({"privilege.capabilities": ("holds", "None is held.")})})
+    text = text_after(example, cite_probe)
+    assert "Capabilities dropped tested" in text
+    assert "Confirmed by a probe record, unsigned and self-reported: None is held." in text
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        (None, "Not verified."),
+        ({"result": "verified", "head": "same"}, "Verified on 2026-12-20."),
+        ({"result": "verified", "head": "changed"}, "The passage has since changed"),
+        ({"result": "verified", "head": "gone"}, "The passage has since gone"),
+        ({"result": "failed"}, "Failed its check."),
+    ],
+)
+def test_a_citation_shows_whether_it_was_checked(example, entry, expected):
+    cited = source()
+    key = citation_key(cited["repo"], cited["commit"], cited["path"], cited["lines"], cited["contains"])
+    record = {"format": 1, "citations": {key: entry | {"date": "2026-12-20"}} if entry else {}}
+    write_files(example, {RECORD_PATH: json.dumps(record)})
+    page = page_of(change_spec(example, lambda spec, _: spec["evidence"].update(audit=cited)), draft=True)
+    assert expected in page.text
+    assert f"https://github.com/example/runner/blob/{'a' * 40}/src/run.py#L3-L9" in page.values_of("href")
+
+
+@pytest.mark.parametrize(
+    ("records", "expected"),
+    [
+        (
+            [osv_record()],
+            "Affected by TEST-2026-1. Fixed in 1.15.2. A device bug. If it is exploited, depth 1",
+        ),
+        ([osv_record("b" * 40, "GIT")], "TEST-2026-1 could not be evaluated, so it may apply"),
+        ([osv_record("1.0.0")], "none of the records that were searched covers this version"),
+        ([osv_record(purl="pkg:pypi/x")], "so the search shows nothing about it"),
+        ([osv_record("1.0.0"), "{"], "the check is incomplete"),
+    ],
+)
+def test_published_advisories(example, records, expected):
+    write_files(example, {f"osv/{index}.json": record for index, record in enumerate(records)})
+    write_files(example, {"posture.yaml": "format: 1\nadvisories: [osv]\npublish_advisories: true\n"})
+    text = text_after(
+        example, lambda _, worker: worker["accepted"].update({"TEST-2026-1": acceptance("No PCI.")})
+    )
+    assert expected in text
+    assert ("No PCI." in text) == ("TEST-2026-1" in expected)
+
+
+def test_the_marker_is_filled_at_any_depth_but_not_inside_code(example):
+    written = "# Title\n\n```\n<!-- posture:overview -->\n```\nBefore.\n<!-- posture:overview -->\nAfter.\n"
+    completed = completed_page(written, "team/notes/page.md", view_of(example), prefix="security")
+    assert completed.count("<!-- posture:overview -->") == 1
+    page = rendered(completed, ["fenced_code"])
+    assert "../../security/surfaces/snippet-runner.md#worker.network" in page.values_of("href")
+
+
+def test_a_draft_s_mark_goes_below_a_written_page_s_title(example):
+    completed = completed_page(
+        "---\nhide: [toc]\n---\n\n# Title\nText.", "a.md", view_of(example, draft=True)
+    )
+    assert rendered(completed).text.startswith("Title Draft. ")
