@@ -76,10 +76,16 @@ PRIVILEGES = [
 NETWORK = [
     case("deny any", {PRIVATE: "IPAddressDeny=any\nIPAddressAllow=192.0.2.1"}, unsure="other-network"),
     case("allow beats deny", {PRIVATE: "IPAddressAllow=any\nIPAddressDeny=any"}, **OPEN),
+    case("addresses take no quotes", {PRIVATE: 'IPAddressDeny="any"'}, **OPEN),
     case("IPv6 left open", {PRIVATE: "IPAddressDeny=0.0.0.0/0"}, **OPEN),
     case("a slice can allow more", {PRIVATE: "IPAddressDeny=any\nSlice=a.slice"}, unsure="network"),
     case("no IP family", {PRIVATE: "RestrictAddressFamilies=AF_UNIX"}, unsure="other-network"),
     case("families reset", {PRIVATE: "RestrictAddressFamilies=none\nRestrictAddressFamilies="}, **OPEN),
+    case(
+        "a list after none starts again",
+        {PRIVATE: "RestrictAddressFamilies=none\nRestrictAddressFamilies=~AF_UNIX"},
+        **OPEN,
+    ),
     case("an IP family", {PRIVATE: "RestrictAddressFamilies=AF_UNIX AF_INET"}, **OPEN),
     case("a family denylist", {PRIVATE: "RestrictAddressFamilies=~AF_INET AF_INET6"}, unsure="network"),
     case(

@@ -7,7 +7,14 @@ from functools import cached_property
 from posture.evidence.config import controls as c
 from posture.evidence.config import fields
 from posture.evidence.config.compose.interpolation import dotenv_values, interpolate
-from posture.evidence.config.compose.merging import TAGS, merge, rebuilt, reset_uncovers_merge, without_tags
+from posture.evidence.config.compose.merging import (
+    TAGS,
+    merge,
+    rebuilt,
+    reset_uncovers_merge,
+    reused_tag,
+    without_tags,
+)
 from posture.evidence.config.facts import Fact, unknown
 from posture.evidence.config.placeholders import BLANK, is_unset, refuse_long_value, shown, unset_reason
 from posture.evidence.config.reader import Inputs, beside
@@ -24,7 +31,7 @@ UNREAD_BASE = "\0extends"
 
 
 class Loader:
-    """`unread` gathers the includes that could not be followed, any of which could change any service."""
+    """`unread` gathers what could not be followed, and could change any service."""
 
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
@@ -40,9 +47,12 @@ class Loader:
             if path in chain or len(chain) > limits.INHERITS_CHAIN:
                 raise InputError("`include` goes round in a circle, or too deep", "remove this entry", at)
             for document in self._documents(path, at):
-                layers = [*self._included(document, (*chain, path)), self._with_bases(document)]
-                for layer in layers:
-                    model = self._untagged(self._merge(model, layer))
+                # As in Compose, a document goes over what it includes, and only then over what it extends.
+                layer: Node | None = None
+                for part in (*self._included(document, (*chain, path)), document):
+                    layer = self._merge(layer, part)
+                assert isinstance(layer, Map)
+                model = self._untagged(self._merge(model, self._with_bases(layer)))
         assert isinstance(model, Map)
         return model
 
@@ -77,6 +87,9 @@ class Loader:
             if not documents:
                 raise InputError("the file is empty", "add `services`, or stop referring to it", Span(source))
             self._has_tags |= "!" in source.text
+            if "!" in source.text and "<<" in source.text and (shared := reused_tag(documents)) is not None:
+                reason = f"versions of Compose differ on what `{shared.tag}` does inside a merged anchor"
+                self.unread.append(unknown(c.SANDBOX, reason, shared.span))
             if "$" in source.text or "\\" in source.text:
                 documents = [rebuilt(document, self._interpolate, keep_tags=True) for document in documents]
             self._parsed[path] = [fields.as_mapping(document, "a Compose file") for document in documents]
@@ -122,7 +135,6 @@ class Loader:
             raise InputError("`extends` goes round in a circle, or too deep", "remove this one", extends.span)
         own = map_at(service.span)
         own.update({key: value for key, value in service.items() if key != "extends"})
-        own.tag = None
         base, file = _base_named_in(extends)
         names = [base, file] if file else [base]
         for doubtful in filter(_why_unread, names):
@@ -130,7 +142,7 @@ class Loader:
         result: Node = own
         if all(map(_can_follow, names)):
             if file:
-                services = self._services_in(beside(service.source.path, file), file.span)
+                services = self._services_in(beside(file.source.path, file), file.span)
             if base not in services:
                 raise InputError(
                     f"it extends {shown(base)}, and there is no such service",

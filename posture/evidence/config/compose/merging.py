@@ -97,3 +97,20 @@ def reset_uncovers_merge(written: Node, merged: Node, merge_is_later: bool) -> N
     copy = _untagged(merged) if isinstance(merged, Text) else without_tags(merged)
     copy.tag = RESET if is_null(merged) or merged.tag == RESET else OVERRIDE
     return copy
+
+
+def reused_tag(documents: list[Node]) -> Node | None:
+    """A tagged value that an alias puts in a second place."""
+    seen: set[int] = set()
+    # An extension is there to be merged, and its tag acts even where a key of the service shadows it.
+    tops = [entry for top in documents if isinstance(top, Map) for entry in top.items()]
+    pending = [*documents, *(value for key, value in tops if key.startswith("x-"))]
+    while pending:
+        node = pending.pop()
+        if node.tag:
+            if id(node) in seen:
+                return node
+            seen.add(id(node))
+        if not isinstance(node, Text):
+            pending.extend(node.values() if isinstance(node, Map) else node)
+    return None

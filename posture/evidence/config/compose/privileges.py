@@ -111,10 +111,18 @@ def _devices(service: Map) -> Iterator[Fact]:
 
 
 def _security_options(project: Project, service: Map) -> Iterator[Fact]:
+    """The last option of a kind wins, but some versions of Compose first drop any that is a repeat."""
+    options = fields.texts(service, "security_opt")
+    yield from _options_in_order(project, service, options)
+    if len(first_of_each := list(dict.fromkeys(options))) < len(options):
+        yield from _options_in_order(project, service, first_of_each)
+
+
+def _options_in_order(project: Project, service: Map, options: list[Text]) -> Iterator[Fact]:
     last: dict[str, Text] = {}
     labels: list[Text] = []
     blank: Text | None = None
-    for option in fields.texts(service, "security_opt"):
+    for option in options:
         cut = option.find("=" if "=" in option else ":")
         key = part_of(option, 0, cut if cut >= 0 else None)
         value = part_of(option, cut + 1) if cut >= 0 else text_at("true", option.span)

@@ -104,8 +104,8 @@ def _seccomp(jail: Message) -> Fact:
 def _network(jail: Message) -> Iterator[Fact]:
     if not jail.flag("clone_newnet", True):
         yield Fact(Is.HOST_NETWORK, "it uses the host's network", jail.span("clone_newnet"))
-        return
-    yield Fact(Is.NO_NETWORK, "it has a new network namespace with no way out", jail.span("clone_newnet"))
+    else:
+        yield Fact(Is.NO_NETWORK, "it has a new network namespace with no way out", jail.span("clone_newnet"))
     for field, is_set in (
         ("macvlan_iface", jail.text("macvlan_iface")),
         ("iface_own", jail.texts("iface_own")),

@@ -1,5 +1,6 @@
 """Where a service can send traffic."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from posture.evidence.config import controls as c
@@ -93,7 +94,9 @@ def _address_filter(unit: Unit) -> Fact | None:
 
 
 def _ranges(unit: Unit, key: str) -> list[Network]:
-    spellings = (text for word in unit.words(key) for text in _NAMED_RANGES.get(word, (word,)))
+    # Unlike most lists, these take no quotes.
+    words = (word for line in unit.lines(key) for word in re.split("[ \t]+", line))
+    spellings = (text for word in words for text in _NAMED_RANGES.get(word, (word,)))
     return [network for network in map(parse_network, spellings) if network]
 
 
@@ -102,16 +105,12 @@ def _family_filter(unit: Unit) -> Fact | None:
     lines = unit.lines("RestrictAddressFamilies")
     is_allowlist: bool | None = None
     families: set[str] = set()
-    for line in lines:
+    for before, line in zip(["", *lines], lines, strict=False):
         if is_unset(line):
             return unknown(c.NETWORK, unset_reason(line), line.span)
-        if line == "none":
-            is_allowlist, families = True, set()
-            continue
         allows = not line.startswith("~")
-        # Versions of systemd differ on whether a line after `none` starts the list again.
-        if is_allowlist is None or (not families and is_allowlist and not allows):
-            is_allowlist = allows
+        if is_allowlist is None or "none" in (before, line):
+            is_allowlist, families = allows, set()
         words = (word.removeprefix("~").upper() for word in unit.words_of(line))
         named = {word for word in words if word.startswith("AF_")}
         families = families | named if allows == is_allowlist else families - named
