@@ -2,6 +2,7 @@
 
 import argparse
 import datetime
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,13 @@ def date_argument(text: str) -> datetime.date:
         return parse_date(text)
     except InputError as error:
         raise argparse.ArgumentTypeError(f"{error.message}; {error.help}") from None
+
+
+def seconds_argument(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= 86_400:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0 and up to a day")
 
 
 def add_today(parser: argparse.ArgumentParser) -> None:

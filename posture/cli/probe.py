@@ -1,13 +1,12 @@
 """`posture probe`: test a live sandbox with a harmless script."""
 
 import argparse
-import math
 import os
 import shutil
 import sys
 from pathlib import Path
 
-from posture.cli.options import add_today, check_here
+from posture.cli.options import add_today, check_here, seconds_argument
 from posture.probe import payload
 from posture.probe.judge import judge
 from posture.probe.record import Run, record_json
@@ -49,7 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=("text", "json"), default="text", help="print a table (default) or the record"
     )
     parser.add_argument(
-        "--timeout", type=_seconds, default=30.0, metavar="SECONDS", help="for each launch (default: 30)"
+        "--timeout",
+        type=seconds_argument,
+        default=30.0,
+        metavar="SECONDS",
+        help="for each launch (default: 30)",
     )
     parser.add_argument("--once", action="store_true", help="launch once, and skip filesystem.fresh-per-run")
     parser.add_argument(
@@ -110,13 +113,3 @@ def _probe(args: argparse.Namespace, config_digest: str | None) -> Run:
         subject=args.subject,
         config_digest=config_digest,
     )
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0")
-    return seconds

@@ -5,10 +5,9 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
-from posture.cli.options import add_today
+from posture.cli.options import add_today, seconds_argument
 from posture.evidence.citations.cache import Remote, default_cache
 from posture.evidence.citations.git import Deadline, Git, UnavailableError
 from posture.evidence.citations.passages import Fault
@@ -44,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--timeout",
-        type=_seconds,
+        type=seconds_argument,
         default=120.0,
         metavar="SECONDS",
         help="for each repository (default: 120)",
@@ -136,10 +135,3 @@ def _checkout(text: str) -> tuple[str, Path]:
         raise argparse.ArgumentTypeError("write URL=DIR, as in https://example.org/team/name=../name")
     # A shell leaves `~` alone in the middle of a word.
     return url, Path(os.path.expanduser(folder))
-
-
-def _seconds(text: str) -> float:
-    with suppress(ValueError):
-        if 0 < float(text) <= 86_400:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0 and up to a day")

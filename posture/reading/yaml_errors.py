@@ -57,6 +57,10 @@ def _explain(problem: str, context: str, span: Span, opened: Span) -> InputError
         )
     if "\xa0" in indent:
         return InputError("a no-break space is used for indentation", "replace it with a plain space", span)
+    if line.startswith("```"):
+        return InputError("this line is a Markdown code fence", "delete it, and the one that closes it", span)
+    if pasted := _pasted_space(span):
+        return InputError("a no-break space follows this colon", "replace it with a plain space", pasted)
     value = _KEY_AND_TEXT.match(line)
     in_value = value is not None and span.column > value.end()
     if "mapping values are not allowed" in problem:
@@ -98,3 +102,11 @@ def _explain(problem: str, context: str, span: Span, opened: Span) -> InputError
             span,
         )
     return InputError(f"this is not valid YAML: {problem}", "check the quotes and indentation here", span)
+
+
+def _pasted_space(span: Span) -> Span | None:
+    """YAML notices the trouble only at a later key, so the lines just above are searched too."""
+    for number in range(max(1, span.line - 3), span.line + 1):
+        if key := re.match(r" *[\w.*-]+:\xa0", span.source.line(number)):
+            return Span(span.source, number, key.end())
+    return None

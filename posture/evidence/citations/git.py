@@ -11,24 +11,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from posture.reading.errors import InputError
+from posture.reading.git import offline_git_environment
 
 SCHEMES = ("https", "http", "ssh", "git", "file")
 
-# A git hook inherits these, and they would point every command at the project's own repository.
-_REPOSITORY_VARIABLES = re.compile(
-    "GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE"
-    "|PREFIX|SHALLOW_FILE|GRAFT_FILE|[A-Z]+_PATHSPECS)"
-)
-_ENVIRONMENT = {
-    "LC_ALL": "C",
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_ASKPASS": "",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "GCM_INTERACTIVE": "never",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_NO_REPLACE_OBJECTS": "1",
-}
 _SECONDS_TO_CLEAN_UP = 1
 
 
@@ -71,10 +57,7 @@ class Git:
 
     def run(self, *arguments: str, stdin: str = "", online: bool = False) -> bytes:
         environment = {
-            **{
-                name: value for name, value in os.environ.items() if not _REPOSITORY_VARIABLES.fullmatch(name)
-            },
-            **_ENVIRONMENT,
+            **offline_git_environment(),
             "GIT_ALLOW_PROTOCOL": ":".join(SCHEMES) if online else "",
             # A folder that is no repository must not be answered for by one above it.
             "GIT_CEILING_DIRECTORIES": str(self.folder.resolve().parent),
