@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+from posture.evidence.config import bounds
 from posture.evidence.config.facts import Fact, unknown
 from posture.evidence.config.placeholders import as_written, depending_on, is_unset, shown
 from posture.reading.errors import InputError
@@ -53,9 +54,12 @@ def required_text(parent: Map, key: str, what: str) -> Text:
 
 def items(parent: Map, key: str) -> list[Node]:
     node = get(parent, key)
-    if node is not None and not isinstance(node, Seq):
+    if node is None:
+        return []
+    if not isinstance(node, Seq):
         raise InputError(f"`{key}` must be a list", "put its items in `[...]`", node.span)
-    return node or []
+    bounds.at_most(bounds.LIST_ITEMS, len(node), "items in one list", node.span)
+    return node
 
 
 def texts(parent: Map, key: str) -> list[Text]:

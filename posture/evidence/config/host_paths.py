@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from posture.evidence.config import bounds
 from posture.evidence.config import controls as c
 from posture.evidence.config.facts import Fact, Is, unknown
 from posture.evidence.config.placeholders import all_shown, depending_on, shown
@@ -62,6 +63,7 @@ class HostPath(NamedTuple):
 
 def host_path_facts(paths: Sequence[HostPath], span: Span) -> Iterator[Fact]:
     """`span` is where to point when there are none."""
+    bounds.at_most(bounds.HOST_PATHS, len(paths), "host paths in one container", span)
     yield Fact(Is.NO_HOST_PATH, "no host path is mounted", span)
     yield Fact(Is.NO_CONTROL_SOCKET, "no runtime socket, or folder above one, is mounted", span)
     if read_only := [path.source for path in paths if not path.writable]:

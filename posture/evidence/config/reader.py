@@ -5,13 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from posture.evidence.config import bounds
 from posture.evidence.config.facts import Fact
 from posture.reading.errors import InputError
 from posture.reading.files import Files, is_absolute, normalise
 from posture.reading.source import Source, Span
-
-MOST_FILES = 256
-MOST_CHARACTERS = 8 * 1024 * 1024
 
 
 class Inputs:
@@ -35,12 +33,8 @@ class Inputs:
         # Repeats count too, since a reader parses what it reads.
         self._reads += 1
         self._characters += len(self.opened[path].text)
-        if self._reads > MOST_FILES or self._characters > MOST_CHARACTERS:
-            raise InputError(
-                f"the config takes more than {MOST_FILES} files or {MOST_CHARACTERS >> 20} MiB in all",
-                "bind only the files that configure the target",
-                named_at,
-            )
+        bounds.at_most(bounds.FILES, self._reads, "files", named_at)
+        bounds.at_most(bounds.CHARACTERS, self._characters, "characters in all", named_at)
         return self.opened[path]
 
     def sources(self) -> list[Source]:

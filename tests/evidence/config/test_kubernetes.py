@@ -230,6 +230,7 @@ def test_a_helm_template_must_be_rendered(edits):
     ("text", "message"),
     [
         (yaml.safe_dump(POLICY), "no workload"),
+        ("kind: deployment", "not a kind of workload"),
         ("services: {}", "no `kind`"),
         ("kind: Kustomization", "kustomization"),
         (fixture("kubernetes", {"Escalation: false": 'Escalation: "false"'}), "is text"),

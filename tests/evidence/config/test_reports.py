@@ -182,6 +182,22 @@ def test_a_missing_target_gets_the_nearest(format, target, meant):
     assert f"`{meant}`" in raised.value.help
 
 
+@pytest.mark.parametrize(
+    ("format", "edits", "what"),
+    [
+        ("compose", {"[ALL]": str(["A"] * 5001)}, "items in one list"),
+        ("compose", {"[/scratch]": str([f"/a:/{n}" for n in range(257)])}, "host paths"),
+        ("kubernetes", {"# pod": f"initContainers: {[{'name': 'a'}] * 64}"}, "containers"),
+        ("kubernetes", {"# top": "---\n{kind: Secret, metadata: {name: a}}\n" * 17}, "copies"),
+        ("systemd", {"# service": "BindPaths=" + "/a " * 100_000}, "characters"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_limits(format, edits, what):
+    with pytest.raises(InputError, match=f"more than [0-9,]+ {what}"):
+        read(format, edits)
+
+
 def test_several_targets_need_a_choice():
     with pytest.raises(InputError, match="2 targets") as raised:
         read_config(MemoryFiles({"a": "services: {one: {}, two: {}}"}), "compose", ["a"])

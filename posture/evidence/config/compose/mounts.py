@@ -48,7 +48,7 @@ def mount_facts(project: Project, name: str, service: Map) -> Iterator[Fact]:
         yield from _engines_on_the_network(project, name, service)
 
 
-def _sources(project: Project, service: Map, seen: set[str]) -> Iterator[HostPath | Fact]:
+def _sources(project: Project, service: Map, seen: set[tuple[str, bool]]) -> Iterator[HostPath | Fact]:
     for mount in _mounts_of(service):
         if isinstance(mount, Fact):
             yield mount
@@ -68,8 +68,8 @@ def _sources(project: Project, service: Map, seen: set[str]) -> Iterator[HostPat
         other = None if is_unset(entry) else project.use("services", other_name)
         if other is None or len(seen) > limits.INHERITS_CHAIN:
             yield unknown(c.MOUNTS, "it takes the mounts of a container that is set up elsewhere", entry.span)
-        elif f"{other_name}:{mode}" not in seen:
-            seen.add(f"{other_name}:{mode}")
+        elif (other_name, mode == "ro") not in seen:
+            seen.add((other_name, mode == "ro"))
             yield Fact(
                 Is.HOST_SOCKET, "it shares another service's volumes, which can hold sockets", entry.span
             )
@@ -169,8 +169,9 @@ def _engines_on_the_network(project: Project, name: str, service: Map) -> Iterat
     if environment is not None and isinstance(entries := as_entries(environment), Map):
         for variable in sorted(ENGINE_VARIABLES & entries.keys()):
             yield engine_fact(variable, entries.key_span(variable))
+    networks = set(networks_of(service))
     for other_name, other in project.others(name).items():
-        if _is_engine(other) and set(networks_of(service)) & set(networks_of(other)):
+        if _is_engine(other) and not networks.isdisjoint(networks_of(other)):
             reason = f"it shares a network with {shown(other_name)}, which looks like a container engine"
             yield unknown(c.CONTROL_SOCKET, reason, other["image"].span)
 

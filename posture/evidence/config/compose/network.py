@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from posture.evidence.config import bounds, fields
 from posture.evidence.config import controls as c
-from posture.evidence.config import fields
 from posture.evidence.config.compose.merging import as_entries
 from posture.evidence.config.compose.project import Project
 from posture.evidence.config.facts import Fact, Is, unknown
@@ -36,6 +36,7 @@ def networks_of(service: Map) -> list[Text]:
     if not (written := fields.get(service, "networks")):
         return [text_at("default", service.span)]
     names = fields.as_mapping(as_entries(written), "`networks`")
+    bounds.at_most(bounds.NETWORKS, len(names), "networks in one service", written.span)
     chosen = (value if is_unset(value) and is_unset(key) else key for key, value in names.items())
     return [name for name in chosen if isinstance(name, Text)]
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
+from posture.evidence.config import bounds
 from posture.evidence.config.facts import Fact
 from posture.evidence.config.kubernetes.objects import Object, objects_in, patched
-from posture.evidence.config.kubernetes.pods import name_of, pods_in
+from posture.evidence.config.kubernetes.pods import name_of, no_workload_error, pods_in
 from posture.evidence.config.kubernetes.workload import read_pod
 from posture.evidence.config.reader import Config, Inputs, Reading
 from posture.evidence.config.table import doubts_from
-from posture.reading.errors import InputError
-from posture.reading.source import Span
 
 
 class Reader(Config):
@@ -20,11 +19,7 @@ class Reader(Config):
         self.objects = patched(self.written)
         self.pods = list(pods_in(self.objects))
         if not self.pods:
-            raise InputError(
-                "these files hold no workload",
-                "name the file with the Pod, Deployment, Job or Sandbox too; policies are read along with it",
-                self.written[0].kind.span if self.written else Span(self.sources[0]),
-            )
+            raise no_workload_error(self.written, self.sources[0])
 
     def targets(self) -> list[str]:
         return list(dict.fromkeys(pod.owner.label for pod in self.pods))
@@ -64,8 +59,10 @@ class Reader(Config):
 
 
 def _readings(objects: list[Object], target: str) -> Iterator[Reading]:
-    for pod in pods_in(objects):
-        label, _, container = target.rpartition("/")
+    label, _, container = target.rpartition("/")
+    pods = [pod for pod in pods_in(objects) if pod.owner.label in (target, label)]
+    for count, pod in enumerate(pods, 1):
+        bounds.at_most(bounds.OBJECTS_OF_ONE_NAME, count, "workloads of one name", pod.owner.kind.span)
         if pod.owner.label == target:
             yield read_pod(pod, None, objects)
         elif pod.owner.label == label and container in map(name_of, pod.containers()):

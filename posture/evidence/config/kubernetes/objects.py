@@ -1,11 +1,12 @@
 """Manifests as a flat list of objects."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from posture.evidence.config import fields
+from posture.evidence.config import bounds, fields
 from posture.evidence.config.placeholders import as_written, fill_tree, is_unset
 from posture.reading.errors import InputError
 from posture.reading.json_tree import load_json_tree
@@ -16,7 +17,7 @@ from posture.reading.yaml_builder import load_documents
 _HELM = re.compile(
     r"\{\{[^{}\n]{0,200}?(?:\.(?:Values|Release|Chart)\b|\b(?:include|template) \"|\btoYaml\b)"
 )
-_PLACEHOLDER = re.compile(r"\$\{(\w+)[^{}]*+\}|\$\((\w+)\)|\$([A-Z_][A-Z0-9_]*)|\{\{([^{}]++)\}\}")
+_PLACEHOLDER = re.compile(r"\$\{(\w++)[^{}]*+\}|\$\((\w+)\)|\$([A-Z_][A-Z0-9_]*)|\{\{([^{}]++)\}\}")
 # Their values are data for other programs, which may have templates of their own.
 _FREE_TEXT = frozenset({"annotations", "data", "stringData", "args", "command"})
 _MERGED_BY = {
@@ -73,6 +74,7 @@ def objects_in(sources: Sequence[Source], variables: Mapping[str, str], *, in_or
             if "$" in source.text or "{{" in source.text:
                 document = fill_tree(document, _PLACEHOLDER, variables)
             found.extend(_objects(document, None))
+            bounds.at_most(bounds.OBJECTS, len(found), "objects", document.span)
     return found
 
 
@@ -146,8 +148,11 @@ def _objects(document: Node, enclosing: Object | None) -> Iterator[Object]:
 def patched(objects: Sequence[Object]) -> list[Object]:
     """An object that is given again is laid over the earlier one, as a strategic merge patch is."""
     merged: dict[object, Object] = {}
+    copies: Counter[object] = Counter()
     for index, later in enumerate(objects):
         key = later.identity if later.name else index
+        copies[key] += 1
+        bounds.at_most(bounds.OBJECTS_OF_ONE_NAME, copies[key], "copies of one object", later.kind.span)
         if earlier := merged.get(key):
             body = fields.as_mapping(_patch(earlier.body, later.body, ""), "an object")
             later = Object(later.kind, later.group, later.version, later.name, later.namespace, body)

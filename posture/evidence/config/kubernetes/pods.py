@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from posture.evidence.config import fields
+from posture.evidence.config import bounds, fields
 from posture.evidence.config.kubernetes.objects import Object
 from posture.evidence.config.placeholders import as_written
 from posture.reading.errors import InputError
+from posture.reading.source import Source, Span
+from posture.reading.suggest import nearest
 from posture.reading.tree import Map
 
 _TEMPLATE = ("spec", "template")
@@ -44,11 +46,25 @@ class Pod:
                 "if this is a patch, name the file that it patches before it",
                 self.spec.span,
             )
-        return [container for key in keys for container in fields.mappings(self.spec, key)]
+        containers = [container for key in keys for container in fields.mappings(self.spec, key)]
+        bounds.at_most(bounds.CONTAINERS, len(containers), "containers in one pod", self.spec.span)
+        return containers
 
 
 def name_of(container: Map) -> str:
     return as_written(fields.required_text(container, "name", "this container"))
+
+
+def no_workload_error(objects: list[Object], source: Source) -> InputError:
+    for found in objects:
+        if meant := nearest(found.kind, _POD_AT, 0.85):
+            fix = f"did you mean `{meant}`?" if meant != found.kind else "check its `apiVersion`"
+            return InputError("this is not a kind of workload that is read", fix, found.kind.span)
+    return InputError(
+        "these files hold no workload",
+        "name the file with the Pod, Deployment, Job or Sandbox too; policies are read along with it",
+        objects[0].kind.span if objects else Span(source),
+    )
 
 
 def pods_in(objects: list[Object]) -> Iterator[Pod]:

@@ -25,6 +25,7 @@ _ADDED_BY_CONTROLLERS = (
 class Labels:
     def __init__(self, pod: Pod, objects: Sequence[Object]) -> None:
         self.written = fields.mapping(pod.metadata, "labels")
+        self.has_computed_key = any(map(_is_computed, self.written))
         self.added_later: tuple[str, ...] = _ADDED_BY_CONTROLLERS
         if pod.owner.kind == "SandboxTemplate":
             for claim in (found for found in objects if found.kind == "SandboxClaim"):
@@ -41,7 +42,7 @@ class Labels:
         return every(answers)
 
     def _meets(self, key: str, operator: str, values: Sequence[Text]) -> bool | None:
-        is_computed = is_unset(key) or any("$" in name or "{{" in name for name in (key, *self.written))
+        is_computed = self.has_computed_key or _is_computed(key)
         if is_computed or (key not in self.written and key.startswith(self.added_later)):
             return None
         label = fields.as_text(self.written[key], "a label") if key in self.written else None
@@ -51,6 +52,11 @@ class Labels:
             return None
         matches = [same_value(label, value) for value in values if label is not None]
         return None if None in matches and True not in matches else any(matches) == (operator == "In")
+
+
+def _is_computed(key: str) -> bool:
+    """Placeholders are filled in values only."""
+    return is_unset(key) or "$" in key or "{{" in key
 
 
 def every(answers: Iterable[bool | None]) -> bool | None:

@@ -10,7 +10,7 @@ from posture.evidence.config.host_paths import HostPath, host_path_facts, socket
 from posture.evidence.config.kubernetes.objects import Object
 from posture.evidence.config.kubernetes.pods import Pod, name_of
 from posture.evidence.config.kubernetes.security import typed
-from posture.evidence.config.placeholders import as_written, is_unset, joined, shown, unset_reason
+from posture.evidence.config.placeholders import as_written, is_unset, joined, shown
 from posture.reading.tree import Map, Text
 
 _NOT_OF_THE_NODE = """
@@ -30,7 +30,16 @@ class Volumes:
 
     def __init__(self, pod: Pod, objects: Sequence[Object]) -> None:
         self.pod = pod
-        self.storage = [found for found in objects if found.kind.startswith("PersistentVolume")]
+        self.claims: dict[str, Object] = {}
+        self.by_name: dict[str, Object] = {}
+        self.by_claim: dict[str, Object] = {}
+        for found in objects:
+            if found.kind == "PersistentVolumeClaim" and found.shares_namespace_with(pod.owner) is not False:
+                self.claims[found.name] = found
+            elif found.kind == "PersistentVolume":
+                self.by_name[found.name] = self.by_claim[_name(fields.mapping(found.spec, "claimRef"))] = (
+                    found
+                )
         self.used: dict[str, Map] = {}
         self.declared = {_name(volume): volume for volume in fields.mappings(pod.spec, "volumes")}
         templates = fields.mappings(pod.owner.spec, "volumeClaimTemplates")
@@ -43,7 +52,7 @@ class Volumes:
                 if isinstance(found, Fact):
                     yield found
                 else:
-                    yield from _with_path(paths, found, mount)
+                    paths.append(_mounted(found, mount))
         yield from host_path_facts(paths, container.key_span("name"))
         if fields.items(container, "volumeDevices"):
             yield Fact(Is.RAW_DEVICE, "it is given a raw block device", container.key_span("volumeDevices"))
@@ -79,31 +88,23 @@ class Volumes:
                 yield unknown(c.MOUNTS, reason, volume.key_span(kind))
 
     def _claimed(self, claim: Text) -> Text | Fact:
-        bound = None
-        for found in self.storage:
-            is_ours = found.name == claim and found.shares_namespace_with(self.pod.owner) is not False
-            if found.kind == "PersistentVolumeClaim" and is_ours:
-                self.used[found.label] = found.spec
-                bound = fields.text(found.spec, "volumeName")
-        for found in self.storage:
-            reserved_for = fields.text(fields.mapping(found.spec, "claimRef"), "name")
-            if found.kind == "PersistentVolume" and (found.name == bound or reserved_for == claim):
-                self.used[found.label] = found.spec
-                for kind in ("hostPath", "local"):
-                    if path := fields.text(fields.mapping(found.spec, kind), "path"):
-                        return path
+        bound = self.by_claim.get(claim)
+        if written := self.claims.get(claim):
+            self.used[written.label] = written.spec
+            bound = self.by_name.get(fields.text(written.spec, "volumeName") or "", bound)
+        if bound:
+            self.used[bound.label] = bound.spec
+            for kind in ("hostPath", "local"):
+                if path := fields.text(fields.mapping(bound.spec, kind), "path"):
+                    return path
         reason = f"the cluster decides what backs the claim {shown(claim)}, and it can be a path on the node"
         return unknown(c.MOUNTS, reason, claim.span)
 
 
-def _with_path(paths: list[HostPath], source: Text, mount: Map) -> Iterator[Fact]:
-    read_only = typed(mount, "readOnly")
+def _mounted(source: Text, mount: Map) -> HostPath:
     if below := fields.text(mount, "subPath"):
         source = joined(source, "/", below)
-    if read_only is not None and is_unset(read_only):
-        yield unknown(c.HOST_PATHS, unset_reason(read_only), read_only.span)
-    writable = read_only is None or not (is_unset(read_only) or fields.boolean(read_only))
-    paths.append(HostPath(source, writable))
+    return HostPath(source, writable=not fields.may_be_true(typed(mount, "readOnly")))
 
 
 def _is_remote_storage(volume: Map) -> bool:

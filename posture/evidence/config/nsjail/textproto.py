@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from posture.evidence.config import fields
+from posture.evidence.config import bounds, fields
 from posture.reading import limits
 from posture.reading.errors import InputError
 from posture.reading.json_tree import load_json_tree
@@ -114,13 +114,10 @@ class _Parser:
 
 
 def _tokens(source: Source) -> Iterator[_Token]:
-    line, line_start = 1, 0
+    line, line_start, start = 1, 0, Span(source)
     for count, found in enumerate(_TOKEN.finditer(source.text)):
         kind = found.lastgroup or ""
-        if count > 2 * limits.NODES:
-            raise InputError(
-                "the file has too many fields and values", "check that it is the one you meant", Span(source)
-            )
+        bounds.at_most(bounds.NSJAIL_TOKENS, count, "words and marks", start)
         if kind == "newline":
             line, line_start = line + 1, found.end()
         elif kind != "skip":

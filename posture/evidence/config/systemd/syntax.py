@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from posture.reading import limits
+from posture.evidence.config import bounds
 from posture.reading.errors import InputError
 from posture.reading.source import Source, Span
 from posture.reading.tree import Text, text_at
@@ -45,8 +45,7 @@ def parse_unit(source: Source) -> list[Assignment]:
 
 
 def _logical_lines(source: Source) -> Iterator[tuple[str, Span]]:
-    if source.text.count("\n") + source.text.count("\r") + source.text.count("\0") > limits.NODES // 10:
-        raise InputError(f"the file has more than {limits.NODES // 10:,} lines", "split it", Span(source))
+    bounds.at_most(bounds.UNIT_CHARACTERS, len(source.text), "characters in one unit", Span(source))
     pending: list[str] = []
     start = Span(source)
     lines = source.text.split("\n")

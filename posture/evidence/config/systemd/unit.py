@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from posture.evidence.config import bounds
 from posture.evidence.config.facts import Fact, unknown
 from posture.evidence.config.placeholders import Filled, fill, is_unset, unset_reason
 from posture.evidence.config.systemd.syntax import Assignment
@@ -25,11 +26,13 @@ _OLD_NAMES = {
 class Unit:
     """Only `[Service]` is looked up; `span` is its header."""
 
-    def __init__(self, assignments: Iterable[Assignment], variables: Mapping[str, str], span: Span) -> None:
+    def __init__(self, assignments: list[Assignment], variables: Mapping[str, str], span: Span) -> None:
         self.span = span
         self.variables = variables
         self.in_order: list[tuple[str, Text]] = []
         self.sections: dict[str, dict[str, list[Text]]] = {}
+        size = sum(len(line.key) + len(line.value) for line in assignments)
+        bounds.at_most(bounds.UNIT_CHARACTERS, size, "characters in one unit", span)
         for section, key, written in assignments:
             if key and not section.startswith("X-"):
                 key = _OLD_NAMES.get(key, key)
@@ -62,7 +65,7 @@ class Unit:
         if isinstance(line, Filled) and not line.unset:
             return [line.like(_unquoted(word)) for word in _WORD.findall(line)]
         written = line.template if isinstance(line, Filled) else line
-        compact = re.sub(r"(?<=\{\{) +| +(?=\}\})|(?<=<%=) +| +(?=%>)", "", written)
+        compact = re.sub(r"(?<=\{\{) | (?=\}\})|(?<=<%=) | (?=%>)", "", written)
         words = (text_at(_unquoted(word), written.span) for word in _WORD.findall(compact))
         return [fill(word, _PLACEHOLDER, self.variables) for word in words]
 
