@@ -97,7 +97,7 @@ class PosturePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 _log.info(f"{file.src_uri} is not copied into the site, since it may hold private text")
                 files.remove(file)
         home = File.generated(config, self._path(site.HOME), content="")
-        if all(file.dest_uri != home.dest_uri for file in files.documentation_pages()):
+        if all(file.dest_uri != home.dest_uri for file in files):
             self._generated[home.src_uri] = site.home_page(self._view)
         for path, text in self._generated.items():
             files.append(File.generated(config, path, content=text, inclusion=InclusionLevel.NOT_IN_NAV))

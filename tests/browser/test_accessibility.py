@@ -48,6 +48,8 @@ def test_no_sideways_scroll(visit, path):
     page = visit(path, unfolded=True)
     for width in (375, 800, 1280):
         page.set_viewport_size({"width": width, "height": 900})
+        # The theme's sidebar slides into place after a resize.
+        page.evaluate("Promise.allSettled(document.getAnimations().map(each => each.finished))")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.publish.support import TROUBLESOME, Html
 from tests.support import require
 
-PATIENTLY = {"timeout": 90_000}
+PATIENTLY = {"timeout": 60_000}
 
 
 def search(page, words):
@@ -17,11 +17,13 @@ def search(page, words):
     return page.locator(".md-search-result__link")
 
 
-def test_search_finds_an_answer_and_leads_to_its_environment(visit):
+def test_search_finds_an_answer_and_unfolds_it(visit):
     page = visit("wordpress/")
-    search(page, "PHAR").first.click()
-    page.wait_for_url("**/wordpress/surfaces/plugin-review/**")
-    expect(page.get_by_role("heading", name="Upload scan on wordpress.org")).to_be_attached(**PATIENTLY)
+    search(page, "PHAR").filter(has_text="Safe unpacking and parsing").first.click()
+    page.wait_for_url("**/wordpress/surfaces/plugin-review/*#upload-scan.intake.safe-parsing")
+    expect(page.get_by_text("Uploads are capped, files lose their execute bits")).to_be_in_viewport(
+        **PATIENTLY
+    )
 
 
 def test_a_cell_of_the_matrix_opens_that_layer(visit):
@@ -60,7 +62,7 @@ def test_text_stays_text_in_the_title_the_navigation_and_search_results(visit):
     assert page.title().startswith(TROUBLESOME)
     for place in ("h1", ".md-nav--primary", ".md-nav--secondary", ".md-header__title"):
         assert TROUBLESOME in page.locator(place).first.text_content()
-    expect(search(page, "smile").first).to_contain_text("<script>", **PATIENTLY)
+    expect(search(page, "raw").first).to_contain_text("<script>", **PATIENTLY)
     assert page.evaluate("window.injected") is None
     assert page.locator("[onerror], [onclick], [href^='javascript:']:not(.md-search__icon)").count() == 0
 

@@ -130,6 +130,11 @@ def test_a_claim_without_a_bound_says_why(example, change, expected):
     assert "escapes a year" not in text
 
 
+def test_a_stale_review_is_flagged_at_the_top(example):
+    text = text_after(example, lambda spec, _: spec.update(reviewed="2025-01-01"))
+    assert text.index("reviewed on 2025-01-01. A new review is overdue.") < text.index("Does the code run?")
+
+
 def test_the_timeline_is_to_scale(example):
     tracks = timeline_of(worker_of(example).claims["no-escapes"])
     assert [[tuple(map(round, bar)) for bar in track.bars] for track in tracks] == [
@@ -199,7 +204,8 @@ def test_a_team_s_checklist_changes_and_a_draft_s_holes_are_shown(example):
     assert "Traceable submitters must raised by this project" in checklist
     assert "Words should added by this project" in checklist
     text = page_of(example, draft=True).text
-    assert "unanswered CPU cap" in text
+    assert "This project has dropped 1 control from the checklist." in text
+    assert "unanswered: CPU cap" in text
     assert "The unknowns, as 2 questions" in text
     assert "Having no known barrier is a recorded risk. Accepted by" in text
 
@@ -211,7 +217,7 @@ def test_a_tested_answer_says_that_the_record_is_self_reported(example):
 
     write_files(example, {"probe.json": probe_record({"privilege.capabilities": ("holds", "None is held.")})})
     text = text_after(example, cite_probe)
-    assert "Capabilities dropped tested" in text
+    assert "Capabilities dropped (Worker) tested" in text
     assert "Confirmed by a probe record, unsigned and self-reported: None is held." in text
 
 

@@ -54,7 +54,7 @@ def test_it_joins_an_existing_site(example, theme):
     nav = [{"Start": "index.md"}, "faq.md"]
     site = team_site(example / "handbook", {"prefix": "/security/", "project": ".."}, theme=theme, nav=nav)
     write_files(
-        site, {"docs/overview.md": "# Our overview\n", "docs/faq.md": f"# FAQ\n\n{OVERVIEW_MARKER}\n"}
+        site, {"docs/overview.md": "# Our overview\n", "docs/a_b/c.md": f"# C\n\n{OVERVIEW_MARKER}\n"}
     )
     result = mkdocs(site, "build", "--strict", "--no-directory-urls")
     assert result.returncode == 0, result.stderr
@@ -63,8 +63,14 @@ def test_it_joins_an_existing_site(example, theme):
     assert {"faq.html", "security/overview.html", "security/assets/posture.css"} <= set(
         links_on(built / "index.html")
     )
-    assert "security/surfaces/snippet-runner.html#worker" in links_on(built / "faq.html")
+    assert "../security/surfaces/snippet-runner.html#worker" in links_on(built / "a_b/c.html")
     assert json.loads((built / "security/posture.json").read_bytes())["date"] == TODAY
+
+
+def test_a_home_page_in_html_is_kept(example):
+    (team_site(example) / "docs/index.md").rename(example / "docs/index.html")
+    assert build(example).status == 0
+    assert (example / "site/index.html").read_text(encoding="utf-8") == "# Our home\n"
 
 
 def test_a_team_that_places_a_page_keeps_its_own_navigation(example):

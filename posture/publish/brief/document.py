@@ -58,7 +58,7 @@ def _surface(surface: Surface, checklist: Checklist) -> Iterator[str]:
     if surface.open_questions:
         yield f"### Open questions on {plain(surface.name)}"
         yield "\n".join(f"{number}. {prose(text)}" for number, text in enumerate(surface.open_questions, 1))
-    overdue = ", which is overdue" if surface.review_stale else ""
+    overdue = "; a new review is overdue" if surface.review_stale else ""
     owner = f"{plain(surface.owner.name)} ({plain(surface.owner.contact.removeprefix('mailto:'))})"
     yield f"Maintained by {owner}. Last reviewed on {surface.reviewed}{overdue}."
 
@@ -91,10 +91,9 @@ def _boundary_findings(environment: Environment) -> Iterator[str]:
             yield f"**{name} is open.** {prose(boundary.open_reason)}"
         if boundary.component is None:
             continue
-        sentences = []
+        sentences: list[str] = []
         for advisory in boundary.advisories or ():
-            left = f"If it is exploited, depth {boundary.failure.depth_left} remains."
-            sentences += [plain(assurance.advisory_words(advisory)), left]
+            sentences += map(plain, (assurance.advisory_words(advisory), assurance.exploit_words(boundary)))
             sentences += [_acceptance(advisory.acceptance)] if advisory.acceptance else []
         sentences.append(assurance.coverage_words(boundary) or "")
         yield f"**Advisories for {name}:** {' '.join(sentences).strip()}"

@@ -3,6 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from urllib.parse import quote
+
+from markupsafe import Markup
 
 from posture.publish.pages.templating import render
 from posture.publish.view import PublicView
@@ -18,9 +21,10 @@ def completed_page(markdown: str, path: str, view: PublicView, prefix: str = "")
     """Puts the overview in place of its marker, and marks a draft. `prefix` holds the generated pages."""
     if "posture:overview" in markdown:
         root = posixpath.relpath(f"/{prefix}", f"/{posixpath.dirname(path)}")
+        link_root = Markup("" if root == "." else f"{quote(root)}/")
         lines = markdown.split("\n")
         for index in list(_markers(lines)):
-            lines[index] = render("embedded.md.jinja", view=view, root="" if root == "." else f"{root}/")
+            lines[index] = render("embedded.md.jinja", view=view, root=link_root)
         markdown = "\n".join(lines)
     if view.draft:
         top = _FRONT_MATTER_AND_TITLE.match(markdown)

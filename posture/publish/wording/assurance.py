@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from posture.publish.view import Acceptance, Advisory, Boundary, Evidence
 from posture.publish.wording.labels import ACCEPTANCE_BASIS, counted, listed
+from posture.publish.wording.summary import assets_words
 
 _COVERAGE = {
     "no-component": "not checked, as the spec does not name the software.",
@@ -98,6 +99,16 @@ def coverage_words(boundary: Boundary) -> str | None:
     if boundary.advisory_coverage != "checked":
         return _COVERAGE[boundary.advisory_coverage]
     return None if boundary.advisories else "none of the records that were searched covers this version."
+
+
+def exploit_words(boundary: Boundary) -> str:
+    failure = boundary.failure
+    sentences = [f"If it is exploited, depth {failure.depth_left} remains."]
+    if failure.reachable:
+        sentences.append(f"Within reach: {assets_words(failure.reachable)}.")
+    if later := failure.reachable_once_inner_fail:
+        sentences.append(f"Within reach once the boundaries inside it fail too: {assets_words(later)}.")
+    return " ".join(sentences)
 
 
 def advisory_words(advisory: Advisory) -> str:

@@ -90,7 +90,7 @@ def advisories_hitting(boundary: Boundary) -> list[str]:
     return [each.id for each in boundary.advisories or () if each.outcome == "affected"]
 
 
-def _assets(assets: Iterable[Asset]) -> str:
+def assets_words(assets: Iterable[Asset]) -> str:
     return "; ".join(mid_sentence(asset_words(asset)).removesuffix(".") for asset in assets)
 
 
@@ -129,7 +129,7 @@ def _holders(environment: Environment) -> Iterator[str]:
 def _exposed(environment: Environment) -> Reply:
     question = "What is exposed if that fails?" if environment.depth else "What is exposed?"
     already, behind = in_reach(environment), list(behind_barriers(environment))
-    details = [f"Already in reach: {_assets(already)}."] if already else []
+    details = [f"Already in reach: {assets_words(already)}."] if already else []
     if environment.depth is None:
         return Reply(question, "Unknown", tuple(details))
     if not already and not behind:
@@ -139,7 +139,7 @@ def _exposed(environment: Environment) -> Reply:
         at_once, later = boundary.failure.reachable, boundary.failure.reachable_once_inner_fail
         if new := [asset for asset in behind if asset in (*at_once, *later)]:
             fails = "fails" if set(new) <= set(at_once) else "and all inside it fail"
-            details.append(f"If {mid_sentence(boundary.name)} {fails}: {_assets(new)}.")
+            details.append(f"If {mid_sentence(boundary.name)} {fails}: {assets_words(new)}.")
             behind = [asset for asset in behind if asset not in new]
     return Reply(question, _exposure_headline(environment), tuple(details))
 
