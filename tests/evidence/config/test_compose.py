@@ -105,6 +105,11 @@ MERGING = [
         unsure="read-only-base",
     ),
     case(
+        "COMPOSE_FILE in .env",
+        files={".env": "COMPOSE_FILE=compose.yaml:more.yaml", **override("{pid: host}")["files"]},
+        no="sharing",
+    ),
+    case(
         "several named files mean -f",
         files=neighbour("{privileged: true}")["files"] | override("{}")["files"],
         also=["more.yaml"],

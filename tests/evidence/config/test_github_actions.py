@@ -41,13 +41,19 @@ CASES = [
     case(
         "a container that may be none",
         {"# job": "container: ${{ matrix.image }}"},
-        unsure=f"{HOSTED} pinned-components",
+        unsure="capabilities no-escalation read-only-base pinned-components",
     ),
     case(
         "hardened options",
         container(HARDENED),
         no="socket host-paths",
         holds=f"sharing host-interface {HELD}",
+    ),
+    case(
+        "--user root",
+        container("--user root"),
+        no="socket host-paths non-root",
+        holds="sharing host-interface",
     ),
     case("--privileged", container("--health-cmd 'a b' --privileged"), no="socket host-paths privileged"),
     case("an unread option", container(f"{HARDENED} --runtime other"), no="socket host-paths", unsure=HELD),

@@ -24,6 +24,7 @@ CASES = [
         unsure="non-root memory host-paths",
     ),
     case("rlimit_as binds one process", {MEMORY: "rlimit_as: 700"}, unsure="memory"),
+    case("memsw alone", {"mem_max": "mem_memsw_max"}, unsure="memory"),
     case("no limit at all", {MEMORY: "cgroup_mem_max: 0 rlimit_as_type: INF"}, no="memory"),
     case("rlimit_nproc alone", {PIDS: "rlimit_nproc: 10"}, no="processes"),
     case("rlimit_nproc with its type", {PIDS: NPROC}),

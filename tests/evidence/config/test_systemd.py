@@ -39,6 +39,12 @@ SYNTAX = [
     case("a prefix's drop-in", **dropins(prefix_10="no"), no="read-only-base"),
     case("by file name across folders", **dropins(own_10="strict", top_20="no"), no="read-only-base"),
     case("the more specific of one name", **dropins(own_10="strict", top_10="no")),
+    case(
+        "a named drop-in of another name",
+        files={"b.service.d/a.conf": "[Service]\nUser=0"},
+        also=["b.service.d/a.conf"],
+        no="non-root",
+    ),
     case("a named fragment", files={"a.conf": "[Service]\nUser=0"}, also=["a.conf"], no="non-root"),
 ]
 PRIVILEGES = [

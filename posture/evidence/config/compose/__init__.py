@@ -1,6 +1,7 @@
 """Compose files. A target is a service."""
 
 import posixpath
+import re
 
 from posture.evidence.config import fields
 from posture.evidence.config.compose.loading import Loader
@@ -25,9 +26,10 @@ class Reader(Config):
         self.inputs = inputs
         self.loader = Loader(inputs)
         self.model = self.as_named = self.loader.load(inputs.paths)
-        self.override = _unnamed_override(inputs)
-        if self.override:
-            self.model = self.loader.load([*inputs.paths, self.override])
+        by_default = self._files_by_default()
+        self.has_override = by_default != inputs.paths
+        if self.has_override:
+            self.model = self.loader.load(by_default)
         if not self.targets():
             raise InputError(
                 "the file has no `services`",
@@ -40,10 +42,10 @@ class Reader(Config):
 
     def read(self, target: str) -> Reading:
         reading = self._read(self.model, target)
-        if self.override and target in fields.mapping(self.as_named, "services"):
+        if self.has_override and target in fields.mapping(self.as_named, "services"):
             # Compose loads the override unless `-f` is given, and the files cannot show which happens.
             alone = self._read(self.as_named, target)
-            condition = f"without {posixpath.basename(self.override)}, which `-f` would leave out"
+            condition = "if it is started with `-f`, and so without the override beside it"
             reading.facts.extend(doubts_from(alone.facts, alone.span, condition))
             if alone.meaning != reading.meaning:
                 return Reading(reading.span, reading.facts, [reading.meaning, alone.meaning])
@@ -56,9 +58,16 @@ class Reader(Config):
         facts = [*self.loader.unread, *service_facts(project, target, service)]
         return Reading(service.span, facts, project.used)
 
-
-def _unnamed_override(inputs: Inputs) -> str | None:
-    if len(inputs.paths) > 1 or posixpath.basename(inputs.paths[0]) not in _DEFAULT_NAMES:
-        return None
-    paths = (beside(inputs.paths[0], name) for name in _OVERRIDE_NAMES)
-    return next(filter(inputs.files.exists, paths), None)
+    def _files_by_default(self) -> list[str]:
+        """What Compose would load without `-f`, if that includes the one file that was named."""
+        paths, exists = self.inputs.paths, self.inputs.files.exists
+        if len(paths) > 1:
+            return paths
+        chosen = [
+            beside(paths[0], name) for name in re.split("[:;]", self.loader.dotenv.get("COMPOSE_FILE", ""))
+        ]
+        if paths[0] in chosen:
+            return [path for path in chosen if exists(path) and not self.inputs.files.is_dir(path)]
+        if posixpath.basename(paths[0]) not in _DEFAULT_NAMES:
+            return paths
+        return [*paths, *[path for name in _OVERRIDE_NAMES if exists(path := beside(paths[0], name))][:1]]

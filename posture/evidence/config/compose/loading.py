@@ -71,7 +71,7 @@ class Loader:
         return merge(base, over)
 
     @cached_property
-    def _dotenv(self) -> Mapping[str, str]:
+    def dotenv(self) -> Mapping[str, str]:
         path = beside(self.inputs.paths[0], ".env")
         if not self.inputs.files.exists(path):
             return {}
@@ -96,7 +96,7 @@ class Loader:
         return self._parsed[path]
 
     def _interpolate(self, text: Text) -> Text:
-        value = interpolate(text, self.inputs.variables, lambda: self._dotenv)
+        value = interpolate(text, self.inputs.variables, lambda: self.dotenv)
         self._growth += max(0, len(value) - len(text))
         refuse_long_value(self._growth // 8, text)
         return value

@@ -56,45 +56,30 @@ class Reader(Config):
         else:
             facts += [
                 *fields.unread_keys(job, _JOB_KEYS.split(), c.SANDBOX),
-                *self._runner(job),
+                *_runner(job, self.inputs),
                 _deadline(job),
             ]
         return Reading(job.span, facts, [shared, job])
 
-    def _runner(self, job: Map) -> Iterator[Fact]:
-        label = _hosted_label(job)
-        span = job.key_span("runs-on")
-        container, settled = _container(job), set()
-        if container is not None:
-            image = fields.text(container, "image")
-            if image is not None and is_unset(image) and not image.strip(f"{BLANK} "):
-                # An empty image means no container at all.
-                yield unknown(_OF_THE_RUNNER, unset_reason(image), image.span)
-                return
-            yield from container_facts(container, self.inputs)
-            settled = {
-                c.HOST_SHARING,
-                c.NON_ROOT,
-                c.CAPABILITIES,
-                c.ESCALATION,
-                c.HOST_INTERFACE,
-                c.READ_ONLY,
-            }
-            settled |= {c.MEMORY, c.CPU, c.PROCESSES}
-        elif label and label.lower().startswith("ubuntu"):
-            reason = "its steps have passwordless sudo on GitHub's runner"
-            yield from (
-                Fact(state, reason, span)
-                for state in (Is.CAPABILITIES_KEPT, Is.MAY_ESCALATE, Is.WRITABLE_ROOT)
-            )
-        if label and (firewall := _firewall_step(job)):
-            yield unknown(
-                c.NETWORK, "this step may filter traffic, but from inside the runner", firewall.span
-            )
-        elif label:
-            yield Fact(Is.OPEN_EGRESS, "GitHub's runners can reach the whole internet", span)
-        about = [control for control in _OF_THE_RUNNER if control not in settled]
-        yield unknown(about, "the runner's machine decides, and a workflow does not describe it", span)
+
+def _runner(job: Map, inputs: Inputs) -> Iterator[Fact]:
+    label, span = _hosted_label(job), job.key_span("runs-on")
+    if label and (firewall := _firewall_step(job)):
+        yield unknown(c.NETWORK, "this step may filter traffic, but from inside the runner", firewall.span)
+    elif label:
+        yield Fact(Is.OPEN_EGRESS, "GitHub's runners can reach the whole internet", span)
+    left_to_runner = _OF_THE_RUNNER
+    if (container := _container(job)) is None:
+        if label and label.lower().startswith("ubuntu"):
+            for state in (Is.CAPABILITIES_KEPT, Is.MAY_ESCALATE, Is.WRITABLE_ROOT):
+                yield Fact(state, "its steps have passwordless sudo on GitHub's runner", span)
+    elif not (image := fields.required_text(container, "image", "`container`")).strip(f"{BLANK} "):
+        # An empty image would mean no container at all.
+        yield unknown(_OF_THE_RUNNER, unset_reason(image), image.span)
+    else:
+        yield from container_facts(container, inputs)
+        left_to_runner = c.NETWORK
+    yield unknown(left_to_runner, "the runner's machine decides, and a workflow does not describe it", span)
 
 
 def _workflow(source: Source) -> Map:

@@ -130,9 +130,11 @@ def _has_rlimit(jail: Message, name: str, default_type: str) -> bool:
 
 
 def _memory(jail: Message) -> Fact:
-    for field in ("cgroup_mem_max", "cgroup_mem_memsw_max"):
-        if 0 < (limit := jail.number(field)) < 2**62:
-            return Fact(Is.MEMORY_LIMITED, f"its cgroup allows {limit:,} bytes", jail.span(field))
+    if 0 < (limit := jail.number("cgroup_mem_max")) < 2**62:
+        return Fact(Is.MEMORY_LIMITED, f"its cgroup allows {limit:,} bytes", jail.span("cgroup_mem_max"))
+    if jail.number("cgroup_mem_memsw_max"):
+        reason = "without `cgroup_mem_max`, the host's cgroup version decides what this limits"
+        return unknown(c.MEMORY, reason, jail.span("cgroup_mem_memsw_max"))
     if _has_rlimit(jail, "rlimit_as", "VALUE"):
         size = jail.number("rlimit_as", 4096)
         reason = f"it has no cgroup limit; `rlimit_as` ({size:,} MiB) binds each process, not the jail"

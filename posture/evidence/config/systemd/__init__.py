@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from posture.evidence.config.reader import Config, Inputs, Reading, beside
-from posture.evidence.config.systemd.dropins import dropins_of, instances_of
+from posture.evidence.config.systemd.dropins import belongs_to, dropins_of, instances_of
 from posture.evidence.config.systemd.filesystem import filesystem_facts
 from posture.evidence.config.systemd.network import network_facts
 from posture.evidence.config.systemd.privileges import privilege_facts
@@ -51,7 +51,7 @@ class Reader(Config):
         paths = self.units.get(target) or self.units[_template(target)]
         reading = self._read(target, paths)
         meanings = [reading.meaning]
-        for instance in instances_of(target, paths[-1], self.inputs):
+        for instance in instances_of(target, paths[-1], self.dropins, self.inputs):
             other = self._read(instance, paths)
             reading.facts.extend(doubts_from(other.facts, other.span, f"in the instance {instance}"))
             meanings.append(other.meaning)
@@ -60,6 +60,8 @@ class Reader(Config):
     def _read(self, name: str, paths: list[str]) -> Reading:
         # Of two unit files with one name, systemd reads only the one that ranks higher.
         files = [paths[-1], *dropins_of(name, paths, self.dropins, self.inputs)]
+        # A named fragment that systemd would not find by its folder comes last, in the order given.
+        files += [path for path in self.dropins if not any(belongs_to(path, unit) for unit in self.units)]
         assignments = [assignment for path in files for assignment in self._parse(path)]
         header = next((line.value.span for line in assignments if line.section == "Service"), None)
         if header is None:

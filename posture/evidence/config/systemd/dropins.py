@@ -20,10 +20,9 @@ def folder_names(unit: str) -> list[str]:
 def dropins_of(unit: str, unit_paths: Sequence[str], named: Sequence[str], inputs: Inputs) -> list[str]:
     """Drop-ins apply in the order of their file names; of two with one name, the more specific wins.
 
-    A named file outside any drop-in folder comes last, in the order given.
+    `named` adds the folders of drop-ins that were named, wherever they are.
     """
     names = folder_names(unit)
-    loose = [path for path in named if not _folder_name(path).endswith("service.d")]
     # As /etc outranks /usr/lib, a place that is named later outranks an earlier one.
     homes = [*unit_paths, *(posixpath.dirname(path) for path in named if _folder_name(path) in names)]
     specific = [beside(home, name) for home in reversed(homes) for name in names[:-1]]
@@ -32,15 +31,22 @@ def dropins_of(unit: str, unit_paths: Sequence[str], named: Sequence[str], input
         for name in inputs.files.names_in(folder):
             if name.endswith(".conf") and not name.startswith("."):
                 chosen.setdefault(name, f"{folder}/{name}")
-    return [*(chosen[name] for name in sorted(chosen)), *loose]
+    return [chosen[name] for name in sorted(chosen)]
 
 
-def instances_of(template: str, path: str, inputs: Inputs) -> list[str]:
+def belongs_to(dropin: str, unit: str) -> bool:
+    """Whether it lies in a drop-in folder of the unit, or of one of a template's instances."""
+    folder = _folder_name(dropin)
+    is_instance = unit.endswith("@.service") and folder.startswith(unit.removesuffix(".service"))
+    return is_instance or folder in folder_names(unit)
+
+
+def instances_of(template: str, path: str, named: Sequence[str], inputs: Inputs) -> list[str]:
     """The instances of `a@.service` that have drop-ins of their own."""
     if not template.endswith("@.service"):
         return []
     prefix = template.removesuffix(".service")
-    names = inputs.files.names_in(beside(path, "."))
+    names = dict.fromkeys([*inputs.files.names_in(beside(path, ".")), *map(_folder_name, named)])
     folders = [name for name in names if name.startswith(prefix) and name.endswith(".service.d")]
     return [name.removesuffix(".d") for name in folders if name != f"{template}.d"]
 

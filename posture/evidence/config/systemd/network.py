@@ -73,9 +73,10 @@ def _decided_elsewhere(unit: Unit) -> Fact | None:
 
 def _address_filter(unit: Unit) -> Fact | None:
     denied, allowed = unit.lines("IPAddressDeny"), unit.lines("IPAddressAllow")
+    if unset := next(filter(is_unset, denied), None):
+        return unknown(c.NETWORK, unset_reason(unset), unset.span)
     if sum(network.prefixlen == 0 for network in collapsed(_ranges(unit, "IPAddressDeny"))) < 2:
-        unset = next(filter(is_unset, denied), None)
-        return unknown(c.NETWORK, unset_reason(unset), unset.span) if unset else None
+        return None
     breadth = breadth_of(_ranges(unit, "IPAddressAllow"))
     if breadth == "open":
         return Fact(

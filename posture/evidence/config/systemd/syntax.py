@@ -11,7 +11,7 @@ from posture.reading.tree import Text, text_at
 
 _SPACE = " \t"
 _LINE_END = re.compile("[\r\0]")
-_TEMPLATE_LOGIC = re.compile(r"\{%|<%(?!=)|\{\{|\$\{|%\{|@\w+@$|\{\w+\}$")
+_TEMPLATE_LOGIC = re.compile(r"\{%|<%(?!=)|\{\{|\$\{|%\{|@\w+@$|\$\w+$|\{\w+\}$")
 
 
 class Assignment(NamedTuple):
