@@ -2,9 +2,11 @@
 
 import os
 import selectors
+import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from posture.probe.children import adopting_orphans, end_all, end_group
@@ -30,18 +32,37 @@ class Launch:
 
 def launch(command: Sequence[str], script: bytes, environment: Mapping[str, str], timeout: float) -> Launch:
     result = Launch()
-    with adopting_orphans() as spared:
-        process = _start(command, environment)
-        try:
-            _exchange(process, script, time.monotonic() + timeout, result)
-        finally:
-            if result.status is None:
-                end_all(process, spared)
-            else:
-                end_group(process)
-            for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
-                stream.close()
+    with adopting_orphans() as spared, ExitStack() as clean_up:
+        # An interrupt between these two lines would leave the launcher running with nobody to end it.
+        with _interrupts_deferred():
+            process = _start(command, environment)
+            clean_up.callback(_end, process, spared, result)
+        _exchange(process, script, time.monotonic() + timeout, result)
     return result
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """Swaps the handlers. Blocking the signals would be simpler, but the launcher would inherit the block."""
+    received: list[int] = []
+    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if callable(signal.getsignal(number))]
+    handlers = {number: signal.signal(number, lambda got, _: received.append(got)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
+
+
+def _end(process: subprocess.Popen[bytes], spared: Set[int], result: Launch) -> None:
+    if result.status is None:
+        end_all(process, spared)
+    else:
+        end_group(process)
+    for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
+        stream.close()
 
 
 def _start(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
