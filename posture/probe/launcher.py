@@ -2,13 +2,13 @@
 
 import os
 import selectors
-import signal
 import subprocess
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence, Set
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
+from posture.interrupts import interrupts_deferred
 from posture.probe.children import adopting_orphans, end_all, end_group
 from posture.reading.errors import InputError
 from posture.reading.limits import MIB
@@ -34,26 +34,11 @@ def launch(command: Sequence[str], script: bytes, environment: Mapping[str, str]
     result = Launch()
     with adopting_orphans() as spared, ExitStack() as clean_up:
         # An interrupt between these two lines would leave the launcher running with nobody to end it.
-        with _interrupts_deferred():
+        with interrupts_deferred():
             process = _start(command, environment)
             clean_up.callback(_end, process, spared, result)
         _exchange(process, script, time.monotonic() + timeout, result)
     return result
-
-
-@contextmanager
-def _interrupts_deferred() -> Iterator[None]:
-    """Swaps the handlers. Blocking the signals would be simpler, but the launcher would inherit the block."""
-    received: list[int] = []
-    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if callable(signal.getsignal(number))]
-    handlers = {number: signal.signal(number, lambda got, _: received.append(got)) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if received:
-            signal.raise_signal(received[0])
 
 
 def _end(process: subprocess.Popen[bytes], spared: Set[int], result: Launch) -> None:

@@ -2,14 +2,12 @@
 
 import os
 import secrets
-import signal
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+from posture.interrupts import termination_as_interrupt
 from posture.probe.canaries import VARIABLE, Canaries, planted
 from posture.probe.launcher import OUTPUT_BYTES, Launch, launch
 from posture.probe.listener import Listener, listening
@@ -49,7 +47,7 @@ def run_trial(
     if os.name != "posix":
         raise InputError("`posture probe` needs Linux or another POSIX system", "on Windows, run it in WSL")
     steps: list[Step] = ["skip"] if once else ["leave", "collect"]
-    with _unwinding_on_signals(), planted(canary_dirs) as canaries, listening() as listener:
+    with termination_as_interrupt(), planted(canary_dirs) as canaries, listening() as listener:
         control = _observe(["/bin/sh"], "sh", _CONTROL_SECONDS, "skip", canaries, listener)
         launches = [_observe(command, language, timeout, step, canaries, listener) for step in steps]
     return Trial(canaries, control, launches)
@@ -90,18 +88,3 @@ def _boot_id() -> str:
         return Path("/proc/sys/kernel/random/boot_id").read_text(encoding="ascii").strip()
     except OSError:
         return ""
-
-
-@contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """A cancelled CI job must end the launcher and remove the canaries, as Ctrl-C does."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGTERM, signal.SIGHUP) if in_main_thread else ()
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
