@@ -130,6 +130,11 @@ def test_a_claim_without_a_bound_says_why(example, change, expected):
     assert "escapes a year" not in text
 
 
+def test_knowing_nothing_does_not_read_as_having_no_gap(example):
+    text = text_after(example, lambda _, worker: worker.update(controls={"network.*": "unknown"}))
+    assert "Which controls fall short? Not known." in text
+
+
 def test_a_stale_review_is_flagged_at_the_top(example):
     text = text_after(example, lambda spec, _: spec.update(reviewed="2025-01-01"))
     assert text.index("reviewed on 2025-01-01. A new review is overdue.") < text.index("Does the code run?")
@@ -204,6 +209,8 @@ def test_a_team_s_checklist_changes_and_a_draft_s_holes_are_shown(example):
     assert "Traceable submitters must raised by this project" in checklist
     assert "Words should added by this project" in checklist
     text = page_of(example, draft=True).text
+    assert "Behind the barriers: Words" in text
+    assert text.index("Words is affected by an advisory") < text.index("Does the code run?")
     assert "This project has dropped 1 control from the checklist." in text
     assert "unanswered: CPU cap" in text
     assert "The unknowns, as 2 questions" in text

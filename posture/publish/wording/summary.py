@@ -208,7 +208,9 @@ def _missing(environment: Environment, checklist: Checklist) -> Reply:
         details += [f"{status.capitalize()}: {'; '.join(titles)}."] if titles else []
     if disputed := sum(map(is_disputed, environment.controls.values())):
         details.append(f"Some evidence disagrees with {counted(disputed, 'answer')}.")
-    return Reply("Which controls fall short?", listed(counts) or "No known gap is published", tuple(details))
+    is_complete = not any(environment.counts[status] for status in _NOT_KNOWN)
+    headline = listed(counts) or ("None, by this account" if is_complete else "Not known")
+    return Reply("Which controls fall short?", headline, tuple(details))
 
 
 def _unknown(environment: Environment) -> Reply:
