@@ -67,6 +67,12 @@ MERGING = [
         no="privileged",
     ),
     case("ro vanishes by target", {SCRATCH: "[./a:/data:ro]"}, **override("{volumes: [./b:/data]}"), **PATH),
+    case(
+        "a repeated volume may replace nothing",
+        {SCRATCH: "[/data, ./a:/data]"},
+        **override("{volumes: [/data]}"),
+        **PATH,
+    ),
     case("a bind is replaced by target", {SCRATCH: "[./a:/data]"}, **override("{volumes: [/data]}")),
     case(
         "networks add up",

@@ -82,6 +82,7 @@ def _sources(project: Project, service: Map, seen: set[tuple[str, bool]]) -> Ite
 def _mounts_of(service: Map) -> list[_Mount | Fact]:
     """A later entry replaces an earlier one with the same target."""
     mounts: dict[object, _Mount | Fact] = {}
+    seen: set[tuple[object, ...]] = set()
     for index, entry in enumerate(fields.items(service, "volumes")):
         mount = _long_form(entry) if isinstance(entry, Map) else _short_form(entry)
         if isinstance(entry, Text) and is_unset(entry) and mount.source is None:
@@ -89,7 +90,12 @@ def _mounts_of(service: Map) -> list[_Mount | Fact]:
         elif isinstance(entry, Map) and is_unset(kind := fields.text(entry, "type")) and kind is not None:
             mounts[index], mounts[-1 - index] = unknown(c.MOUNTS, unset_reason(kind), kind.span), mount
         else:
-            mounts[index if is_unset(mount.target) else posixpath.normpath(mount.target)] = mount
+            target = index if is_unset(mount.target) else posixpath.normpath(mount.target)
+            if (same := (mount.source, target, mount.writable)) in seen:
+                # Some versions of Compose drop an entry that is a repeat, which leaves the one before it.
+                mounts[index] = mounts[target]
+            seen.add(same)
+            mounts[target] = mount
     return list(mounts.values())
 
 
