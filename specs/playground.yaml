@@ -1,14 +1,13 @@
-# Citations are pinned to release 3.1.43 unless their date says otherwise. That commit was read in
-# the fork Zezo-Ai/wordpress-playground, which holds the same commit.
 format: 1
 id: playground
 name: WordPress Playground
 summary: >-
   Playground runs WordPress on PHP compiled to WebAssembly. In a browser, the barrier to rely on is
-  the browser's own: code in one Playground site is kept from your computer and from other websites,
-  but shares an origin with your other Playground sites. Under Node.js, three packages expose very
-  different amounts of the machine. The project makes several short safety statements; no threat
-  model was found.
+  the browser's own: code in a Playground site is held as any web page is, but shares an origin with
+  your other Playground sites. Under Node.js, three packages expose very different amounts of the
+  machine. The project makes several short safety statements; no threat model was found. The source
+  cited is release 3.1.43, from June 2026, read in a fork (Zezo-Ai/wordpress-playground) that holds
+  the same commits.
 notice: >-
   This is an unofficial, model-written reading of public source as of the cited dates. It has not
   been reviewed by the WordPress project, and source code does not prove what is deployed. Unknown
@@ -59,7 +58,7 @@ assets:
     name: The visitor's computer and sessions on other websites
     sensitivity: high
   local-network:
-    name: Services on the user's machine and local network
+    name: The services on the user's machine and local network
     sensitivity: high
   project-files:
     name: The mounted project folder
@@ -80,8 +79,9 @@ environments:
     name: Playground in a browser
     summary: >-
       PHP runs as WebAssembly in a worker on playground.wordpress.net. The pages that it produces,
-      with their JavaScript, are shown in a frame on that same origin. WebAssembly and the frame
-      therefore do not count as barriers of their own, and the browser does.
+      with their JavaScript, are shown in a frame on that same origin. So the browser is counted as
+      a barrier, and WebAssembly and the frame are not. What that puts in reach is inferred from the
+      source, and was not tested.
     execution: runs
     reaches: [site, internet, other-playground-sites]
     evidence: [client-side, browser-layers, blueprints-run-php, tabs-share-origin, saved-sites]
@@ -97,15 +97,15 @@ environments:
         evidence: [browser-layers, imitation-shell, frame-sandbox]
       frame:
         kind: other
-        name: Same-origin frame
+        name: The same-origin frame
         how: >-
           WordPress is shown in a frame whose `sandbox` attribute does not list top-level
           navigation.
         bypassed: >-
-          The frame allows scripts and same-origin access, so the browser does not separate it from
-          a parent page on Playground's origin. The architecture docs give it another purpose, which
-          is to survive navigation. A page that embeds Playground from another origin is protected
-          by that difference of origin.
+          The frame allows scripts and same-origin access, so by the browser's rules it is not
+          separated from a parent page on Playground's origin. The architecture docs give it another
+          purpose: keeping the app alive as pages change. A site that embeds Playground from another
+          origin is separated by that difference of origin.
         protects: [playground-page]
         evidence: [frame-sandbox, frame-purpose, github-token]
       browser:
@@ -119,7 +119,8 @@ environments:
     controls:
       intake.no-early-execution:
         status: enforced
-        how: Code is loaded and run in the visitor's browser. No server runs it first.
+        how: >-
+          By the docs, code is loaded and run in the visitor's browser, and no server runs it first.
         by: browser
         evidence: [client-side, browser-layers]
       intake.safe-parsing:
@@ -155,41 +156,44 @@ environments:
           Playground has a domain of its own, apart from wordpress.org. Within it, the site's frame
           has the same origin as the Playground page. The repository's guide for coding agents says
           that the frame keeps untrusted code out of the parent window; by the frame's attributes,
-          that holds for a parent on another origin.
-        evidence: [browser-layers, frame-sandbox, github-token]
+          that holds only for a parent on another origin.
+        evidence: [frame-sandbox, browser-layers, github-token]
         disputed_by: [guide-names-frame-isolation]
       filesystem.fresh-per-run:
         status: partial
         how: >-
           A temporary site is available on request, but the website's code saves new sites to
           browser storage by default. The limitations page, at the same commit, says that a refresh
-          discards everything.
+          discards whatever the visitor has not saved.
         evidence: [autosave-by-default, saved-sites]
         disputed_by: [temporary-by-design]
       network.egress-default-deny:
         status: absent
         how: >-
           Networking is on unless a Blueprint turns it off; in October 2024 the default was the
-          reverse. The setting applies to PHP, and not to the JavaScript in its pages.
+          reverse. The setting applies to PHP. No such setting was found for the JavaScript in its
+          pages.
         evidence: [networking-on-by-default, networking-was-off, networking-bridge]
       data.no-ambient-secrets:
         status: partial
         how: >-
           Playground needs no login, so there is usually no credential to take. If the visitor
-          connects GitHub, the token is kept in the Playground page's memory and is not stored.
-        evidence: [client-side, github-token]
+          connects GitHub, the token is kept in the Playground page's memory and production builds
+          do not store it.
+        evidence: [github-token, client-side]
       data.scoped-credentials:
-        status: not-applicable
-        how: >-
-          Playground has no accounts, and hands the code no credential for anything outside its own
-          site.
-        evidence: [client-side]
-      platform.patching:
         status: partial
         how: >-
-          The website is deployed weekly. No patching deadline or owner was found, old PHP branches
-          stay available, and the browser is the visitor's to update.
-        evidence: [weekly-deploy, php-versions]
+          Playground has no accounts, and no credential was found that it hands to the code. A
+          GitHub token, if the visitor connects one, belongs to the whole Playground page and not to
+          one site.
+        evidence: [github-token, client-side]
+      platform.patching:
+        status: unknown
+        how: >-
+          No patching deadline or owner was found. The website has a weekly deployment schedule, old
+          PHP branches stay available, and the browser is the visitor's to update.
+        evidence: [weekly-deploy, php-versions, no-security-process]
       platform.pinned-components:
         status: partial
         how: >-
@@ -222,10 +226,10 @@ environments:
     summary: >-
       A server that relays web requests for code running in browser Playground. It reads requests
       that the code chose, and never runs the code. It has the most explicit written rules of any
-      part; what confines the server itself was not found.
+      part. Its deployment files name WP Cloud as the host; what confines it there was not found.
     execution: parsed
     boundaries: unknown
-    evidence: [networking-bridge, proxy-domain, proxy-rules, no-threat-model]
+    evidence: [networking-bridge, proxy-domain, proxy-rules, proxy-host, no-threat-model]
     controls:
       intake.no-early-execution:
         status: enforced
@@ -242,20 +246,27 @@ environments:
         how: >-
           The proxy's own code resolves the target and refuses private addresses. No network rule
           behind that check was found.
-        evidence: [proxy-rules, proxy-refuses-private]
+        evidence: [proxy-refuses-private, proxy-rules]
       resources.storage:
         status: partial
         how: >-
-          The code sets limits of 1 MB for requests and 100 MB for responses, and demands a decision
-          on rate limiting. The README suggests 100 KB for requests. No bound on logs was found.
+          The code limits declared sizes to 1 MB for requests and 100 MB for responses, and will not
+          serve until rate limiting is set up or waived. The README suggests 100 KB for requests. No
+          bound on logs was found.
         evidence: [proxy-limits]
         disputed_by: [proxy-rules]
+      data.no-ambient-secrets:
+        status: absent
+        how: >-
+          By the deployment files, the proxy's process signs in to a database to keep rate limits.
+          Since it runs no submitted code, this would matter only after a bug in the proxy.
+        evidence: [proxy-database]
       data.untrusted-output:
         status: partial
         how: >-
           Responses are relayed from a domain of their own. Cookies are not forwarded, and
-          `Authorization` only on request. Bodies pass through unchanged.
-        evidence: [proxy-rules, proxy-drops-credentials, proxy-domain]
+          `Authorization` only on request. No filtering of response bodies was found.
+        evidence: [proxy-drops-credentials, proxy-rules, proxy-domain]
       assurance.reporting-channel:
         status: unknown
         how: No reporting instructions were found in the repository.
@@ -263,7 +274,7 @@ environments:
       intake.*: &proxy-not-found
         status: unknown
         how: >-
-          Nothing on this was found in Playground's documentation. The server's configuration was
+          Nothing on this was found in Playground's documentation. The host's own configuration was
           not seen.
         evidence: [no-threat-model, no-security-process]
       privilege.*: *proxy-not-found
@@ -279,7 +290,8 @@ environments:
     summary: >-
       The `@php-wasm/node` library with its default options, inside a Node.js process that the user
       owns. Host files are hidden until the calling program mounts them, and the network is open.
-      The documentation says the reverse on both points.
+      The documentation says the reverse on both points. WebAssembly is counted as a barrier, but no
+      statement was found that the library is meant to hold hostile code.
     execution: runs
     reaches: [site, internet, local-network]
     evidence: [node-probe, node-always-networked, node-host-files-opt-in, no-node-guidance]
@@ -289,8 +301,7 @@ environments:
         name: PHP in WebAssembly
         how: >-
           PHP reaches the machine only through JavaScript that runs with the user's full rights. The
-          calling program can widen that with mounts or a handler that starts real commands. No
-          statement was found that this is meant to hold hostile code.
+          calling program can widen that with mounts or a handler that starts real commands.
         protects: [user-account]
         evidence: [node-always-networked, node-host-files-opt-in]
     controls:
@@ -298,10 +309,10 @@ environments:
         status: partial
         how: >-
           PHP can call only what the library gives it. That includes a general TCP bridge, and no
-          list of the rest was found. In a run of 3.1.56 outside the probe record, PHP's command
-          functions started no host program until the calling program installed a handler.
+          list of the rest was found. PHP can start no host program unless the calling program
+          installs a handler.
         by: wasm
-        evidence: [node-host-files-opt-in, node-tcp-proxy]
+        evidence: [spawn-needs-handler, node-host-files-opt-in, node-tcp-proxy]
       filesystem.host-paths:
         status: partial
         how: >-
@@ -316,7 +327,7 @@ environments:
         how: >-
           Files that the probe left were gone at the next launch. Whether a runtime is reused, and
           what is mounted, is up to the calling program.
-        evidence: [node-probe, node-host-files-opt-in]
+        evidence: [node-probe]
       network.egress-default-deny:
         status: absent
         how: >-
@@ -328,14 +339,14 @@ environments:
         status: absent
         how: >-
           The probe connected to a listener on the host's loopback. The proxy does not filter
-          destinations, so PHP can reach whatever the Node.js process can.
-        evidence: [node-probe, node-always-networked, node-tcp-proxy]
+          destinations, so PHP can open a TCP connection to whatever the Node.js process can.
+        evidence: [node-probe, node-tcp-proxy, node-always-networked]
         disputed_by: [node-docs]
       network.no-metadata:
         status: absent
         how: >-
-          The proxy does not filter destinations. On a cloud machine, any block has to come from
-          outside the library.
+          By the source, the proxy does not filter destinations; no metadata address was tried. On a
+          cloud machine, any block has to come from outside the library.
         evidence: [node-tcp-proxy]
       network.dns-restricted:
         status: absent
@@ -386,8 +397,9 @@ environments:
     name: The Playground CLI
     summary: >-
       The `@wp-playground/cli` package, a local development server on the same runtime. Its `start`
-      command mounts the current project and keeps the site between runs. Pages open in the user's
-      browser, whose own sandbox holds their JavaScript. This package was read and not run.
+      command mounts the current project and keeps the site between runs. The one barrier counted
+      holds the PHP only: its pages' JavaScript is left to the user's browser, and what it writes to
+      the project stays there. This package was read and not run.
     execution: runs
     reaches: [site, project-files, internet, local-network]
     evidence: [cli-uses-node-runtime, cli-auto-mounts, cli-keeps-site, node-tcp-proxy]
@@ -430,24 +442,24 @@ environments:
       network.egress-default-deny:
         status: absent
         how: The runtime's TCP proxy connects to the host and port that PHP asks for.
-        evidence: [cli-uses-node-runtime, node-always-networked, node-tcp-proxy]
+        evidence: [node-tcp-proxy, node-always-networked, cli-uses-node-runtime]
       network.no-internal-reach:
         status: absent
-        how: The proxy does not filter destinations.
-        evidence: [cli-uses-node-runtime, node-tcp-proxy]
+        how: By the source, the runtime's TCP proxy does not filter destinations.
+        evidence: [node-tcp-proxy, cli-uses-node-runtime]
       network.no-metadata:
         status: absent
-        how: The proxy does not filter destinations.
-        evidence: [cli-uses-node-runtime, node-tcp-proxy]
+        how: By the source, the runtime's TCP proxy does not filter destinations.
+        evidence: [node-tcp-proxy, cli-uses-node-runtime]
       network.dns-restricted:
         status: absent
         how: The proxy looks up any name that PHP connects to.
-        evidence: [cli-uses-node-runtime, node-tcp-proxy]
+        evidence: [node-tcp-proxy, cli-uses-node-runtime]
       network.ingress-restricted:
         status: absent
         how: >-
-          The web server listens on all of the machine's interfaces, so any limit has to come from a
-          firewall.
+          By the source, the web server listens on all of the machine's interfaces, so any limit has
+          to come from a firewall.
         evidence: [cli-listens-everywhere]
       resources.memory:
         status: partial
@@ -497,8 +509,7 @@ environments:
         kind: wasm
         name: PHP in WebAssembly
         bypassed: >-
-          The command mounts the host's file system and passes PHP's commands to the real shell, on
-          purpose.
+          The command mounts the host's file system and passes PHP's commands to the real shell.
         evidence: [php-wasm-cli-unconfined]
     controls:
       boundary.host-interface:
@@ -531,11 +542,11 @@ environments:
         evidence: [node-always-networked, node-tcp-proxy]
       network.no-internal-reach:
         status: absent
-        how: The proxy does not filter destinations.
+        how: By the source, the runtime's TCP proxy does not filter destinations.
         evidence: [node-tcp-proxy]
       network.no-metadata:
         status: absent
-        how: The proxy does not filter destinations.
+        how: By the source, the runtime's TCP proxy does not filter destinations.
         evidence: [node-tcp-proxy]
       network.dns-restricted:
         status: absent
@@ -777,7 +788,8 @@ evidence:
     date: 2026-06-29
   weekly-deploy:
     kind: source
-    says: The public website is deployed every Tuesday, and on demand.
+    says: >-
+      The website's deployment workflow is scheduled for every Tuesday, and can be run on demand.
     basis: code
     repo: https://github.com/WordPress/wordpress-playground
     commit: 7cc9b0e4e673406ca2d1eaf9cbcb40fdb86563fe
@@ -848,6 +860,29 @@ evidence:
     lines: [159, 183]
     contains: "$strictly_disallowed_headers"
     date: 2026-06-29
+  proxy-host:
+    kind: source
+    says: >-
+      The proxy is deployed through a workflow environment named for WP Cloud.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 7cc9b0e4e673406ca2d1eaf9cbcb40fdb86563fe
+    path: .github/workflows/deploy-cors-proxy.yml
+    lines: [68, 84]
+    contains: cors-proxy-wp-cloud
+    date: 2026-06-29
+  proxy-database:
+    kind: source
+    says: >-
+      The rate limiter in the proxy's deployment configuration connects to a database with a
+      password held in a PHP constant.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 7cc9b0e4e673406ca2d1eaf9cbcb40fdb86563fe
+    path: packages/playground/php-cors-proxy-deployment/cors-proxy-config.php
+    lines: [44, 59]
+    contains: mysqli_real_connect
+    date: 2026-06-29
   proxy-domain:
     kind: source
     says: Production builds use a proxy on a separate domain unless told otherwise.
@@ -864,8 +899,9 @@ evidence:
     kind: probe
     says: >-
       A run of `posture probe` in `@php-wasm/node` 3.1.56, a later release than the source cited,
-      with default options. PHP reached a listener on the host's loopback, and saw neither the
-      canary files nor the canary variable. It tests defaults, and not resistance to escape.
+      with default options, PHP 8.3.33 and Node.js 25.8.2. PHP reached a listener on the host's
+      loopback, and saw neither the canary files nor the canary variable. It tests defaults, and not
+      resistance to escape.
     basis: observed
     path: evidence/php-wasm-node.json
   php-ini-limits:
@@ -913,11 +949,23 @@ evidence:
     lines: [6, 13]
     contains: Enables host filesystem usage
     date: 2026-06-29
+  spawn-needs-handler:
+    kind: source
+    says: >-
+      A process is started only through a handler that the calling program supplies. Without one,
+      the runtime reports that starting processes is unsupported.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 7cc9b0e4e673406ca2d1eaf9cbcb40fdb86563fe
+    path: packages/php-wasm/compile/php/phpwasm-emscripten-library.js
+    lines: [498, 543]
+    contains: are unsupported on this PHP instance
+    date: 2026-06-29
   node-docs:
     kind: source
     says: >-
-      The docs say that the Node.js package uses the host's file system directly, and can reach the
-      network if you plug in a proxy of your own.
+      The docs say that the Node.js package works directly on the host's files, and needs a proxy of
+      your own for network access.
     basis: docs
     repo: https://github.com/WordPress/wordpress-playground
     commit: 7cc9b0e4e673406ca2d1eaf9cbcb40fdb86563fe
@@ -1056,8 +1104,8 @@ open_questions:
     Is one Playground site meant to be protected from another in the same browser, and the
     Playground page from the site that it shows?
   - >-
-    Does "running a Blueprint needs no trust" still describe the intent, now that sites are saved
-    and networking is on by default?
+    The docs say that a stranger's Blueprint needs no trust. Is that still the intent, given that a
+    Blueprint can run PHP, and that saving and networking are on by default?
   - >-
     Are `@php-wasm/node` and the Playground CLI meant to hold hostile code? If not, what outer
     sandbox does the team advise?

@@ -2,11 +2,11 @@ format: 1
 id: plugin-review
 name: WordPress plugin review
 summary: >-
-  A plugin submitted to WordPress.org is scanned without being run, and then read by a person. It
-  may run later, in a reviewer's browser or on a reviewer's machine, and block plugins are tested at
-  GitHub after approval. Plugin Check's runtime mode is a separate tool for a developer's own site;
-  it prevents accidents and is not a sandbox. Most of the wordpress.org source cited here dates from
-  October 2024, and newer code exists.
+  By the source, a plugin submitted to WordPress.org is scanned without being run, and then read by
+  a person. It may run later: in a reviewer's browser, on a reviewer's machine or, for an approved
+  block plugin, in a test job at GitHub. Plugin Check's runtime mode is a separate tool for a
+  developer's own site; it guards against accidents and is not a sandbox. The wordpress.org source
+  cited here dates from October 2024, and newer code exists.
 notice: >-
   This is an unofficial, model-written reading of public source as of the cited dates. It has not
   been reviewed by the WordPress project, and source code does not prove what is deployed. Unknown
@@ -65,17 +65,17 @@ assets:
 
 out_of_scope:
   - What a plugin can do on a site that installs it, and how well review finds malicious plugins.
-  - >-
-    Scanners added after October 2024, which could not be verified. They appear among the open
-    questions.
+  - Public previews of published plugins. They open in Playground, which has its own page.
+  - Any scanner added after October 2024. Unverified signs of some appear among the open questions.
 
 environments:
   upload-scan:
     name: Upload scan on wordpress.org
     summary: >-
-      The ZIP is unpacked and Plugin Check reads the files, in a child process with a time limit. By
-      the source, the plugin is never installed or activated there, and that is the protection. What
-      would confine a bug in the unpacker or the scanner is not public.
+      The ZIP is unpacked and Plugin Check reads the files, in a child process with a time limit.
+      The protection is that the plugin is not installed or activated there. That is inferred from
+      the source, since the production configuration is not public. What would confine a bug in the
+      unpacker or the scanner was not found.
     execution: parsed
     boundaries: unknown
     evidence:
@@ -98,14 +98,19 @@ environments:
           Runtime checks need both a preload option and an active plugin. The command has no such
           option and is given only an unpacked folder. This is inferred from the source; the
           production WP-CLI configuration is not public.
-        evidence: [scan-command, static-checks, runtime-needs-preload, runtime-needs-activation]
+        evidence:
+          - scan-command
+          - static-checks
+          - runtime-needs-preload
+          - cli-needs-early-start
+          - runtime-needs-activation
       intake.safe-parsing:
         status: partial
         how: >-
-          Uploads are capped, files lose their execute bits, and nested archives, shell scripts and
-          PHAR files are rejected. Unpacking is done by the system's `unzip` from the web request,
-          with privileges that were not found.
-        evidence: [upload-cap, unzip, unexpected-files]
+          Uploads are capped. The web request unpacks them with the system's `unzip`, under an
+          account that was not found. Files then lose their execute bits, and archives, shell
+          scripts and PHAR files among them are rejected by name.
+        evidence: [unzip, upload-cap, unexpected-files]
       resources.storage:
         status: partial
         how: >-
@@ -137,8 +142,9 @@ environments:
       assurance.reporting-channel:
         status: partial
         how: >-
-          WordPress has a private programme on HackerOne, which covered wordpress.org at launch.
-          Today's scope was not confirmed.
+          WordPress takes private reports through HackerOne. The programme covered wordpress.org in
+          2017, but the site's `security.txt` describes it as for WordPress core. Today's scope was
+          not confirmed.
         evidence: [security-txt, bounty-scope-at-launch]
       assurance.containment-plan:
         status: unknown
@@ -149,8 +155,8 @@ environments:
       privilege.*: &scan-not-found
         status: unknown
         how: >-
-          Nothing on this was found in public. It would be part of the servers' own configuration
-          and procedures.
+          Nothing on this was found. It would be part of the servers' own configuration and
+          procedures.
         evidence: [no-scan-isolation, no-escape-procedure]
       filesystem.*: *scan-not-found
       resources.*: *scan-not-found
@@ -163,7 +169,7 @@ environments:
     summary: >-
       The review screen offers two links that open the submission in Playground, in the reviewer's
       browser. The preview activates the plugin; the Plugin Check link installs it inactive.
-      Playground's boundary applies. Whether reviewers use the links is not documented.
+      Playground's boundary applies. Whether reviewers use the links was not found.
     inherits: playground/browser
     execution: may-run
     evidence: [review-screen-links, links-open-playground, preview-activates, throwaway-admin]
@@ -177,8 +183,9 @@ environments:
         how: >-
           No WordPress.org login is passed to Playground, and the administrator's password is a
           placeholder for the throwaway site. The link carries a key for one unpublished ZIP, which
-          lasts up to a week.
-        evidence: [throwaway-admin, blueprint-needs-no-login, preview-link-expires]
+          lasts up to a week. A GitHub token, if the reviewer connects one, belongs to the whole
+          Playground page.
+        evidence: [preview-link-expires, throwaway-admin, blueprint-needs-no-login, github-token]
 
   reviewer-machine:
     name: A reviewer's own machine
@@ -196,9 +203,9 @@ environments:
       intake.screening:
         status: partial
         how: >-
-          The upload scan comes first and rejects a plugin that fails it. It checks directory rules
-          by reading the code, and passes the upload if the scanner is unavailable.
-        evidence: [scan-rejects, unexpected-files, scan-can-be-skipped]
+          The upload scan comes first, and rejects a plugin that breaks the directory's rules. It
+          has exemptions, and an upload for which it gives no result goes on to a reviewer.
+        evidence: [scan-rejects, unexpected-files, scan-can-be-skipped, scan-verdict]
       assurance.reporting-channel:
         status: unknown
         how: >-
@@ -223,8 +230,9 @@ environments:
     name: Plugin Check's runtime mode
     summary: >-
       Anyone can install Plugin Check and have it run a plugin on their own site. This is not part
-      of the upload scan. The tool guards against accidental changes, says so, and advises against
-      use in production. Any real barrier is the user's to add, and none is counted here.
+      of the upload scan. The tool aims to prevent unintended changes, and its docs advise against
+      use in production. No claim that it holds hostile code was found. Any real barrier is the
+      user's to add, and none is counted here.
     execution: runs
     reaches: [host-site]
     evidence:
@@ -235,7 +243,7 @@ environments:
     boundaries:
       test-tables:
         kind: other
-        name: Separate database tables
+        name: A second set of database tables
         how: Checks use a second set of tables, with only the plugin under test active.
         bypassed: >-
           It prevents accidents. The plugin runs in the site's own PHP process, with the same files
@@ -258,8 +266,10 @@ environments:
         status: absent
         how: >-
           The plugin shares the site's installation and database connection. Only the table prefix
-          differs.
+          and the list of active plugins differ. The docs describe it as kept apart from the real
+          site, with the aim of avoiding unintended changes.
         evidence: [table-prefix, shared-installation]
+        disputed_by: [test-environment]
       filesystem.host-paths:
         status: absent
         how: The plugin sees the site's files as any active plugin does.
@@ -298,16 +308,16 @@ environments:
     name: The Plugin Check GitHub Action
     summary: >-
       A developer's own workflow can activate their plugin in wp-env, a Docker-based development
-      site, and run the runtime checks. It is built for checking your own code. The caller chooses
-      the runner: a GitHub-hosted one adds a single-use virtual machine, and a self-hosted one may
-      add nothing, so no runner is counted here.
+      site, and run the runtime checks. This is not part of WordPress.org's review. The caller
+      chooses the runner: a GitHub-hosted one adds a single-use virtual machine, and a self-hosted
+      one may add nothing, so no runner is counted here.
     execution: runs
     reaches: [test-site]
     evidence: [action-activates-plugin, action-keeps-config, runner-is-single-use]
     boundaries:
       container:
         kind: container
-        name: wp-env's Docker containers
+        name: The wp-env container layer
         how: The plugin's PHP runs in a development site inside Docker.
         bypassed: >-
           The action keeps the checked repository's own wp-env settings, so whoever wrote that
@@ -338,7 +348,7 @@ environments:
         how: >-
           The other actions that it uses are pinned by commit. wp-env is installed at its newest
           version on each run.
-        evidence: [action-keeps-config, action-pins]
+        evidence: [action-pins, action-keeps-config]
       intake.*: &action-not-found
         status: unknown
         how: >-
@@ -358,27 +368,28 @@ environments:
   block-directory-tests:
     name: Block directory tests at GitHub
     summary: >-
-      When a release of a plugin in the block directory is imported, a GitHub Actions job installs
-      it in a test site and tries it in a headless browser. The virtual machine keeps it off
-      WordPress.org's servers, but a reporting secret is inside that machine too. Whether the
+      As written in 2024, importing a plugin of the block directory starts a GitHub Actions job,
+      which installs it in a test site and tries it in a headless browser. The virtual machine keeps
+      it off WordPress.org's servers, but a reporting secret is inside that machine too. Whether the
       workflow still runs was not confirmed.
-    execution: runs
+    execution: may-run
     reaches: [test-site]
     evidence: [block-import-triggers-test, block-test-workflow]
     boundaries:
       container:
         kind: container
-        name: wp-env's Docker containers
+        name: The wp-env container layer
         how: The plugin's PHP runs in a development site with Docker's default confinement.
         bypassed: >-
           The containers hold only the PHP. The plugin's JavaScript runs outside them, in a headless
-          browser started by the step that has the secret. That browser's own sandbox may hold it,
-          but was not confirmed and is not counted.
+          browser started by the step that has the secret. That browser's own sandbox was not
+          confirmed and is not counted, so the job is shown as in reach. That is a cautious reading,
+          and was not tested.
         protects: [reporting-secret]
         evidence: [block-test-workflow, headless-browser, wp-env-version, wp-env-containers]
       runner:
         kind: vm
-        name: GitHub-hosted runner
+        name: The GitHub-hosted runner
         how: A virtual machine that GitHub creates for the job and then discards.
         protects: [github-hosts]
         evidence: [block-test-workflow, runner-is-single-use]
@@ -386,7 +397,7 @@ environments:
       intake.attribution:
         status: partial
         how: >-
-          Releases are tied to a committer, a plugin can require that each be confirmed, and the
+          A plugin can require that each release be confirmed, which records its committer, and the
           security team can pull a plugin. How an account is stopped was not traced.
         evidence: [release-confirmation, vulnerable-plugin-process]
       intake.screening:
@@ -407,16 +418,14 @@ environments:
         how: >-
           The containers are not privileged and share no host namespace. The headless browser runs
           directly on the runner.
-        evidence: [wp-env-version, wp-env-containers, headless-browser]
+        evidence: [wp-env-containers, wp-env-version, headless-browser]
       privilege.capabilities:
         status: absent
         how: The containers keep Docker's default capabilities.
-        evidence: [wp-env-version, wp-env-containers]
+        evidence: [wp-env-containers, wp-env-version]
       privilege.no-escalation:
         status: absent
-        how: >-
-          The containers do not set no-new-privileges, and the runner's account has `sudo`. The
-          design relies on the virtual machine being thrown away.
+        how: The containers do not set no-new-privileges, and the runner's account has `sudo`.
         evidence: [wp-env-containers, runner-has-sudo]
       filesystem.no-control-socket:
         status: partial
@@ -436,18 +445,19 @@ environments:
       network.egress-default-deny:
         status: unknown
         how: >-
-          Assume that it is open. Hosted runners reach the internet by default and the workflow adds
-          no restriction, but the organisation's settings are not visible.
+          Probably open. Hosted runners reach the internet by default and the workflow adds no
+          restriction, but the organisation's settings are not visible.
         evidence: [runner-has-internet, no-block-test-hardening]
       resources.memory:
         status: enforced
         how: >-
-          The size of the virtual machine is the ceiling. The containers have no limit of their own.
+          By inference, the size of the virtual machine is the ceiling. The containers have no limit
+          of their own.
         by: runner
         evidence: [block-test-workflow, runner-is-single-use]
       resources.cpu:
         status: enforced
-        how: The job has only the virtual machine's CPUs.
+        how: By inference, the job has only the virtual machine's CPUs.
         by: runner
         evidence: [block-test-workflow, runner-is-single-use]
       platform.dedicated-hosts:
@@ -470,17 +480,17 @@ environments:
       data.scoped-credentials:
         status: unknown
         how: >-
-          The reporting secret's scope and lifetime, and the permissions of the job's token, are not
-          visible.
-        evidence: [block-test-workflow, no-block-test-hardening]
+          The secret is sent to an endpoint that stores a plugin's test results. Its lifetime, any
+          other use of it and the permissions of the job's token were not found.
+        evidence: [results-endpoint, block-test-workflow, no-block-test-hardening]
       platform.pinned-components:
         status: partial
-        how: Packages come from a lock file. Actions and container images are named by tag.
+        how: Packages come from a lock file. Actions and container images are named without digests.
         evidence: [block-test-workflow, wp-env-version, wp-env-containers]
       assurance.reporting-channel:
         status: unknown
         how: >-
-          WordPress has a private programme on HackerOne. Whether it covers this workflow was not
+          WordPress takes private reports through HackerOne. Whether it covers this workflow was not
           confirmed.
         evidence: [security-txt, no-block-test-hardening]
       intake.*: &block-not-found
@@ -582,6 +592,18 @@ evidence:
     lines: [33, 33]
     contains: --require
     date: 2024-10-24
+  cli-needs-early-start:
+    kind: source
+    says: >-
+      Under WP-CLI, Plugin Check refuses runtime checks unless it was started early, which is what
+      the preload does.
+    basis: code
+    repo: https://github.com/WordPress/plugin-check
+    commit: da1e4d6c9b5fa71e552e8830c037b512f3b3b662
+    path: includes/Checker/CLI_Runner.php
+    lines: [188, 198]
+    contains: initialized_early
+    date: 2024-10-24
   static-checks:
     kind: source
     says: Static checks use code sniffers or pattern searches, and do not run the plugin.
@@ -633,6 +655,17 @@ evidence:
     path: wordpress.org/public_html/wp-content/plugins/plugin-directory/shortcodes/class-upload-handler.php
     lines: [662, 678]
     contains: "we'll just return a pass"
+    date: 2024-10-24
+  scan-verdict:
+    kind: source
+    says: >-
+      The verdict is a pass unless the scan's output reports an error in the plugin.
+    basis: code
+    repo: https://github.com/WordPress/wordpress.org
+    commit: 301a6c98e442ef855aae627ee33f1de3085d52a1
+    path: wordpress.org/public_html/wp-content/plugins/plugin-directory/shortcodes/class-upload-handler.php
+    lines: [718, 745]
+    contains: "$verdict = false"
     date: 2024-10-24
   results-escaped:
     kind: source
@@ -759,6 +792,17 @@ evidence:
     lines: [16, 22]
     contains: __return_true
     date: 2024-10-24
+  github-token:
+    kind: source
+    says: >-
+      If a user connects GitHub, Playground holds one token in the page's memory.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 7cc9b0e4e673406ca2d1eaf9cbcb40fdb86563fe
+    path: packages/playground/website/src/github/state.ts
+    lines: [8, 24]
+    contains: shouldStoreToken
+    date: 2026-06-29
   preview-link-expires:
     kind: source
     says: >-
@@ -776,9 +820,9 @@ evidence:
   test-environment:
     kind: source
     says: >-
-      The runtime test environment is two measures, separate database tables and activating only the
-      plugin under test. Its stated aim is to prevent unintended changes, and the docs strongly
-      advise against use on a production site.
+      The docs describe a test environment kept apart from the real site by two measures: its own
+      database tables, and activating only the plugin under test. The aim is to prevent unintended
+      changes, and they strongly advise against use on a production site.
     basis: docs
     repo: https://github.com/WordPress/plugin-check
     commit: da1e4d6c9b5fa71e552e8830c037b512f3b3b662
@@ -859,12 +903,12 @@ evidence:
     date: 2026-08-18
   action-pins:
     kind: source
-    says: The retry and upload actions are named by full commit id.
+    says: The three other actions that it uses are named by full commit id.
     basis: code
     repo: https://github.com/WordPress/plugin-check-action
     commit: 005058d6dbd2942b6a58610836b981c2ee3cc19d
     path: action.yml
-    lines: [160, 261]
+    lines: [88, 261]
     contains: "nick-fields/retry@ad984534de44a9489a53aefd81eb77f87c70dc60"
     date: 2026-08-18
   action-token:
@@ -884,7 +928,7 @@ evidence:
       environment starts. Read in the published package, version 11.16.0, which names this commit.
     basis: docs
     url: https://github.com/WordPress/gutenberg/blob/56d8058eda6e30c4cc8bfc37818fa6ed972f7dc2/packages/env/README.md
-    date: 2026-12-25
+    date: 2026-09-23
 
   # After approval
   block-import-triggers-test:
@@ -909,6 +953,17 @@ evidence:
     lines: [6, 24]
     contains: wp-env start
     date: 2024-12-11
+  results-endpoint:
+    kind: source
+    says: >-
+      An endpoint on wordpress.org, guarded by a bearer token, stores a plugin's test results.
+    basis: code
+    repo: https://github.com/WordPress/wordpress.org
+    commit: 301a6c98e442ef855aae627ee33f1de3085d52a1
+    path: wordpress.org/public_html/wp-content/plugins/plugin-directory/api/routes/class-plugin-e2e-callback.php
+    lines: [19, 37]
+    contains: permission_check_github_api_bearer
+    date: 2024-10-24
   headless-browser:
     kind: source
     says: The test drives a headless browser with Puppeteer.
@@ -961,13 +1016,13 @@ evidence:
   wp-env-containers:
     kind: link
     says: >-
-      wp-env 4.1.0 writes a Compose file with Docker's defaults. Images are named by tag and mapped
-      folders are writable. It asks for no privileged mode, host namespace or Docker socket, and
-      sets no capability drop, no-new-privileges flag, read-only root or resource limit. Read in the
-      published package, which names this commit.
+      wp-env 4.1.0 writes a Compose file with Docker's defaults. Images are named without digests,
+      and mapped folders are writable. It asks for no privileged mode, host namespace or Docker
+      socket, and sets no capability drop, no-new-privileges flag, read-only root or resource limit.
+      Read in the published package, which names this commit.
     basis: code
     url: https://github.com/WordPress/gutenberg/blob/743b70f86f1e75fd66a583bf659f2b2fe5daf1cc/packages/env/lib/build-docker-compose-config.js
-    date: 2026-12-25
+    date: 2021-07-21
   release-confirmation:
     kind: source
     says: >-
@@ -1010,11 +1065,11 @@ evidence:
   bounty-scope-at-launch:
     kind: link
     says: >-
-      A press report of the programme's launch lists WordPress.org and its subdomains as in scope.
-      Today's scope was not read.
+      A press report of the programme's public launch, in 2017, lists WordPress.org and its
+      subdomains as in scope. Today's scope was not read.
     basis: docs
-    url: https://www.securityweek.com/wordpress-launches-public-bug-bounty-program/
-    date: 2026-12-25
+    url: https://helpnetsecurity.com/2017/05/17/wordpress-bug-bounty-program
+    date: 2017-05-17
 
   # Looked for and not found
   no-scan-isolation:
@@ -1104,9 +1159,11 @@ open_questions:
     WordPress.org session?
   - >-
     Unverified newer code appears to scan updates too, to add an automated review job, and to send
-    releases to a service called Gandalf. Is any of it live, does any of it run the plugin, and
-    inside what?
-  - Do the block directory tests still run, and what does their reporting secret allow?
+    releases to a service called Gandalf, which the trade press also mentions. Is any of it live,
+    does any of it run the plugin, and inside what?
+  - >-
+    Do the block directory tests still run, and does their secret allow anything beyond storing
+    results?
   - >-
     What would show that a submission had got out of any of these places, and when was that last
     tested?

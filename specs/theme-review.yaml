@@ -2,11 +2,11 @@ format: 1
 id: theme-review
 name: WordPress theme review
 summary: >-
-  A theme uploaded to WordPress.org is scanned without being run. By the source, it then runs in a
-  test job at GitHub, wherever a volunteer reviews it and, once approved, on the public previewer at
-  wp-themes.com. The previewer runs other people's PHP on a server, and is the place with the least
-  written about it. Most of the wordpress.org source cited here dates from October 2024, and newer
-  code exists.
+  By the source, a theme uploaded to WordPress.org is scanned without being run. It runs later:
+  wherever a volunteer tests it, perhaps in a test job at GitHub and, once approved, on the public
+  previewer at wp-themes.com. The previewer appears to run other people's PHP on a server, and is
+  the place with the least written about it. Most of the wordpress.org source cited here dates from
+  October 2024, and newer code exists.
 notice: >-
   This is an unofficial, model-written reading of public source as of the cited dates. It has not
   been reviewed by the WordPress project, and source code does not prove what is deployed. Unknown
@@ -68,9 +68,9 @@ environments:
   upload-scan:
     name: Upload scan on wordpress.org
     summary: >-
-      The ZIP is unpacked and Theme Check reads the files as text. The theme is not run, and that is
-      the protection. The reading happens inside the PHP process that handles the upload, which also
-      holds service passwords. What confines that process is not public.
+      The ZIP is unpacked and Theme Check reads the files as text. By the source, the theme is not
+      run, and that is the protection. The reading happens inside the PHP process that handles the
+      upload, which also uses service passwords. What confines that process was not found.
     execution: parsed
     boundaries: unknown
     evidence: [scan-in-process, files-read-as-text, service-passwords, no-scan-isolation]
@@ -85,15 +85,15 @@ environments:
         status: enforced
         how: >-
           Theme Check loads the theme's files as strings and does not include its PHP. The version
-          of Theme Check that is deployed is not public.
-        evidence: [scan-in-process, files-read-as-text]
+          read is from 2026; which one is deployed was not found.
+        evidence: [files-read-as-text, scan-in-process]
       intake.safe-parsing:
         status: partial
         how: >-
           Uploads are capped, files lose their execute bits, and links and special files are
           deleted. Unpacking is done by the system's `unzip`, and the scan has the privileges of the
           upload request.
-        evidence: [upload-cap, unzip, scan-in-process]
+        evidence: [unzip, upload-cap, scan-in-process]
       resources.storage:
         status: partial
         how: >-
@@ -102,15 +102,15 @@ environments:
         evidence: [upload-cap, temporary-folder]
       resources.deadline:
         status: unknown
-        how: The scan sets no time limit of its own. Any limit on the web request is not public.
+        how: The scan sets no time limit of its own. No limit on the web request was found.
         evidence: [scan-in-process, no-scan-isolation]
       data.no-ambient-secrets:
         status: absent
         how: >-
-          The process that reads the theme also holds the passwords of the Trac and Subversion
-          service accounts. Since the theme is not run, this would matter only after a bug in the
-          code that reads it.
-        evidence: [scan-in-process, service-passwords]
+          By the source, the process that reads the theme also uses the passwords of the Trac and
+          Subversion service accounts. Since the theme is not run, this would matter only after a
+          bug in the code that reads it.
+        evidence: [service-passwords, trac-sign-in, scan-in-process]
       detection.escape-signal:
         status: unknown
         how: Rejected uploads are logged to Slack. No signal for an escape was found.
@@ -118,14 +118,15 @@ environments:
       assurance.reporting-channel:
         status: partial
         how: >-
-          WordPress has a private programme on HackerOne, which covered wordpress.org at launch.
-          Today's scope was not confirmed.
+          WordPress takes private reports through HackerOne. The programme covered wordpress.org in
+          2017, but the site's `security.txt` describes it as for WordPress core. Today's scope was
+          not confirmed.
         evidence: [security-txt, bounty-scope-at-launch]
       privilege.*: &scan-not-found
         status: unknown
         how: >-
-          Nothing on this was found in public. It would be part of the servers' own configuration
-          and procedures.
+          Nothing on this was found. It would be part of the servers' own configuration and
+          procedures.
         evidence: [no-scan-isolation]
       filesystem.*: *scan-not-found
       resources.*: *scan-not-found
@@ -137,23 +138,31 @@ environments:
   automated-tests:
     name: Automated tests at GitHub
     summary: >-
-      Each upload that passes the scan triggers a GitHub Actions job, which activates the theme and
-      browses it without waiting for a reviewer. The virtual machine keeps it off WordPress.org's
-      servers, but a reporting secret is used on that machine too. The workflow was last changed in
-      2021, and whether it still runs was not confirmed.
-    execution: runs
+      As written, each upload that passes the scan triggers a GitHub Actions job, which activates
+      the theme and browses it without waiting for a reviewer. The virtual machine keeps it off
+      WordPress.org's servers, but a reporting secret is used on that machine too. The workflow that
+      was read dates from 2021 and uses an action that GitHub has since retired, so it may have
+      stopped running or been replaced.
+    execution: may-run
     reaches: [test-site]
-    evidence: [import-triggers-test, test-repository, test-workflow, theme-activated]
+    evidence:
+      - import-triggers-test
+      - test-repository
+      - test-workflow
+      - theme-activated
+      - logs-kept
+      - artifact-action-retired
     boundaries:
       container:
         kind: container
-        name: wp-env's Docker containers
+        name: The wp-env container layer
         how: >-
           The theme's PHP runs in a development site with Docker's default confinement. The README
           lists Docker as a requirement and makes no security claim for it.
         bypassed: >-
           The containers share writable folders with the job around them, and the theme's JavaScript
-          runs outside them, in a headless browser.
+          runs outside them, in a headless browser whose own sandbox was not confirmed. The job is
+          therefore shown as in reach. That is a cautious reading, and was not tested.
         protects: [reporting-secret]
         evidence:
           - docker-required
@@ -164,7 +173,7 @@ environments:
           - wp-env-containers
       runner:
         kind: vm
-        name: GitHub-hosted runner
+        name: The GitHub-hosted runner
         how: A virtual machine that GitHub creates for the job and then discards.
         protects: [github-hosts]
         evidence: [test-workflow, runner-is-single-use]
@@ -194,16 +203,14 @@ environments:
         how: >-
           The containers are not privileged and share no host namespace. The headless browser runs
           directly on the runner.
-        evidence: [wp-env-version, wp-env-containers, headless-browser]
+        evidence: [wp-env-containers, wp-env-version, headless-browser]
       privilege.capabilities:
         status: absent
         how: The containers keep Docker's default capabilities.
-        evidence: [wp-env-version, wp-env-containers]
+        evidence: [wp-env-containers, wp-env-version]
       privilege.no-escalation:
         status: absent
-        how: >-
-          The containers do not set no-new-privileges, and the runner's account has `sudo`. The
-          design relies on the virtual machine being thrown away.
+        how: The containers do not set no-new-privileges, and the runner's account has `sudo`.
         evidence: [wp-env-containers, runner-has-sudo]
       filesystem.no-control-socket:
         status: partial
@@ -223,18 +230,19 @@ environments:
       network.egress-default-deny:
         status: unknown
         how: >-
-          Assume that it is open. Hosted runners reach the internet by default and the workflow adds
-          no restriction, but the organisation's settings are not visible.
+          Probably open. Hosted runners reach the internet by default and the workflow adds no
+          restriction, but the organisation's settings are not visible.
         evidence: [runner-has-internet, no-test-hardening]
       resources.memory:
         status: enforced
         how: >-
-          The size of the virtual machine is the ceiling. The containers have no limit of their own.
+          By inference, the size of the virtual machine is the ceiling. The containers have no limit
+          of their own.
         by: runner
         evidence: [test-workflow, runner-is-single-use]
       resources.cpu:
         status: enforced
-        how: The job has only the virtual machine's CPUs.
+        how: By inference, the job has only the virtual machine's CPUs.
         by: runner
         evidence: [test-workflow, runner-is-single-use]
       platform.dedicated-hosts:
@@ -264,20 +272,20 @@ environments:
       data.scoped-credentials:
         status: unknown
         how: >-
-          The reporting secret's scope and lifetime, and the permissions of the job's token, are not
-          visible.
-        evidence: [secret-in-last-step, no-test-hardening]
+          The secret is sent to an endpoint that comments on a review ticket. Its lifetime, any
+          other use of it and the permissions of the job's token were not found.
+        evidence: [results-endpoint, secret-in-last-step, no-test-hardening]
       data.untrusted-output:
         status: unknown
         how: >-
-          Logs are kept as artifacts and errors are posted to WordPress.org. How they are treated
-          there was not traced.
-        evidence: [logs-kept, secret-in-last-step, no-test-hardening]
+          Logs are kept as artifacts and errors become a comment on the review ticket. How Trac
+          escapes that comment was not traced.
+        evidence: [results-endpoint, logs-kept, secret-in-last-step, no-test-hardening]
       platform.pinned-components:
         status: partial
         how: >-
           The action has a lock file for its packages. The action itself is named by branch, and
-          other actions and images by tag.
+          other actions and images without digests.
         evidence: [test-workflow, wp-env-version, wp-env-containers]
       detection.denied-attempts:
         status: unknown
@@ -286,7 +294,7 @@ environments:
       assurance.reporting-channel:
         status: unknown
         how: >-
-          WordPress has a private programme on HackerOne. Whether it covers this workflow was not
+          WordPress takes private reports through HackerOne. Whether it covers this workflow was not
           confirmed.
         evidence: [security-txt, no-test-hardening]
       intake.*: &tests-not-found
@@ -317,17 +325,19 @@ environments:
     evidence: [ticket-playground-link, throwaway-admin]
     controls:
       data.scoped-credentials:
-        status: not-applicable
+        status: partial
         how: >-
           The link passes no WordPress.org credential. Its administrator password is a placeholder
-          for the throwaway site.
-        evidence: [ticket-playground-link, throwaway-admin]
+          for the throwaway site. A GitHub token, if the reviewer connects one, belongs to the whole
+          Playground page.
+        evidence: [ticket-playground-link, throwaway-admin, github-token]
 
   reviewer-machine:
     name: A reviewer's own machine
     summary: >-
-      Volunteers are told to install and test themes on a local WordPress site. No requirement to
-      isolate that site was found, so the boundary is whatever each reviewer has set up.
+      The reviewers' guide asks volunteers to install and test themes on a local WordPress site.
+      Only excerpts of the guidance were read. They do not say how to isolate that site, so the
+      boundary may differ from one reviewer to the next.
     execution: runs
     boundaries: unknown
     evidence: [guide-says-local-site, handbook-accepts-any-site, no-reviewer-rule]
@@ -367,10 +377,10 @@ environments:
   previewer:
     name: The wp-themes.com previewer
     summary: >-
-      Every live theme is sent to a public WordPress site that shows it to visitors, so its PHP runs
-      on a server. In the code read, updates to a live theme get there without review by a person.
-      That themes run there is inferred from the source and its history: the loader and the server
-      configuration are not public, and no description of the isolation was found.
+      Approved themes are sent to a public WordPress site that shows them to visitors. That their
+      PHP runs on its servers is inferred from the source and its history, since the loader and the
+      server configuration are not public. No description of the isolation was found. In the October
+      2024 code, updates to a live theme normally get there without review by a person.
     execution: runs
     reaches: [preview-site]
     boundaries: unknown
@@ -390,13 +400,14 @@ environments:
       intake.screening:
         status: partial
         how: >-
-          A new theme waits for approval. An update to a live theme is approved automatically, with
-          Theme Check's patterns as its screen.
+          A new theme waits for approval. In the October 2024 code, an update to a live theme with
+          no open ticket is approved automatically once it passes the upload checks, Theme Check
+          among them.
         evidence:
+          - updates-auto-approved
           - live-themes-sent
           - failures-rejected
           - pattern-rules
-          - updates-auto-approved
           - svn-updates-go-live
       boundary.separate-origin:
         status: partial
@@ -438,7 +449,7 @@ environments:
       assurance.reporting-channel:
         status: unknown
         how: >-
-          WordPress has a private programme on HackerOne. Whether it covers wp-themes.com was not
+          WordPress takes private reports through HackerOne. Whether it covers wp-themes.com was not
           confirmed.
         evidence: [security-txt, no-previewer-isolation]
       assurance.containment-plan:
@@ -450,8 +461,8 @@ environments:
       intake.*: &previewer-not-found
         status: unknown
         how: >-
-          Nothing on this was found in public. It would be part of the servers' own configuration
-          and procedures.
+          Nothing on this was found. It would be part of the servers' own configuration and
+          procedures.
         evidence: [no-previewer-isolation]
       boundary.*: *previewer-not-found
       privilege.*: *previewer-not-found
@@ -547,14 +558,25 @@ evidence:
   service-passwords:
     kind: source
     says: >-
-      The import routine uses the passwords of the Trac and Subversion service accounts, which are
-      PHP constants in that process.
+      The import routine opens a ticket and commits to Subversion only if the passwords of those two
+      service accounts are defined as PHP constants in its process.
     basis: code
     repo: https://github.com/WordPress/wordpress.org
     commit: 301a6c98e442ef855aae627ee33f1de3085d52a1
     path: wordpress.org/public_html/wp-content/plugins/theme-directory/class-wporg-themes-upload.php
     lines: [351, 357]
     contains: THEME_DROPBOX_PASSWORD
+    date: 2024-10-24
+  trac-sign-in:
+    kind: source
+    says: >-
+      The upload code signs in to Trac with the service account's password.
+    basis: code
+    repo: https://github.com/WordPress/wordpress.org
+    commit: 301a6c98e442ef855aae627ee33f1de3085d52a1
+    path: wordpress.org/public_html/wp-content/plugins/theme-directory/class-wporg-themes-upload.php
+    lines: [1303, 1313]
+    contains: THEME_TRACBOT_PASSWORD
     date: 2024-10-24
   failures-rejected:
     kind: source
@@ -691,9 +713,21 @@ evidence:
     lines: [26, 50]
     contains: ORG_POST_SECRET
     date: 2021-08-06
+  results-endpoint:
+    kind: source
+    says: >-
+      An endpoint on wordpress.org, guarded by a bearer token, adds the posted results to a Trac
+      ticket as a comment.
+    basis: code
+    repo: https://github.com/WordPress/wordpress.org
+    commit: 301a6c98e442ef855aae627ee33f1de3085d52a1
+    path: wordpress.org/public_html/wp-content/plugins/theme-directory/rest-api/class-themes-auto-review.php
+    lines: [50, 175]
+    contains: ticket_update
+    date: 2024-10-24
   logs-kept:
     kind: source
-    says: Test logs and interface output are kept as workflow artifacts.
+    says: Test logs and interface output are kept with version 2 of `actions/upload-artifact`.
     basis: code
     repo: https://github.com/WordPress/theme-review-e2e
     commit: 6756a4f1c4d561809828ce582eecdc3c92d50a49
@@ -701,6 +735,14 @@ evidence:
     lines: [32, 42]
     contains: upload-artifact
     date: 2021-08-06
+  artifact-action-retired:
+    kind: link
+    says: >-
+      GitHub announced that workflows which use version 1 or 2 of its artifact actions would fail
+      after June 2024.
+    basis: docs
+    url: https://github.blog/changelog/2024-02-13-deprecation-notice-v1-and-v2-of-the-artifact-actions
+    date: 2024-02-13
   runner-is-single-use:
     kind: link
     says: >-
@@ -733,13 +775,13 @@ evidence:
   wp-env-containers:
     kind: link
     says: >-
-      wp-env 4.1.0 writes a Compose file with Docker's defaults. Images are named by tag and mapped
-      folders are writable. It asks for no privileged mode, host namespace or Docker socket, and
-      sets no capability drop, no-new-privileges flag, read-only root or resource limit. Read in the
-      published package, which names this commit.
+      wp-env 4.1.0 writes a Compose file with Docker's defaults. Images are named without digests,
+      and mapped folders are writable. It asks for no privileged mode, host namespace or Docker
+      socket, and sets no capability drop, no-new-privileges flag, read-only root or resource limit.
+      Read in the published package, which names this commit.
     basis: code
     url: https://github.com/WordPress/gutenberg/blob/743b70f86f1e75fd66a583bf659f2b2fe5daf1cc/packages/env/lib/build-docker-compose-config.js
-    date: 2026-12-25
+    date: 2021-07-21
 
   # Review by a person
   ticket-playground-link:
@@ -766,6 +808,17 @@ evidence:
     lines: [1157, 1169]
     contains: "\"step\": \"login\""
     date: 2024-10-24
+  github-token:
+    kind: source
+    says: >-
+      If a user connects GitHub, Playground holds one token in the page's memory.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 7cc9b0e4e673406ca2d1eaf9cbcb40fdb86563fe
+    path: packages/playground/website/src/github/state.ts
+    lines: [8, 24]
+    contains: shouldStoreToken
+    date: 2026-06-29
   guide-says-local-site:
     kind: link
     says: >-
@@ -797,7 +850,9 @@ evidence:
     date: 2024-10-24
   updates-auto-approved:
     kind: source
-    says: A new ticket that is classed as an update to a live theme is approved automatically.
+    says: >-
+      A new ticket that is classed as an update to a live theme is approved automatically. A theme
+      with an open ticket is not.
     basis: code
     repo: https://github.com/WordPress/wordpress.org
     commit: 301a6c98e442ef855aae627ee33f1de3085d52a1
@@ -842,8 +897,8 @@ evidence:
   themes-crash-previewer:
     kind: link
     says: >-
-      A commit works around fatal PHP errors that particular themes caused on the previewer, which
-      shows that their PHP ran there.
+      A commit works around fatal PHP errors that one family of themes caused on the previewer,
+      which implies that their PHP ran there.
     basis: inferred
     url: https://github.com/WordPress/wordpress.org/commit/6c8b3729ac298ac72f9ee7ea52183790ed9d5fb4
     date: 2021-02-08
@@ -916,11 +971,11 @@ evidence:
   bounty-scope-at-launch:
     kind: link
     says: >-
-      A press report of the programme's launch lists WordPress.org and its subdomains as in scope.
-      Today's scope was not read.
+      A press report of the programme's public launch, in 2017, lists WordPress.org and its
+      subdomains as in scope. Today's scope was not read.
     basis: docs
-    url: https://www.securityweek.com/wordpress-launches-public-bug-bounty-program/
-    date: 2026-12-25
+    url: https://helpnetsecurity.com/2017/05/17/wordpress-bug-bounty-program
+    date: 2017-05-17
 
   # Looked for and not found
   no-scan-isolation:
@@ -979,9 +1034,14 @@ open_questions:
     What separates a theme's PHP on wp-themes.com from other themes, from the network and from the
     rest of WordPress.org? Do the database restrictions and resets of 2020 still exist?
   - >-
-    An unverified pull request describes a 24-hour delay before automatically approved updates go
-    live and reach the previewer. Did it land?
-  - Which account, container or machine unpacks and scans an upload?
-  - Do the automated tests still run, and what does their reporting secret allow?
-  - Should a reviewer's local site be isolated from their own files and WordPress.org session?
+    Pull request 651 in WordPress/wordpress.org, which is closed and was not verified, describes a
+    24-hour delay before automatically approved updates go live and reach the previewer. Did it
+    land?
+  - Which account, container or machine unpacks and scans an upload, and what else can it reach?
+  - >-
+    Do the automated tests still run, and does their secret allow anything beyond commenting on
+    tickets?
+  - >-
+    Is there guidance on keeping a reviewer's local site apart from their own files and
+    WordPress.org session?
   - What would show that a theme had got out of any of these places, and when was that last tested?

@@ -19,11 +19,11 @@ ENVIRONMENTS = {
         "reviewer-machine": ("may-run", "host", None),
         "plugin-check-runtime": ("runs", "host", 0),
         "plugin-check-action": ("runs", "host", 0),
-        "block-directory-tests": ("runs", "host", 1),
+        "block-directory-tests": ("may-run", "host", 1),
     },
     "theme-review": {
         "upload-scan": ("parsed", "parse", None),
-        "automated-tests": ("runs", "host", 1),
+        "automated-tests": ("may-run", "host", 1),
         "reviewer-playground": ("may-run", "browser", 1),
         "reviewer-machine": ("runs", "host", None),
         "previewer": ("runs", "host", None),
@@ -161,6 +161,9 @@ def test_reviewers_links_inherit_playgrounds_gaps(specs, published, surface):
     controls = published[surface]["environments"]["reviewer-playground"]["controls"]
     assert controls["boundary.tenant-separation"]["status"] == "absent"
     assert controls["assurance.reporting-channel"]["status"] == "unknown"
+    assert controls["platform.patching"]["status"] == "unknown"
+    # A GitHub token can be in reach, so the question applies.
+    assert controls["data.scoped-credentials"]["status"] == "partial"
 
 
 @pytest.mark.parametrize(
