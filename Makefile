@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: site serve test lint benchmark probe-php-wasm
+.PHONY: site serve test lint benchmark fuzz probe-php-wasm
 
 site: $(VENV)/.has-posture
 	$(BIN)/posture build
@@ -22,6 +22,11 @@ lint: $(VENV)/.has-dev
 benchmark: $(VENV)/.has-dev
 	$(BIN)/python benchmarks/check_speed.py
 	$(BIN)/python benchmarks/build_speed.py
+
+fuzz: $(VENV)/.has-fuzz
+	for target in $$($(BIN)/python -c 'from fuzz.targets import TARGETS; print(*TARGETS)'); do \
+		$(BIN)/python -m fuzz.run $$target -max_total_time=60 || exit; \
+	done
 
 # Installs about 470 MB and needs Node.js 24.18 to 25. Status 1 is a refutation, which the record keeps.
 probe-php-wasm: PHP_WASM := node examples/php-wasm/launch.mjs
