@@ -19,7 +19,7 @@ __all__ = ["Finding", "InputError", "__version__", "check"]
 def check(folder: "str | os.PathLike[str]" = ".", today: datetime.date | None = None) -> "list[Finding]":
     """Load and check the project that the folder is in, as `posture check` does.
 
-    An invalid spec is a finding. InputError is raised only when there is no project or no spec.
+    An invalid spec is a finding. InputError is raised where the command would exit with status 2.
     """
     from pathlib import Path
 
@@ -29,7 +29,8 @@ def check(folder: "str | os.PathLike[str]" = ".", today: datetime.date | None = 
 
     if not Path(folder).is_dir():
         raise InputError(f"{folder} is not a folder", "name the project's folder")
-    return list(check_project(find_root(Path(folder)), today or datetime.date.today()).findings)
+    day = today.date() if isinstance(today, datetime.datetime) else today or datetime.date.today()
+    return list(check_project(find_root(Path(folder)), day).findings)
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,8 @@ from posture.reading.source import Span
 
 Level: TypeAlias = Literal["error", "warning", "note"]
 UNREADABLE_RULES = ("invalid-yaml", "invalid-spec")
+# While one of these stands, something else goes unchecked, so neither a baseline nor a diff may overlook it.
+BLINDING_RULES = (*UNREADABLE_RULES, "unknown-reference", "unreadable-config", "unreadable-advisory")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,8 @@ class Finding:
     control: str | None = None
     subject: str = ""
     """What tells this finding from others of its rule, environment and control, wherever its line moves."""
+    detail: str = ""
+    """What a baseline also compares: a gap's status, or the reason for a contradiction."""
     label: str = ""
     related: tuple[tuple[Span, str], ...] = ()
     private: bool = False

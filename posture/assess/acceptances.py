@@ -10,11 +10,15 @@ from posture.spec.project import Project
 
 ACCEPTABLE_RULES = ("control-gap", "no-boundary", "single-barrier", "affected-component")
 # OSV ids start with a database's prefix, such as CVE or GHSA. Rule ids have no capitals and no digits.
-_ADVISORY_ID = re.compile(r"[A-Z]{2,}-\S+|[A-Za-z]\w*-\D*\d\S*")
+_ADVISORY_ID = re.compile(r"[A-Z]{2,}-\S+|[A-Za-z]\w*-[^\d.]*\d\S*")
 
 
 def is_advisory_id(key: str) -> bool:
     return _ADVISORY_ID.fullmatch(key) is not None
+
+
+def concerns_advisories(key: str) -> bool:
+    return key == "affected-component" or is_advisory_id(key)
 
 
 def assess_acceptance(acceptance: Acceptance, place: Place, project: Project) -> AssessedAcceptance:
@@ -32,5 +36,6 @@ def assess_acceptance(acceptance: Acceptance, place: Place, project: Project) ->
 
 
 def first_of(keys: Iterable[str], acceptances: Mapping[str, AssessedAcceptance]) -> AssessedAcceptance | None:
-    """The most specific acceptance, with `keys` in that order."""
-    return next((acceptances[key] for key in keys if key in acceptances), None)
+    """The most specific one that stands, with `keys` in that order; failing that, the most specific."""
+    found = [acceptances[key] for key in keys if key in acceptances]
+    return next((each for each in found if each.is_valid), found[0] if found else None)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from posture.assess.result import AssessedSurface
 from posture.checking.run import CheckedProject
-from posture.findings import UNREADABLE_RULES, Finding
+from posture.evidence.citations.record import RECORD_PATH
+from posture.findings import BLINDING_RULES, Finding
 from posture.reading.errors import InputError
 from posture.spec.discovery import SETTINGS_FILE
 
@@ -24,24 +25,26 @@ def narrowed(
         return os.path.join(checked.files.identity(file), "").startswith(prefixes)
 
     project = checked.project
-    shared = {SETTINGS_FILE, *project.settings.checklists}
-    is_everything = any(map(is_named, shared))
+    settings = project.settings
+    shared = (SETTINGS_FILE, RECORD_PATH, *settings.checklists, *settings.advisories)
+    advisories = tuple(os.path.join(checked.files.identity(path), "") for path in settings.advisories)
+    is_everything = any(map(is_named, shared)) or any(prefix.startswith(advisories) for prefix in prefixes)
     surfaces = [
         each for each in checked.assessment.surfaces if is_everything or any(map(is_named, _files_of(each)))
     ]
     specs = {surface.spec.path for surface in surfaces}
     ids = {surface.id for surface in surfaces}
-    # A file that the named ones depend on, if unreadable, leaves them partly unchecked.
-    depended_on = shared | {path for surface in surfaces for path in _inherited_files(surface, checked)}
-    kept = [
-        finding
-        for finding in findings
-        if is_everything
-        or finding.file in specs
-        or finding.surface in ids
-        or is_named(finding.file)
-        or (finding.file in depended_on and (finding.rule in UNREADABLE_RULES or finding.surface is None))
-    ]
+    inherited = {path for surface in surfaces for path in _inherited_files(surface, checked)}
+    unreadable = {document.source.path for document in project.unreadable}
+
+    def is_kept(finding: Finding) -> bool:
+        if is_everything or finding.file in specs or finding.surface in ids or is_named(finding.file):
+            return True
+        # Trouble in a file that the named ones depend on leaves them partly unchecked.
+        is_in_shared_file = finding.surface is None and finding.file not in unreadable
+        return is_in_shared_file or (finding.file in inherited and finding.rule in BLINDING_RULES)
+
+    kept = list(filter(is_kept, findings))
     if not kept and not surfaces:
         raise InputError(
             f"no spec of the project in {checked.root} is, or uses, {paths[0]}",

@@ -20,19 +20,9 @@ from posture.checklist.model import (
 from posture.findings import Finding
 from posture.reading.files import Files
 from posture.reading.source import Span
-from posture.reading.suggest import did_you_mean, listed, nearest
+from posture.reading.suggest import did_you_mean, listed, nearest, shown
 from posture.validation.document import Document
-from posture.validation.fields import (
-    ID_PATTERN,
-    Entries,
-    FormatVersion,
-    Id,
-    Many,
-    OneOrMore,
-    Prose,
-    choice,
-    shown,
-)
+from posture.validation.fields import ID_PATTERN, Entries, FormatVersion, Id, Many, OneOrMore, Prose, choice
 from posture.validation.model import Model
 from posture.validation.reader import read_document
 
@@ -103,6 +93,9 @@ class _Overlay:
 
     def apply(self, document: Document[TeamChecklist]) -> None:
         self.findings += document.findings
+        for section, key, entry in document.skipped:
+            if section == "controls" and "level" in entry:
+                self._refuse("a control's id cannot start with `x-`", "rename its layer", key.span)
         if document.value is None:
             return
         for name, layer in document.value.layers.items():

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from posture.checking.diff import changes_between
-    from posture.findings import UNREADABLE_RULES
+    from posture.findings import BLINDING_RULES, UNREADABLE_RULES
     from posture.report.changes import changes_markdown, changes_text
     from posture.report.terminal import Style, printable
     from posture.report.text import findings_text
@@ -36,19 +36,20 @@ def run(args: argparse.Namespace) -> int:
         report = findings_text(unreadable, Style.of(sys.stderr))
         print(f"{report}nothing was compared; mend these first", file=sys.stderr)
         return 1
-    for path in (
-        sorted({each.file for each in before.findings if each.rule in UNREADABLE_RULES}) if before else ()
-    ):
-        print(
-            printable(f"warning: {path} was invalid in {args.revision}, so changes may be missed"),
-            file=sys.stderr,
+    findings = (finding for side in (before, after) if side for finding in side.findings)
+    blind_spots = sorted({finding.file for finding in findings if finding.rule in BLINDING_RULES})
+    for path in blind_spots:
+        warning = (
+            f"warning: changes may be missed: {path}, or a file that it names, is unreadable on one side"
         )
+        print(printable(warning), file=sys.stderr)
 
     changes = changes_between(before and before.assessment, after and after.assessment)
     if args.format == "json":
-        print(json.dumps({"format": 1, "changes": [change.as_json() for change in changes]}, indent=2))
+        listed = [change.as_json() for change in changes]
+        print(json.dumps({"format": 1, "complete": not blind_spots, "changes": listed}, indent=2))
     elif args.format == "markdown":
-        print(changes_markdown(changes, args.revision))
+        print(changes_markdown(changes, args.revision, is_complete=not blind_spots))
     else:
         print(changes_text(changes, args.revision, Style.of(sys.stdout)))
     return int(any(change.direction == args.fail_on for change in changes))

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from posture.cli.options import add_today
+from posture.reading.errors import InputError
 from posture.reading.writing import write_text
 from posture.reference.schemas import SCHEMAS, schema_text
 from posture.reference.setup import setup_around
@@ -28,7 +29,18 @@ def run(args: argparse.Namespace) -> int:
         raise setup.problem
     text = schema_text(args.name, setup.checklist)
     if args.out:
+        if args.out.is_file() and not _is_schema(args.out):
+            raise InputError(
+                f"{args.out} exists and is not a JSON Schema", "choose another file, or delete it first"
+            )
         write_text(args.out, text)
     else:
         print(text, end="")
     return 0
+
+
+def _is_schema(path: Path) -> bool:
+    """By its name or its start. An empty file has nothing to lose, so it passes too."""
+    with path.open("rb") as stream:
+        start = stream.read(200)
+    return path.name.endswith("schema.json") or not start or b'"$schema"' in start

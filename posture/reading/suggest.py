@@ -1,4 +1,4 @@
-"""The nearest match for a misspelt name."""
+"""Names in messages: the nearest match for a misspelt one, and how they are quoted."""
 
 import difflib
 from collections.abc import Iterable
@@ -22,6 +22,11 @@ def listed(names: Iterable[str], last: str = "or") -> str:
     """`a`, `b` or `c`."""
     quoted = [f"`{name}`" for name in names]
     return f"{', '.join(quoted[:-1])} {last} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+
+
+def shown(text: str) -> str:
+    """A value for a message. Messages reach CI annotations, so only a short token is quoted, never prose."""
+    return f"`{text}`" if len(text) <= 64 and text.count(" ") <= 1 and text.isascii() else "this text"
 
 
 def _folded(name: str) -> str:

@@ -19,6 +19,7 @@ from yaml import (
 from posture.reading import limits
 from posture.reading.errors import InputError
 from posture.reading.source import Source, Span
+from posture.reading.suggest import shown
 from posture.reading.tree import Map, Node, Seq, Text, is_null
 from posture.reading.yaml_errors import explain_syntax_error, template_error, too_deep_error
 
@@ -38,6 +39,8 @@ class ParsedYaml:
 
     documents: list[Node] = field(default_factory=list)
     duplicates: list[InputError] = field(default_factory=list)
+    dropped: list[tuple[Map, str, Node]] = field(default_factory=list)
+    """Each key that was left out, with the mapping that held it and its value."""
 
 
 def parse_yaml(
@@ -172,7 +175,7 @@ class _Builder:
             self._fill_with_merges(mapping, children)
         if self.drop_prefix:
             for dropped in [name for name in mapping if name.startswith(self.drop_prefix)]:
-                del mapping[dropped]
+                self.parsed.dropped.append((mapping, dropped, mapping.pop(dropped)))
 
     def _fill_with_merges(self, mapping: Map, children: list[Node]) -> None:
         keys = [key for key in children[::2] if isinstance(key, Text)]
@@ -200,7 +203,7 @@ class _Builder:
         if len(self.parsed.duplicates) < limits.PROBLEMS_PER_FILE:
             self.parsed.duplicates.append(
                 InputError(
-                    f"the key `{key[:60]}` is written twice; the first is on line {first.line}",
+                    f"{shown(key)} is written twice; the first is on line {first.line}",
                     "keep one of them, or rename one",
                     key.span,
                 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from posture.checking.diff.change import DIRECTIONS, Change
+from posture.checking.diff.change import DIRECTIONS, PRESENT, Change
 from posture.report.terminal import Style, printable
 
 _COLOURS = {"weaker": "red", "stronger": "green", "neutral": "dim"}
@@ -25,10 +25,12 @@ def changes_text(changes: Sequence[Change], revision: str, style: Style) -> str:
     return "\n".join([*lines, "", printable(summary)] if lines else [printable(summary)])
 
 
-def changes_markdown(changes: Sequence[Change], revision: str) -> str:
+def changes_markdown(changes: Sequence[Change], revision: str, *, is_complete: bool) -> str:
     shown = [change for change in changes if not change.private]
-    headline = _tally(shown) if shown else "no change to what is published"
+    headline = _tally(shown) if shown else "nothing to list"
     parts = [f"## Isolation posture: {headline}", f"Compared with {_code(revision)}. {_HIDDEN}"]
+    if not is_complete:
+        parts.append("**Changes may be missed:** a spec or a file that it names is unreadable on one side.")
     for direction in DIRECTIONS:
         if group := [change for change in shown if change.direction == direction]:
             rows = _table(group, _SECTION_CHARACTERS[direction])
@@ -66,7 +68,7 @@ def _what(change: Change, quoted: Callable[[str], str]) -> str:
     subject = quoted(change.subject)
     if change.aspect == "asset in reach":
         return f"asset {subject} is {'now' if change.after else 'no longer'} within reach"
-    if {change.before, change.after} == {None, "present"}:
+    if {change.before, change.after} == {None, PRESENT}:
         return f"{change.aspect} {subject} {'added' if change.after else 'removed'}"
     if change.aspect == "how":
         return f"{subject} reworded"

@@ -6,16 +6,14 @@ from pathlib import Path
 
 from posture.findings import Finding
 from posture.reading.files import from_native, work_tree_of
-from posture.rules.catalog import RULES
 
 
 def for_code_host(finding: Finding) -> Finding:
     """No message quotes a spec's prose. One about something unpublished gives only its rule and place."""
     if not finding.private:
         return finding
-    summary = RULES[finding.rule].summary
-    message = summary[0].lower() + summary[1:].rstrip(".")
-    return replace(finding, message=message, help="run `posture check` for the details", related=())
+    message = "this finding may concern something unpublished, so its details are left out"
+    return replace(finding, message=message, help="run `posture check` to read it", related=())
 
 
 class RepositoryPaths:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from posture.assess.acceptances import ACCEPTABLE_RULES
+from posture.assess.acceptances import ACCEPTABLE_RULES, concerns_advisories
 from posture.assess.result import AssessedAcceptance, AssessedEnvironment
 from posture.checklist.model import wildcard_of
 from posture.findings import Finding
-from posture.reading.suggest import listed, nearest
+from posture.reading.suggest import listed, nearest, shown
 from posture.rules.catalog import RULES
 from posture.rules.scope import SurfaceScope
 from posture.spec.place import Place
-from posture.validation.fields import shown
 
 _NOTICE_DAYS = 30
 _DECIDES_USE = frozenset({"shape", "config", "controls", "attackers", "untrusted_code"})
@@ -35,8 +34,16 @@ def acceptance_problems(scope: SurfaceScope) -> Iterator[Finding]:
         problems = list(_invalid(accepted, scope))
         if not problems:
             problems += _timing(accepted, scope)
-            if place not in used and not any(_may_yet_be_used(accepted.key, each) for each in covered):
+            # An expired one may be unused only because a broader one took over.
+            if (
+                accepted.is_valid
+                and place not in used
+                and not any(_may_yet_be_used(accepted.key, each) for each in covered)
+            ):
                 problems.append(_Problem("unused-acceptance", "covers nothing", "remove it"))
+        is_unpublished_advisory = (
+            concerns_advisories(accepted.key) and not scope.project.settings.publish_advisories
+        )
         for problem in problems:
             yield scope.finding(
                 problem.rule,
@@ -46,7 +53,7 @@ def acceptance_problems(scope: SurfaceScope) -> Iterator[Finding]:
                 subject=accepted.key,
                 environment=place.environment,
                 control=scope.project.checklist.known.get(accepted.key),
-                withheld=any(each.withholds(accepted.key) for each in covered),
+                withheld=is_unpublished_advisory or any(each.withholds(accepted.key) for each in covered),
             )
 
 

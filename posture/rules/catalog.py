@@ -35,6 +35,7 @@ RULES = {
         Rule("invalid-yaml", "error", "A file cannot be read as YAML."),
         Rule("invalid-spec", "error", "A key or a value is not what format 1 allows."),
         Rule("unknown-reference", "error", "An id names nothing, or references go round in a cycle."),
+        Rule("skipped-entry", "warning", "An entry is not checked, because its id starts with `x-`."),
         Rule(
             "missing-control",
             "error",

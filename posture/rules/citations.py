@@ -51,6 +51,13 @@ def uncited_boundary(scope: EnvironmentScope) -> Iterator[Finding]:
 
 
 def broken_evidence(scope: SurfaceScope) -> Iterator[Finding]:
+    answers = (answer for each in scope.surface.environments.values() for answer in each.answers.values())
+    withheld = {
+        item.place
+        for answer in answers
+        if answer.withheld
+        for item in (*answer.evidence, *answer.disputed_by)
+    }
     for evidence in scope.surface.evidence.values():
         if (problem := evidence.problem) is None or scope.surface.spec.document.lost(*evidence.place.path):
             continue
@@ -63,6 +70,7 @@ def broken_evidence(scope: SurfaceScope) -> Iterator[Finding]:
             problem.span or cited_at,
             subject=evidence.id,
             related=((cited_at, "cited here"),) if is_elsewhere else (),
+            withheld=evidence.place in withheld,
         )
 
 

@@ -1,6 +1,7 @@
 """Runs every rule over an assessment."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from posture.assess.result import Assessment
 from posture.findings import Finding
@@ -13,6 +14,7 @@ from posture.rules import (
     depth,
     detection,
     freshness,
+    skipped,
 )
 from posture.rules.catalog import RULES
 from posture.rules.scope import EnvironmentScope, SurfaceScope
@@ -23,6 +25,7 @@ _SURFACE_CHECKS: tuple[Callable[[SurfaceScope], Iterator[Finding]], ...] = (
     citations.broken_evidence,
     citations.unused_evidence,
     freshness.stale_review,
+    skipped.skipped_entry,
 )
 _ENVIRONMENT_CHECKS: tuple[Callable[[EnvironmentScope], Iterator[Finding]], ...] = (
     advisories.component_advisories,
@@ -44,7 +47,7 @@ _ENVIRONMENT_CHECKS: tuple[Callable[[EnvironmentScope], Iterator[Finding]], ...]
 
 def findings_of(assessment: Assessment) -> tuple[Finding, ...]:
     """Sorted, and the same on every run."""
-    findings = list(assessment.findings)
+    findings = _with_withheld_marked(assessment)
     for surface in assessment.surfaces:
         surface_scope = SurfaceScope(assessment.project, surface)
         for surface_check in _SURFACE_CHECKS:
@@ -55,6 +58,18 @@ def findings_of(assessment: Assessment) -> tuple[Finding, ...]:
             findings += _not_caused_by(environment.merged.damage, found)
     distinct = {_order(finding): finding for finding in findings}
     return tuple(distinct[key] for key in sorted(distinct))
+
+
+def _with_withheld_marked(assessment: Assessment) -> list[Finding]:
+    """The problems met while reading, which was before anyone knew what is withheld."""
+    surfaces = {surface.id: surface for surface in assessment.surfaces}
+    findings = []
+    for finding in assessment.findings:
+        surface = surfaces.get(finding.surface or "")
+        environments = surface.environments.values() if surface else ()
+        is_withheld = finding.control and any(each.withholds(finding.control) for each in environments)
+        findings.append(replace(finding, private=True) if is_withheld else finding)
+    return findings
 
 
 def _not_caused_by(damage: Damage, findings: Iterable[Finding]) -> Iterator[Finding]:

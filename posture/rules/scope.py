@@ -22,6 +22,10 @@ class SurfaceScope:
     def is_third_party(self) -> bool:
         return self.surface.spec.surface.authority == "third-party"
 
+    @property
+    def is_private(self) -> bool:
+        return self.surface.spec.is_private
+
     def finding(
         self,
         rule: str,
@@ -33,6 +37,7 @@ class SurfaceScope:
         environment: str | None = None,
         control: Control | None = None,
         is_note: bool = False,
+        detail: str = "",
         label: str = "",
         related: Related = (),
         withheld: bool = False,
@@ -54,9 +59,10 @@ class SurfaceScope:
             environment=environment or self._environment_id(),
             control=control.id if control else None,
             subject=subject,
+            detail=detail,
             label=label,
             related=related,
-            private=withheld or spec.is_private,
+            private=withheld or self.is_private,
         )
 
     def _environment_id(self) -> str | None:
@@ -66,6 +72,11 @@ class SurfaceScope:
 @dataclass(slots=True)
 class EnvironmentScope(SurfaceScope):
     environment: AssessedEnvironment
+
+    @property
+    def is_private(self) -> bool:
+        specs = (self.surface.spec, *(self.environment.merged.ancestors or ()))
+        return any(spec.is_private for spec in specs)
 
     def _environment_id(self) -> str:
         return self.environment.id
@@ -97,6 +108,7 @@ class EnvironmentScope(SurfaceScope):
             help,
             self.span_of(answer.place),
             subject="answer",
+            detail=answer.refuted_by.verdict.reason if answer.refuted_by else answer.status,
             control=answer.control,
             is_note=is_note,
             related=related,

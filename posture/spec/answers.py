@@ -2,10 +2,10 @@
 
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from posture.reading.tree import Text, map_at
-from posture.spec.vocabulary import AcceptanceBasis, Status
+from posture.spec.vocabulary import ELSEWHERE, AcceptanceBasis, Status
 from posture.validation.fields import Date, Flag, Many, Prose, Reference, choice
 from posture.validation.model import BadValueError, Model
 
@@ -19,6 +19,10 @@ _HOW = {
 }
 
 
+def _credit(by: str) -> str:
+    return ELSEWHERE if by.lower() == ELSEWHERE else by
+
+
 class Answer(Model):
     """What is true of one control. `unknown` alone is short for `{status: unknown}`."""
 
@@ -29,7 +33,7 @@ class Answer(Model):
         None,
         description="The mechanism, what is missing, or why it does not apply. Only `unknown` needs none.",
     )
-    by: Reference | None = Field(
+    by: Annotated[Reference, AfterValidator(_credit)] | None = Field(
         None,
         description="The boundary that enforces it, or `elsewhere`. "
         "Without it, the answer is checked against the innermost config.",

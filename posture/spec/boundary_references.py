@@ -6,11 +6,11 @@ from itertools import islice
 
 from posture.findings import Finding
 from posture.reading import limits
+from posture.reading.suggest import shown
 from posture.spec.damage import Damage
 from posture.spec.merging import MergedEnvironment
 from posture.spec.references import problem_at, unknown_reference
 from posture.spec.vocabulary import ELSEWHERE
-from posture.validation.fields import shown
 
 _Problems = Iterator[tuple[Finding, Damage]]
 _DEFINE = "add it under `boundaries`"

@@ -134,7 +134,7 @@ def _entries(
     shared = {
         key: answer
         for key, answer in spec.surface.controls.items()
-        if key in applicable or key in wildcards or key in entries
+        if key in applicable or key in wildcards or key in entries or key in written.controls
     }
     for base, answers in (((), shared), (place.path, written.controls)):
         for key, answer in answers.items():

@@ -7,12 +7,11 @@ from posture.checklist.model import Checklist
 from posture.findings import Finding
 from posture.reading import limits
 from posture.reading.source import Span
-from posture.reading.suggest import listed, nearest
+from posture.reading.suggest import listed, nearest, shown
 from posture.spec.place import Place
 from posture.spec.project import Spec
 from posture.spec.surface import Environment, Surface
 from posture.validation.document import KeyPath
-from posture.validation.fields import shown
 
 _CONTROL_LIKE = re.compile(r"[A-Za-z_-]+\.")
 _MOST_LISTED = 8

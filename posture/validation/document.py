@@ -5,7 +5,7 @@ from typing import Generic, TypeAlias, TypeVar
 
 from posture.findings import Finding
 from posture.reading.source import Source, Span
-from posture.reading.tree import Map, Node, Seq
+from posture.reading.tree import Map, Node, Seq, Text
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 _Value = TypeVar("_Value")
@@ -21,6 +21,8 @@ class Document(Generic[_Value]):
     findings: list[Finding] = field(default_factory=list)
     damaged: set[KeyPath] = field(default_factory=set)
     """The parts that were wrong, and so were left out or replaced."""
+    skipped: list[tuple[str, Text, Map]] = field(default_factory=list)
+    """Each `x-` key that holds a mapping, with the key above it."""
 
     def key_span(self, *path: str | int) -> Span:
         """The key at the end of the path, or the last one on the way that is written."""

@@ -11,7 +11,7 @@ from posture.reading import limits
 from posture.reading.dates import parse_date
 from posture.reading.errors import InputError
 from posture.reading.files import normalise
-from posture.reading.suggest import listed, nearest
+from posture.reading.suggest import listed, nearest, shown
 from posture.reading.tree import Map, Text, is_null
 from posture.validation.model import BadValueError, Context
 
@@ -32,7 +32,7 @@ def text_of(value: object) -> str:
     if isinstance(value, Text) and not value.is_null and (text := value.strip()):
         return text
     if isinstance(value, str):
-        raise BadValueError("this value is empty", "fill it in")
+        raise BadValueError("this value is empty", "fill it in; text that starts with `#` needs quotes")
     if isinstance(value, Map) and not value.flow:
         raise BadValueError(
             "expected text, but a colon turned it into a key and a value", "put the whole text in quotes"
@@ -41,11 +41,6 @@ def text_of(value: object) -> str:
         f"expected text, but found {'a mapping' if isinstance(value, dict) else 'a list'}",
         "give one value; put it in quotes if it starts with `[` or `{`",
     )
-
-
-def shown(text: str) -> str:
-    """A value for a message. Messages reach CI annotations, so only a short token is quoted."""
-    return f"`{text}`" if len(text) <= 64 and text.count(" ") <= 1 else "this text"
 
 
 def choice(literal: Any, spellings: Mapping[str, str] | None = None) -> BeforeValidator:

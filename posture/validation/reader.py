@@ -1,7 +1,8 @@
 """Reads one YAML file as a model."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -12,8 +13,8 @@ from posture.reading.errors import InputError
 from posture.reading.files import Files
 from posture.reading.source import Source, Span
 from posture.reading.suggest import nearest
-from posture.reading.tree import Map
-from posture.reading.yaml_builder import parse_yaml
+from posture.reading.tree import Map, Text
+from posture.reading.yaml_builder import ParsedYaml, parse_yaml
 from posture.validation.document import Document
 from posture.validation.model import Context, Model
 from posture.validation.repair import Repair
@@ -58,6 +59,7 @@ def read_document(
         )
         document.findings.append(finding_from(complaint, "invalid-spec", tree.span))
         return document
+    document.skipped = list(islice(_skipped(tree, parsed), limits.PROBLEMS_PER_FILE))
     try:
         document.value = model.model_validate(tree, context=Context(today))
     except ValidationError:
@@ -66,6 +68,19 @@ def read_document(
         # Only the first of two blocks was read, so what seems to be missing may be in the second.
         document.damaged.add(("?",))
     return document
+
+
+def _skipped(tree: Map, parsed: ParsedYaml) -> Iterator[tuple[str, Text, Map]]:
+    sections: dict[int, str] = {}
+    pending = [tree] if parsed.dropped else []
+    while pending:
+        for key, value in pending.pop().items():
+            if isinstance(value, Map) and id(value) not in sections:
+                sections[id(value)] = key
+                pending.append(value)
+    for holder, key, dropped in parsed.dropped:
+        if id(holder) in sections and isinstance(key, Text) and isinstance(dropped, Map):
+            yield sections[id(holder)], key, dropped
 
 
 def _resembles(tree: Map, model: type[Model]) -> bool:

@@ -24,8 +24,8 @@ _Model = TypeVar("_Model", bound=Model)
 
 _MOST_PASSES = 16
 _MOST_STRAY_KEYS = 3
-# Reading one of these as unset would publish, or count, what its author may have meant to hold back.
-_NEVER_BLANK = frozenset({"withheld", "visibility", "bypassed"})
+# Reading one of these as unset would publish, count or pass what its author may have meant not to.
+_NEVER_BLANK = frozenset({"withheld", "visibility", "bypassed", "contains"})
 
 
 class Repair(Generic[_Model]):

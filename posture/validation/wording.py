@@ -5,10 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from posture.reading.suggest import listed
+from posture.reading.suggest import listed, shown
 from posture.reading.tree import Map, Text, is_null
 from posture.validation.document import KeyPath
-from posture.validation.fields import shown
 from posture.validation.model import BadValueError
 
 COMMA_SPLIT = BadValueError(

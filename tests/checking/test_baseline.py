@@ -1,3 +1,5 @@
+import pytest
+
 from tests.specs import check, failures
 from tests.support import commit_all, edit, run_posture, write_files
 
@@ -37,10 +39,37 @@ def test_the_old_spec_is_judged_against_the_old_config(example):
     assert new_failures(example) == [("contradicted-control", "filesystem.read-only-base")]
 
 
-def test_an_unreadable_spec_never_passes(example):
-    edit(example / SPEC, "status: planned", "status: [")
+@pytest.mark.parametrize(
+    ("old", "new", "rule"),
+    [
+        ("status: planned", "status: [", "invalid-yaml"),
+        ("by: microvm", "by: microwm", "unknown-reference"),
+        ("target: worker", "target: other", "unreadable-config"),
+    ],
+)
+def test_a_finding_that_leaves_something_unchecked_never_passes(example, old, new, rule):
+    edit(example / SPEC, old, new)
     commit_all(example)
-    assert new_failures(example) == [("invalid-yaml", None)]
+    assert [found for found, _ in new_failures(example)] == [rule]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_new"),
+    [("partial", "absent", True), ("absent", "partial", False), ("unknown", "absent", False)],
+)
+def test_a_gap_is_new_only_if_it_deepened(example, before, after, is_new):
+    edit(example / SPEC, "enforced\n        how: 256", f"{before}\n        how: 256")
+    commit_all(example)
+    edit(example / SPEC, f"{before}\n        how: 256", f"{after}\n        how: 256")
+    assert len(new_failures(example)) == is_new
+
+
+def test_a_contradiction_with_another_reason_is_new(example):
+    edit(example / "deploy/compose.yaml", "cpus: 1", "cpus: 1\n    volumes: ['/srv/jobs:/jobs']")
+    commit_all(example)
+    assert new_failures(example) == []
+    edit(example / "deploy/compose.yaml", "/srv/jobs", "/etc")
+    assert ("contradicted-control", "filesystem.host-paths") in new_failures(example)
 
 
 def test_a_revision_with_no_specs_excuses_nothing(example):

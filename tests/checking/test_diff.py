@@ -67,6 +67,13 @@ WEAKENINGS = [
     (SPEC, "  agent:", "  x-agent:", ("agent", "present", None)),
     (SPEC, "novel-exploits", "accidents", ("agent", "novel-exploits", "accidents")),
     (SPEC, "      vmm-audit:", "      x-vmm-audit:", ("vmm-audit", "current", None)),
+    (
+        SPEC,
+        "sensor: outside",
+        "sensor: outside\n        until: 2027-01-01",
+        ("vmm-audit", None, "2027-01-01"),
+    ),
+    (SPEC, "protects: [guest]", "protects: [guest, queue-credentials]", ("queue-credentials", "2", "1")),
     (SPEC, "sensor: outside", "sensor: inside", ("vmm-audit", "outside", "inside")),
     (SPEC, "reaches: [scratch]", "reaches: [scratch, guest]", ("guest", None, "present")),
     (SPEC, "execution: runs", "execution: parsed", ("class", "host", "parse")),
@@ -128,6 +135,63 @@ def test_a_weakened_config_is_seen_even_where_the_answer_is_a_gap(project):
     result = diff(project, "--fail-on", "weaker")
     assert result.status == 1
     assert f"{COMPOSE}:5" in result.stdout
+
+
+def changed_after(project, first, then):
+    """The changes made by the edits `then`, on top of a commit with the edits `first`."""
+    for old, new in first:
+        edit(project / SPEC, old, new)
+    commit_all(project.parent)
+    for old, new in then:
+        edit(project / SPEC, old, new)
+    return changes(project)
+
+
+def test_dropping_a_record_that_refutes_is_no_gain(project):
+    record = (
+        '{"format": 1, "date": "2026-12-20", "controls": {"privilege.non-root": {"verdict": "contradicted"}}}'
+    )
+    write_files(project, {"p.json": record})
+    cited = [
+        ("evidence:\n", "evidence:\n  p: {kind: probe, path: p.json, says: S.}\n"),
+        ("reaches:", "evidence: p\n    reaches:"),
+    ]
+    assert changed_after(project, cited, [("evidence: p\n", "\n")]) == [
+        ("weaker", "p", "present", None),
+        ("neutral", "privilege.non-root", "contradicted", "configured"),
+    ]
+
+
+def test_a_broader_acceptance_that_takes_over_is_longer(project):
+    broader = [("    accepted:", f"    accepted:\n      assurance.*: {ACCEPTANCE}")]
+    found = changed_after(
+        project, broader, [("assurance.boundary-tests:\n        reason", "x-gone:\n        reason")]
+    )
+    assert ("weaker", "assurance.boundary-tests", "2027-03-31", "2027-06-01") in found
+
+
+def test_an_acceptance_that_becomes_valid_is_new(project):
+    found = changed_after(project, [("basis: low-impact", "basis: unlikely")], [("unlikely", "low-impact")])
+    assert found == [("weaker", "data.side-channels", "unlikely", "low-impact")]
+
+
+def test_a_new_environments_own_acceptances_are_new(project):
+    twin = f"  twin: {{inherits: snippet-runner/worker, accepted: {{intake.attribution: {ACCEPTANCE}}}}}"
+    edit(project / SPEC, "environments:", f"environments:\n{twin}")
+    assert ("weaker", "intake.attribution", None, "2027-06-01") in changes(project)
+
+
+def test_lost_evidence_is_weaker_even_as_the_status_rises(project):
+    partial = ("status: enforced\n    how: Reviewed", "status: partial\n    how: Reviewed")
+    found = changed_after(project, [partial], [partial[::-1], ("evidence: [audit]", "")])
+    assert ("weaker", "assurance.independent-review", "cited", "asserted") in found
+
+
+def test_a_config_that_git_does_not_hold_gives_a_warning_and_no_gains(example):
+    commit_all(write_files(example, {".gitignore": "deploy\n"}))
+    assert {change[0] for change in changes(example)} == {"neutral"}
+    assert diff(example, "--format", "json").json["complete"] is False
+    assert "Changes may be missed" in diff(example, "--format", "markdown").stdout
 
 
 def test_deleting_every_spec_is_weaker(project):

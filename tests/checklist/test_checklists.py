@@ -62,6 +62,7 @@ def test_a_dropped_control_needs_no_answer_but_a_false_one_still_fails(example):
         ("controls: {agent.approval: {level: must, question: Q.}}", "no layer `agent`"),
         ("controls: {network.proxy: {level: must}}", "has no `question`"),
         ("controls: {Proxy: {level: must, question: Q.}}", "not a valid control id"),
+        ("controls: {x-ray.scan: {level: must, question: Q.}}", "cannot start with `x-`"),
         ("layers: {network: {title: Net}}", "already exists"),
         ("dropped: {resources.cpu: {}}", "has no `reason`"),
         ("dropped: {resources.cpus: {reason: R.}}", "did you mean `resources.cpu`"),

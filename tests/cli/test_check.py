@@ -76,6 +76,12 @@ def test_paths_narrow_the_report_but_not_the_loading(example):
     assert [each["rule"] for each in check(example, "specs/child.yaml")] == ["invalid-yaml"]
 
 
+def test_trouble_in_a_shared_file_is_reported_whatever_the_path(example):
+    write_files(example, {"posture.yaml": "format: 1\nadvisories: osv", "osv/a.json": "{"})
+    for path in (SPEC, "osv/a.json"):
+        assert "unreadable-advisory" in [each["rule"] for each in check(example, path)]
+
+
 @pytest.mark.parametrize("path", ["missing.yaml", "notes.txt"])
 def test_a_path_that_selects_nothing_is_not_a_pass(example, path):
     assert run(write_files(example, {"notes.txt": ""}), path).status == 2

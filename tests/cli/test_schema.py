@@ -157,3 +157,9 @@ def test_broken_settings_stop_the_spec_schema_and_keep_the_old_file(tmp_path):
     assert "gone.yaml" in result.stderr
     assert run_posture("schema", "settings", "--out", "schema.json", cwd=tmp_path).status == 0
     assert "checklists" in json.loads((tmp_path / "schema.json").read_text())["properties"]
+
+
+def test_out_replaces_a_schema_but_no_other_file(example):
+    assert [run_posture("schema", "--out", "s.json", cwd=example).status for _ in range(2)] == [0, 0]
+    assert run_posture("schema", "--out", "runbook.md", cwd=example).status == 2
+    assert "Stop all runs" in (example / "runbook.md").read_text()

@@ -96,3 +96,22 @@ def test_no_prose_and_nothing_withheld_is_quoted(failing, name):
     )
     assert "tripwires is absent" in output(failing, "json").stdout
     assert not re.search("MARKER|tripwires", output(failing, name).stdout)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "secret"),
+    [
+        (
+            "    accepted:",
+            "    accepted:\n      CVE-2026-9: {reason: R., by: Us, basis: temporary, until: 2027-01-01}",
+            "CVE",
+        ),
+        ("enforced\n        how: Each host holds a decoy credential.", "absent", "`absent`"),
+        ("internal: Rack 7", "机架七仍然开启: Rack 7", "机架"),
+        ("internal: Rack 7 still has it on.", "Rack 7 is on: a\n        Rack 7 is on: b", "Rack"),
+    ],
+)
+def test_mistakes_give_nothing_away(example, old, new, secret):
+    edit(example / SPEC, old, new)
+    assert secret in output(example, "text").stdout
+    assert secret not in output(example, "github").stdout

@@ -78,3 +78,10 @@ def test_drills_and_reviews_go_stale_after_the_review_period(example, today, cou
 def test_a_detection_that_has_ended_backs_nothing(example):
     edit(example / SPEC, "since: 2024-12-01", "since: 2024-12-01\n        until: 2026-12-24")
     assert [each["rule"] for each in failures(example)] == ["unbacked-detection"] * 3
+
+
+def test_a_broader_acceptance_takes_over_from_an_expired_one(example):
+    broader = "assurance.*: {reason: R., by: Us, basis: temporary, until: 2027-06-01}"
+    edit(example / SPEC, "    accepted:", f"    accepted:\n      {broader}")
+    edit(example / SPEC, "until: 2027-03-31", "until: 2026-03-31")
+    assert [each["rule"] for each in failures(example)] == ["expired-acceptance"]

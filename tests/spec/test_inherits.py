@@ -71,6 +71,13 @@ def test_withheld_persists_unless_set_to_false(project):
     assert not answers["resources.storage"].withheld
 
 
+def test_withheld_persists_outside_the_class_too(tmp_path):
+    scan = "{name: S, execution: parsed, boundaries: none, controls: {network.no-metadata: unknown}}"
+    shared = "controls: {network.no-metadata: {status: unknown, withheld: true}}"
+    spec = f"{shared}\nenvironments: {{worker: {scan}}}"
+    assert assessed(write_project(tmp_path, spec)).answers["network.no-metadata"].withheld
+
+
 def test_evidence_and_assets_keep_their_meaning(project):
     copy = assessed(project, "a-child/copy")
     assert [each.item.says for each in copy.answers["resources.cpu"].evidence] == ["Base."]

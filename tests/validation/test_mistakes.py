@@ -25,6 +25,7 @@ MEMORY = "      resources.memory:\n        status: enforced\n        how: 256 Mi
         ("    boundaries:", "    boundries:", INVALID, "did you mean `boundaries`"),
         ("withheld: true", "witheld: true", INVALID, "did you mean `withheld`"),
         ("withheld: true", "withheld:", INVALID, "true or false"),
+        ("contains: Stop all runs", "contains: #1 Stop", INVALID, "needs quotes"),
         ("status: partial", "status: partal", INVALID, "did you mean `partial`"),
         ("kind: microvm", "kind: microwm", INVALID, "did you mean `microvm`"),
         ("kind: link", "kind: lnk", INVALID, "did you mean `link`"),

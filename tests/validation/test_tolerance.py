@@ -37,6 +37,7 @@ def test_every_file_may_be_saved_by_windows(example, encoding):
         ("status: not-applicable", "status: Not applicable"),
         ("status: not-applicable", "status: N/A"),
         ("status: not-applicable", "status: NOT_APPLICABLE"),
+        ("by: elsewhere", "by: Elsewhere"),
         ("kind: file", "kind: File"),
         ("kind: microvm", "kind: microVM"),
         ("capability: novel-exploits", "capability: Novel exploits"),

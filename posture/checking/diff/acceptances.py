@@ -2,42 +2,66 @@
 
 from dataclasses import replace
 
-from posture.assess.acceptances import is_advisory_id
-from posture.assess.result import AssessedEnvironment, AssessedSurface
-from posture.checking.diff.change import Recorder, by_rank, paired
+from posture.assess.acceptances import concerns_advisories
+from posture.assess.result import AssessedAcceptance, AssessedEnvironment, AssessedSurface
+from posture.checking.diff.change import Recorder, paired
 
 
-def compare_acceptances(
-    old_surface: AssessedSurface,
-    new_surface: AssessedSurface,
-    before: AssessedEnvironment | None,
-    after: AssessedEnvironment,
-    recorder: Recorder,
-    *,
-    publishes_advisories: bool,
+class AcceptanceComparer:
+    def __init__(self, before: AssessedSurface, after: AssessedSurface, publishes_advisories: bool) -> None:
+        self._shared_before = {
+            each.key: each for each in before.acceptances if each.place.environment is None
+        }
+        self._environments = [*before.environments.values(), *after.environments.values()]
+        self._publishes_advisories = publishes_advisories
+
+    def compare(
+        self, before: AssessedEnvironment | None, after: AssessedEnvironment, recorder: Recorder
+    ) -> None:
+        """A new environment starts from what its surface accepted for every environment."""
+        earlier = before.acceptances if before else self._shared_before
+        for key, old, new in paired(earlier, after.acceptances):
+            # One that was added to the surface, or taken from it, is listed once and not per environment.
+            is_shared = not (old and new) and not any(each.place.environment for each in (old, new) if each)
+            within = replace(recorder, environment=None if is_shared else after.id).hiding(
+                self._is_hidden(key)
+            )
+            _compare_ends(key, old, new, within)
+            if old and new:
+                basis = within.about(key, old, new, new.place.value_span("basis"))
+                basis.rank(
+                    "acceptance basis", lambda each: each.acceptance.basis, lambda each: -_could_stand(each)
+                )
+        if before:
+            self._compare_takeovers(before, after, recorder)
+
+    def _compare_takeovers(
+        self, before: AssessedEnvironment, after: AssessedEnvironment, recorder: Recorder
+    ) -> None:
+        """Removing a gap's own acceptance lengthens it, if a broader one that runs longer takes over."""
+        for control, answer in after.answers.items():
+            old, new = (
+                before.answers[control].acceptance if control in before.answers else None,
+                answer.acceptance,
+            )
+            if old and new and old.key != new.key and new.acceptance.until > old.acceptance.until:
+                _compare_ends(control, old, new, recorder.hiding(self._is_hidden(control)))
+
+    def _is_hidden(self, key: str) -> bool:
+        if concerns_advisories(key):
+            return not self._publishes_advisories
+        return any(environment.withholds(key) for environment in self._environments)
+
+
+def _compare_ends(
+    subject: str, old: AssessedAcceptance | None, new: AssessedAcceptance | None, recorder: Recorder
 ) -> None:
-    if before:
-        earlier = before.acceptances
-    else:
-        # A new environment is measured against the longest that the surface accepted anywhere.
-        by_length = sorted(old_surface.acceptances, key=lambda each: each.acceptance.until)
-        earlier = {each.key: each for each in by_length if each.key in after.acceptances}
-    environments = [*old_surface.environments.values(), *new_surface.environments.values()]
-    for key, old, new in paired(earlier, after.acceptances):
-        written = new or old
-        assert written
-        is_about_advisory = is_advisory_id(key) or key == "affected-component"
-        is_hidden = (is_about_advisory and not publishes_advisories) or any(
-            each.withholds(key) for each in environments
-        )
-        within = replace(recorder, environment=after.id if old and new else written.place.environment).hiding(
-            is_hidden
-        )
-        was, now = (each.acceptance.until if each else None for each in (old, new))
-        direction = by_rank(-was.toordinal() if was else 0, -now.toordinal() if now else 0)
-        within.note(
-            direction, key, "accepted until", was, now, new.place.value_span("until") if new else None
-        )
-        if old and new:
-            span = new.place.value_span("basis")
-            within.note("neutral", key, "acceptance basis", old.acceptance.basis, new.acceptance.basis, span)
+    recorder.about(subject, old, new, new.place.value_span("until") if new else None).rank(
+        "accepted until",
+        lambda each: each and each.acceptance.until,
+        lambda each: -each.acceptance.until.toordinal() if each else 0,
+    )
+
+
+def _could_stand(accepted: AssessedAcceptance) -> bool:
+    return accepted.state in ("valid", "expired")

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from posture.assess.result import AssessedAnswer, AssessedEnvironment
-from posture.checking.diff.change import Direction, Recorder, by_rank, paired
+from posture.checking.diff.change import Comparison, Direction, Recorder, by_rank, ids, paired
 from posture.spec.vocabulary import Assurance
 
 _STATUS_RANK = {"enforced": 5, "not-applicable": 4, "partial": 3, "planned": 2, "absent": 1, "unknown": 0}
@@ -17,61 +17,47 @@ def compare_answers(before: AssessedEnvironment, after: AssessedEnvironment, rec
     for control, old, new in paired(before.answers, after.answers):
         within = recorder.hiding(any(answer.withheld for answer in (old, new) if answer))
         if old and new:
-            _compare_claimed(control, old, new, before, after, within)
-            if old.status == new.status and _compare_standing(control, old, new, within):
+            answer = within.about(control, old, new)
+            if (old.answer, old.withheld) != (new.answer, new.withheld):
+                _compare_written(answer, by_rank(_scrutiny(old, before), _scrutiny(new, after)))
+            if _compare_standing(answer):
                 explained.add(control)
-            elif old.status != new.status and new.refuted_by:
-                verdict = new.refuted_by.verdict
-                within.note(
-                    "weaker",
-                    control,
-                    "assurance",
-                    _standing(old),
-                    "contradicted",
-                    verdict.span,
-                    verdict.reason,
-                )
-        elif new:
-            direction = _status_direction("unknown", new) if control in was_missing else "neutral"
-            within.note(direction, control, "status", None, new.status, new.place.key_span())
-        elif old:
-            direction = "weaker" if control in now_missing or old.status == "enforced" else "neutral"
-            within.note(direction, control, "status", old.status, None, after.place.key_span("controls"))
+            continue
+        direction: Direction = "neutral"
+        if new and control in was_missing:
+            direction = _status_direction("unknown", new)
+        elif old and (control in now_missing or old.status == "enforced"):
+            direction = "weaker"
+        span = new.place.key_span() if new else after.place.key_span("controls")
+        within.about(control, old, new, span).note("status", lambda each: each and each.status, direction)
     return explained
 
 
-def _compare_claimed(
-    control: str,
-    old: AssessedAnswer,
-    new: AssessedAnswer,
-    before: AssessedEnvironment,
-    after: AssessedEnvironment,
-    recorder: Recorder,
-) -> None:
-    if old.answer == new.answer and old.withheld == new.withheld:
-        return
-    place = new.place
-    direction = _status_direction(old.status, new)
-    recorder.note(direction, control, "status", old.status, new.status, place.value_span("status"))
-    direction = by_rank(_scrutiny(old, before), _scrutiny(new, after))
-    recorder.note(direction, control, "by", old.answer.by, new.answer.by, place.value_span("by"))
-    flags = (str(answer.withheld).lower() for answer in (old, new))
-    recorder.note("neutral", control, "withheld", next(flags), next(flags), place.value_span("withheld"))
+def _compare_written(answer: Comparison[AssessedAnswer], scrutiny: Direction) -> None:
+    old, new, span_of = answer.old, answer.new, answer.new.place.value_span
+    answer.at(span_of("status")).note("status", lambda each: each.status, _status_direction(old.status, new))
+    answer.at(span_of("by")).note("by", lambda each: each.answer.by, scrutiny)
+    answer.at(span_of("withheld")).note("withheld", lambda each: each.withheld)
+    answer.at(span_of("disputed_by")).note("disputed_by", lambda each: ids(each.answer.disputed_by))
     if old.status == new.status and (old.answer.how or "").split() != (new.answer.how or "").split():
-        recorder.note("neutral", control, "how", "as it was", "reworded", place.value_span("how"))
+        answer.at(span_of("how")).note("how", lambda each: "reworded" if each is new else "as it was")
 
 
-def _compare_standing(control: str, old: AssessedAnswer, new: AssessedAnswer, recorder: Recorder) -> bool:
+def _compare_standing(answer: Comparison[AssessedAnswer]) -> bool:
+    """True if it noted a change that the answer's own config caused."""
+    old, new = answer.old, answer.new
     was, now = _standing(old), _standing(new)
-    if was == now:
+    direction = by_rank(_STANDINGS.index(was), _STANDINGS.index(now))
+    if old.status != new.status and not new.refuted_by:
+        # Assurance follows status. It is news only where it falls although the status does not.
+        is_news = direction == "weaker" and _status_direction(old.status, new) != "weaker"
+        direction = direction if is_news else "neutral"
+    if direction == "neutral":
         return False
-    is_about_config = {was, now} & {"configured", "contradicted"}
-    cause = new.refuted_by or (new.config if is_about_config else None)
-    span, reason = (cause.verdict.span, cause.verdict.reason) if cause else (new.place.key_span(), None)
-    recorder.note(
-        by_rank(_STANDINGS.index(was), _STANDINGS.index(now)), control, "assurance", was, now, span, reason
-    )
-    return cause is not None and cause is new.config and not (was == "contradicted" and now != "configured")
+    cause = new.refuted_by or (new.config if "configured" in (was, now) else None)
+    placed = answer.at(cause.verdict.span, cause.verdict.reason) if cause else answer.at(new.place.key_span())
+    placed.note("assurance", _standing, direction)
+    return cause is not None and cause is new.config
 
 
 def _standing(answer: AssessedAnswer) -> str:

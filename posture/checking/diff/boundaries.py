@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
-from posture.checking.diff.change import Recorder, by_rank, paired, presence
-from posture.evidence.config import ConfigReport
+from posture.checking.diff.change import PRESENT, Direction, Recorder, paired
+from posture.evidence.verdict import Verdict
 from posture.reading.source import Source, Span
 
 _OUTCOMES = ("contradicted", "cannot-tell", "holds")
@@ -16,68 +16,61 @@ def compare_boundaries(
     """`explained` are the controls whose change of verdict was reported with their answer."""
     listed_at = after.place.key_span("boundaries")
     for name, old, new in paired(before.boundaries, after.boundaries):
+        added: Direction = "neutral" if new and new.is_open else "stronger"
+        span = new.place.key_span() if new else listed_at
+        recorder.about(name, old, new, span).presence("boundary", added=added, removed="weaker")
         if old and new:
             _compare_boundary(old, new, recorder)
-            if old.config and new.config:
-                _compare_verdicts(new, old.config, new.config, (before, after), explained, recorder)
-        elif new:
-            recorder.note(
-                "neutral" if new.is_open else "stronger",
-                name,
-                "boundary",
-                None,
-                "present",
-                new.place.key_span(),
-            )
-        else:
-            recorder.note("weaker", name, "boundary", "present", None, listed_at)
+            _compare_verdicts(old, new, (before, after), explained, recorder)
     kept = before.boundaries.keys() & after.boundaries.keys()
-    orders = (", ".join(name for name in each.boundaries if name in kept) for each in (before, after))
-    recorder.note("neutral", "boundaries", "order", next(orders), next(orders), listed_at)
+    order = recorder.about("boundaries", before, after, listed_at)
+    order.note("order", lambda each: ", ".join(name for name in each.boundaries if name in kept))
 
 
 def _compare_boundary(old: AssessedBoundary, new: AssessedBoundary, recorder: Recorder) -> None:
-    name, place, was, now = new.id, new.place, old.boundary, new.boundary
+    place = new.place
+    # Nothing is mended when the config that showed a boundary to be open is no longer read.
+    boundary = recorder.doubting_gains(bool(old.config and not new.config)).about(new.id, old, new)
     opening = new.config.opening if new.config else None
-    span, reason = (opening.span, opening.reason) if opening else (place.key_span("bypassed"), None)
-    states = ("open" if each.is_open else "holding" for each in (old, new))
-    direction = by_rank(not old.is_open, not new.is_open)
-    if direction == "stronger" and old.config and not new.config:
-        direction = "neutral"  # Nothing was mended: the config that showed it to be open is no longer read.
-    recorder.note(direction, name, "boundary", next(states), next(states), span, reason)
-    recorder.note("neutral", name, "boundary kind", was.kind, now.kind, place.value_span("kind"))
-
-    components = (each.component and f"{each.component.purl} {each.component.version}" for each in (was, now))
-    direction = by_rank(was.component is not None, now.component is not None)
-    recorder.note(
-        direction, name, "component", next(components), next(components), place.key_span("component")
+    state = boundary.at(opening.span, opening.reason) if opening else boundary.at(place.key_span("bypassed"))
+    state.rank("boundary", lambda each: "open" if each.is_open else "holding", lambda each: not each.is_open)
+    boundary.at(place.value_span("kind")).note("boundary kind", lambda each: each.boundary.kind)
+    boundary.at(place.key_span("component")).rank(
+        "component", _component, lambda each: bool(_component(each))
     )
-
-    direction = by_rank(old.config is not None, new.config is not None)
-    recorder.note(direction, name, "config", _binding(old), _binding(new), place.key_span("config"))
+    boundary.at(place.key_span("config")).rank("config", _binding, lambda each: each.config is not None)
     if old.config and new.config:
-        span = Span(Source(new.config.paths[0]))
-        recorder.note("neutral", name, "config digest", old.config.digest[:8], new.config.digest[:8], span)
+        config = recorder.about(new.id, old.config, new.config, Span(Source(new.config.paths[0])))
+        config.note("config digest", lambda each: each.digest[:8])
 
 
-def _binding(boundary: AssessedBoundary) -> str | None:
-    return "unreadable" if boundary.config_problem else presence(boundary.config)
+def _component(each: AssessedBoundary) -> str | None:
+    component = each.boundary.component
+    return f"{component.purl} {component.version}" if component else None
+
+
+def _binding(each: AssessedBoundary) -> str | None:
+    return "unreadable" if each.config_problem else PRESENT if each.config else None
 
 
 def _compare_verdicts(
-    boundary: AssessedBoundary,
-    before: ConfigReport,
-    after: ConfigReport,
+    before: AssessedBoundary,
+    after: AssessedBoundary,
     sides: tuple[AssessedEnvironment, AssessedEnvironment],
     explained: Collection[str],
     recorder: Recorder,
 ) -> None:
-    for control, old, new in paired(before.verdicts, after.verdicts):
+    if not (before.config and after.config):
+        return
+    for control, old, new in paired(before.config.verdicts, after.config.verdicts):
         answer = sides[1].answers.get(control)
-        if control in explained and answer and answer.config and answer.config.boundary == boundary.id:
+        if control in explained and answer and answer.config and answer.config.boundary == after.id:
             continue
-        was, now = (verdict.outcome if verdict else "cannot-tell" for verdict in (old, new))
-        span, reason = (new.span, new.reason) if new else (boundary.place.key_span("config"), None)
-        direction = by_rank(_OUTCOMES.index(was), _OUTCOMES.index(now))
+        span, reason = (new.span, new.reason) if new else (after.place.key_span("config"), None)
         within = recorder.hiding(any(side.withholds(control) for side in sides))
-        within.note(direction, control, f"config of {boundary.id}", was, now, span, reason)
+        verdict = within.about(control, old, new, span, reason)
+        verdict.rank(f"config of {after.id}", _outcome, lambda each: _OUTCOMES.index(_outcome(each)))
+
+
+def _outcome(verdict: Verdict | None) -> str:
+    return verdict.outcome if verdict else "cannot-tell"

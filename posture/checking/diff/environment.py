@@ -1,86 +1,103 @@
-"""Changes within one environment: its class, depth, assets in reach, detections and claims."""
+"""Changes within one environment: its class, depth, assets and probe records."""
 
-from posture.assess.result import AssessedDetection, AssessedEnvironment, AssessedSurface, NamedAsset
+from posture.assess.result import AssessedEnvironment, AssessedEvidence, AssessedSurface, NamedAsset
 from posture.checking.diff.answers import compare_answers
 from posture.checking.diff.boundaries import compare_boundaries
-from posture.checking.diff.change import Recorder, by_rank, paired, presence
+from posture.checking.diff.change import Recorder, by_rank, paired
+from posture.checking.diff.monitoring import compare_claims, compare_detections
 from posture.checklist.model import Checklist
 
 
 def compare_environments(
     before: AssessedEnvironment, after: AssessedEnvironment, checklist: Checklist, recorder: Recorder
 ) -> None:
-    place = after.place
-    was, now = before.environment_class, after.environment_class
-    asks_less = checklist.by_class[was].keys() - checklist.by_class[now].keys()
-    recorder.note("weaker" if asks_less else "neutral", "class", "setting", was, now, place.key_span())
-    span = place.value_span("execution")
-    recorder.note("neutral", "execution", "setting", before.merged.execution, after.merged.execution, span)
-
-    openings = (each.config.opening for each in after.boundaries.values() if each.config)
-    direction = by_rank(before.depth or 0, after.depth or 0)
-    opening = next((each for each in openings if each), None) if direction == "weaker" else None
-    span = opening.span if opening else place.key_span("boundaries")
-    depths = ("unknown" if each.depth is None else each.depth for each in (before, after))
-    recorder.note(direction, "depth", "setting", next(depths), next(depths), span)
-
-    for name, old, new in paired(_in_reach(before), _in_reach(after)):
-        direction = "weaker" if new else "stronger"
-        recorder.note(
-            direction, name, "asset in reach", presence(old), presence(new), new and new.place.value_span()
+    records = _probe_records(before), _probe_records(after)
+    for name, old, new in paired(*records):
+        recorder.about(name, old, new, after.place.key_span("evidence")).presence(
+            "probe record", added="neutral", removed="weaker"
         )
+    was_unread = any(before.merged.damage) or any(each.config_problem for each in before.boundaries.values())
+    recorder = recorder.doubting_gains(was_unread or bool(records[0].keys() - records[1].keys()))
 
+    _compare_class(before, after, checklist, recorder)
+    _compare_depth(before, after, recorder)
+    _compare_assets(before, after, recorder)
     explained = compare_answers(before, after, recorder)
     compare_boundaries(before, after, explained, recorder)
-    _compare_detections(before, after, recorder)
-    _compare_claims(before, after, recorder)
+    compare_detections(before, after, recorder)
+    compare_claims(before, after, recorder)
 
 
 def note_new_environment(surface: AssessedSurface, new: AssessedEnvironment, recorder: Recorder) -> None:
     """`surface` is as it was before."""
-    recorder.note("neutral", new.id, "environment", None, "present", new.place.key_span())
     reached = {name for environment in surface.environments.values() for name in _in_reach(environment)}
     for name, asset in _in_reach(new).items():
         if name not in reached:
-            recorder.note("weaker", name, "asset in reach", None, "present", asset.place.value_span())
+            _note_reach(name, None, asset, recorder)
+
+
+def _compare_class(
+    before: AssessedEnvironment, after: AssessedEnvironment, checklist: Checklist, recorder: Recorder
+) -> None:
+    asks_less = (
+        checklist.by_class[before.environment_class].keys()
+        - checklist.by_class[after.environment_class].keys()
+    )
+    kind = recorder.about("class", before, after, after.place.key_span())
+    kind.note("setting", lambda each: each.environment_class, "weaker" if asks_less else "neutral")
+    execution = recorder.about("execution", before, after, after.place.value_span("execution"))
+    execution.note("setting", lambda each: each.merged.execution)
+
+
+def _compare_depth(before: AssessedEnvironment, after: AssessedEnvironment, recorder: Recorder) -> None:
+    direction = by_rank(before.depth or 0, after.depth or 0)
+    openings = [
+        each.config.opening for each in after.boundaries.values() if each.config and each.config.opening
+    ]
+    span = openings[0].span if openings and direction == "weaker" else after.place.key_span("boundaries")
+    depth = recorder.about("depth", before.depth, after.depth, span)
+    depth.note("setting", lambda each: "unknown" if each is None else each, direction)
+
+
+def _compare_assets(before: AssessedEnvironment, after: AssessedEnvironment, recorder: Recorder) -> None:
+    for name, old, new in paired(_in_reach(before), _in_reach(after)):
+        _note_reach(name, old, new, recorder)
+    if before.depth == after.depth:  # Otherwise the change of depth says it already.
+        for name, was, now in paired(_barriers_before(before), _barriers_before(after)):
+            if was and now:
+                asset = recorder.about(name, was, now, after.place.key_span("boundaries"))
+                asset.rank("barriers before it", lambda count: count, lambda count: count)
+
+
+def _note_reach(name: str, old: NamedAsset | None, new: NamedAsset | None, recorder: Recorder) -> None:
+    asset = recorder.about(name, old, new, new.place.value_span() if new else None)
+    asset.presence("asset in reach", added="weaker", removed="stronger")
 
 
 def _in_reach(environment: AssessedEnvironment) -> dict[str, NamedAsset]:
-    own = environment.place.spec.id
-    assets = (*environment.unguarded, *environment.reaches)
-    return {asset.id if asset.surface == own else f"{asset.surface}/{asset.id}": asset for asset in assets}
+    return {_name_in(environment, asset): asset for asset in (*environment.unguarded, *environment.reaches)}
 
 
-def _compare_detections(before: AssessedEnvironment, after: AssessedEnvironment, recorder: Recorder) -> None:
-    for name, old, new in paired(before.detections, after.detections):
-        span = new.place.key_span() if new else after.place.key_span("detections")
-        direction = by_rank(_standing(old), _standing(new)) if new else "weaker"
-        recorder.note(direction, name, "detection", _state(old), _state(new), span)
-        if not (old and new):
-            continue
-        was, now = old.detection, new.detection
-        direction = "weaker" if now.sensor == "inside" else "stronger"
-        recorder.note(direction, name, "detection sensor", was.sensor, now.sensor, span)
-        direction = "weaker" if set(was.watches) - set(now.watches) else "stronger"
-        watched = (", ".join(sorted(set(each.watches))) for each in (was, now))
-        recorder.note(direction, name, "detection watches", next(watched), next(watched), span)
-        direction = "weaker" if new.staged < old.staged or new.caught < old.caught else "neutral"
-        results = (f"{each.caught} of {each.staged}" for each in (old, new))
-        recorder.note(direction, name, "drills caught", next(results), next(results), span)
+def _barriers_before(environment: AssessedEnvironment) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    passed = 0
+    for boundary in environment.boundaries.values():
+        passed = max(passed, boundary.barrier or 0)
+        for asset in boundary.protects:
+            counts.setdefault(_name_in(environment, asset), passed)
+    return counts
 
 
-def _standing(detection: AssessedDetection | None) -> bool:
-    return detection is not None and detection.is_current
+def _probe_records(environment: AssessedEnvironment) -> dict[str, AssessedEvidence]:
+    """Those held against every answer, and any other that refutes a public one."""
+    cited = [
+        *environment.evidence,
+        *(item for each in environment.boundaries.values() for item in each.evidence),
+    ]
+    for answer in environment.answers.values():
+        cited += [each.record for each in answer.contradictions if each.record and not answer.withheld]
+    return {_name_in(environment, item): item for item in cited if item.item.kind == "probe"}
 
 
-def _state(detection: AssessedDetection | None) -> str | None:
-    return None if detection is None else "current" if detection.is_current else "not current"
-
-
-def _compare_claims(before: AssessedEnvironment, after: AssessedEnvironment, recorder: Recorder) -> None:
-    for name, old, new in paired(before.claims, after.claims):
-        was, now = (
-            each and f"{each.claim.since} to {each.claim.until}, incidents: {each.claim.incidents}"
-            for each in (old, new)
-        )
-        recorder.note("neutral", name, "claim", was, now, new and new.place.key_span())
+def _name_in(environment: AssessedEnvironment, entry: NamedAsset | AssessedEvidence) -> str:
+    return entry.id if entry.surface == environment.place.spec.id else f"{entry.surface}/{entry.id}"
