@@ -47,8 +47,9 @@ def run(args: argparse.Namespace) -> int:
         target = args.out or Path(os.path.relpath(site.config.site_dir))
         site.build_into(target, _Progress(sys.stderr))
     what = "a draft site" if view.draft else "the site"
-    print(printable(f"Built {what} for {counted(len(view.surfaces), 'surface')} in {target}"))
-    print("`posture serve` previews it")
+    surfaces = counted(len(view.surfaces), "surface")
+    print(printable(f"Built {what} for {surfaces} in {target}{site.publication.warnings_words}"))
+    print(printable(f"Open {target / 'index.html'}, or run `posture serve` for a live preview"))
     return 0
 
 

@@ -65,26 +65,29 @@ def _write_pages(
     view: "PublicView", publication: "Publication", root: Path, args: argparse.Namespace
 ) -> None:
     from posture.publish.markdown_export import export_markdown
+    from posture.publish.paths import is_inside
     from posture.publish.written_files import written_files
     from posture.report.terminal import counted, printable
 
     found = written_files(args.include, root) if args.include else {}
-    if args.include and args.out.resolve().is_relative_to(args.include.resolve()):
+    if args.include and is_inside(args.out, args.include):
         raise InputError(f"{args.out} is inside {args.include}", "choose another folder with `--out`")
     written = {name: path for name, path in found.items() if not publication.is_private(path)}
     pages = export_markdown(view, args.out, written)
-    print(printable(f"Wrote {counted(pages, 'page')} to {args.out}"))
+    print(printable(f"Wrote {counted(pages, 'page')} to {args.out}{publication.warnings_words}"))
 
 
 def _write_document(view: "PublicView", publication: "Publication", args: argparse.Namespace) -> None:
     from posture.publish.brief.document import brief_of
     from posture.publish.json_export import view_json
     from posture.reading.writing import write_text
+    from posture.report.terminal import printable
 
     text = view_json(view) if args.form == "json" else brief_of(view)
     if args.out is None:
         sys.stdout.write(text)
-    elif publication.is_private(args.out) or args.out.resolve() in map(Path.resolve, publication.inputs):
+    elif publication.is_input(args.out):
         raise InputError(f"{args.out} is one of the project's inputs", "choose another file with `--out`")
     else:
         write_text(args.out, text)
+        print(printable(f"Wrote {args.out}{publication.warnings_words}"), file=sys.stderr)

@@ -85,6 +85,8 @@ class PosturePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         ]
         if (stylesheet := self._path(site.STYLESHEET)) not in config.extra_css:
             config.extra_css.insert(0, stylesheet)
+        if (script := self._path(site.SCRIPT)) not in config.extra_javascript:
+            config.extra_javascript.append(script)
 
     @event_priority(-50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
@@ -149,6 +151,8 @@ class PosturePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             raise PluginError(error_text(error, Style())) from None
         if publication.view and publication.report:
             _log.info(publication.report)
+        if publication.view:
+            _log.info(f"The specs were checked{publication.warnings_words}")
         return publication
 
     def _path(self, path: str) -> str:

@@ -1,13 +1,15 @@
 """The one way from a checked project to something that may be published."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from posture.checking.run import CheckedProject
 from posture.evidence.citations.record import RECORD_PATH
+from posture.publish.paths import real_path
 from posture.publish.selection.surfaces import public_view, why_left_out
 from posture.publish.view import PublicView
+from posture.reading.files import work_tree_of
 from posture.report.terminal import Style, counted, printable
 from posture.report.text import findings_text
 from posture.spec.discovery import SETTINGS_FILE
@@ -18,14 +20,23 @@ class Publication(NamedTuple):
     """None if errors stop it."""
     report: str
     """For the author, never for the site: the errors, and which specs were left out."""
+    warnings: int
     inputs: tuple[Path, ...]
     """The files and folders that the view was made from."""
     private: tuple[Path, ...]
     """Those of them that may hold what is not public, and so must never be copied into a site."""
 
     def is_private(self, path: Path) -> bool:
-        path = path.resolve()
+        path = real_path(path)
         return not {path, *path.parents}.isdisjoint(self.private)
+
+    def is_input(self, path: Path) -> bool:
+        return self.is_private(path) or real_path(path) in map(real_path, self.inputs)
+
+    @property
+    def warnings_words(self) -> str:
+        """To end a sentence that says what was written."""
+        return f", with {counted(self.warnings, 'warning')} (see `posture check`)" if self.warnings else ""
 
 
 def publication_of(checked: CheckedProject, style: Style, *, draft: bool) -> Publication:
@@ -35,16 +46,20 @@ def publication_of(checked: CheckedProject, style: Style, *, draft: bool) -> Pub
     if errors:
         outcome = "nothing was published" if is_stopped else "this is a draft, and is marked as one"
         lines.append(style.paint(f"{counted(len(errors), 'error')}: {outcome}", "red"))
-    elif warnings := sum(finding.level == "warning" for finding in checked.findings):
-        lines.append(f"{counted(warnings, 'warning')}: see `posture check`")
-    private = dict.fromkeys(_private_paths(checked))
-    inputs = dict.fromkeys(_inputs(checked))
     return Publication(
         view=None if is_stopped else public_view(checked.assessment, draft=draft),
         report=findings_text(errors, style) + "\n".join(lines),
-        inputs=tuple(checked.root / path for path in inputs),
-        private=tuple((checked.root / path).resolve() for path in private),
+        warnings=sum(finding.level == "warning" for finding in checked.findings),
+        inputs=_within(checked.root, _inputs(checked)),
+        private=tuple(map(real_path, _within(checked.root, _private_paths(checked)))),
     )
+
+
+def _within(root: Path, names: Iterable[str]) -> tuple[Path, ...]:
+    """A spec with errors may name anything, and what lies outside the work tree was never read."""
+    limit = real_path(work_tree_of(root) or root)
+    paths = (root / name for name in dict.fromkeys(names) if "\0" not in name)
+    return tuple(path for path in paths if real_path(path).is_relative_to(limit))
 
 
 def _left_out(checked: CheckedProject) -> Iterator[str]:
@@ -59,7 +74,7 @@ def _private_paths(checked: CheckedProject) -> Iterator[str]:
     project = checked.project
     yield from (spec.path for spec in project.specs)
     yield from (document.source.path for document in project.unreadable)
-    yield from project.settings.advisories
+    yield from (SETTINGS_FILE, *project.settings.checklists, *project.settings.advisories)
     for spec in project.specs:
         yield from (item.path for item in spec.surface.evidence.values() if item.kind == "probe")
 

@@ -1,26 +1,28 @@
 """Replaces a folder of output as a whole, and only if nothing in it is anyone else's."""
 
+import itertools
 import json
 import os
 import shutil
-import signal
 import tempfile
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from posture.interrupts import interrupts_deferred, termination_as_interrupt
+from posture.publish.paths import real_path
 from posture.reading.errors import InputError
 
 MANIFEST = ".posture-files.json"
 _SCRATCH_PREFIX = ".posture-scratch-"
 _FILE_MANAGER_LITTER = (".DS_Store", "Thumbs.db")
+_MOST_FILES_COUNTED = 1000
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Gives an empty folder, which takes the target's place if the block ends without an exception."""
-    target = Path(os.path.realpath(target))
+    target = real_path(target)
     try:
         _refuse_if_foreign(target)
         is_fixed = _cannot_be_moved(target)
@@ -66,18 +68,20 @@ def files_in(folder: Path, prefix: str = "") -> Iterator[str]:
 
 
 def _refuse_if_foreign(target: Path) -> None:
-    if not target.exists():
+    if not os.path.lexists(target):
         return
     if not target.is_dir():
-        raise InputError(f"{target} is a file, not a folder", "choose another folder with `--out`")
+        raise InputError(f"{target} is not a folder", "choose another folder with `--out`")
     ours = _listed_in(target / MANIFEST)
-    foreign = sorted(
+    found = (
         path
         for path in files_in(target)
         if path not in ours and path.rpartition("/")[2] not in _FILE_MANAGER_LITTER
     )
-    if foreign:
-        named = ", ".join(foreign[:3]) + (f" and {len(foreign) - 3} more" if len(foreign) > 3 else "")
+    # A slip such as `--out ~` is refused without reading the whole disk.
+    if foreign := sorted(itertools.islice(found, _MOST_FILES_COUNTED)):
+        more = "many" if len(foreign) == _MOST_FILES_COUNTED else len(foreign) - 3
+        named = ", ".join(foreign[:3]) + (f" and {more} more" if len(foreign) > 3 else "")
         raise InputError(
             f"{target} holds files that posture did not write: {named}",
             "move them away, or choose another folder with `--out`; nothing was changed",
@@ -106,7 +110,8 @@ def _scratch_in(folder: Path) -> Iterator[Path]:
         (scratch / ".gitignore").write_text("*\n", encoding="utf-8")
         yield scratch
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        with interrupts_deferred():
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
@@ -119,16 +124,3 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
             if os.path.lexists(destination) and not os.path.lexists(source):
                 destination.rename(source)
         raise
-
-
-@contextmanager
-def termination_as_interrupt() -> Iterator[None]:
-    """CI runners cancel a job with SIGTERM, which would otherwise skip the cleaning up."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

@@ -21,9 +21,7 @@ def test_search_finds_an_answer_and_unfolds_it(visit):
     page = visit("wordpress/")
     search(page, "PHAR").filter(has_text="Safe unpacking and parsing").first.click()
     page.wait_for_url("**/wordpress/surfaces/plugin-review/*#upload-scan.intake.safe-parsing")
-    expect(page.get_by_text("Uploads are capped, files lose their execute bits")).to_be_in_viewport(
-        **PATIENTLY
-    )
+    expect(page.locator("h4:target ~ .posture-answer")).to_be_in_viewport(**PATIENTLY)
 
 
 def test_a_cell_of_the_matrix_opens_that_layer(visit):
@@ -55,6 +53,17 @@ def test_every_link_inside_the_site_has_a_target(sites, site):
                 broken.append((address, href))
     assert len(pages) >= 5
     assert broken == []
+
+
+def test_links_work_in_a_site_opened_from_disk(browser, sites):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto((sites / "example/index.html").as_uri())
+        page.get_by_role("link", name="The overview").click()
+        page.get_by_role("link", name="2 enforced 1 partial").click()
+        expect(page.get_by_text("Simultaneous multithreading is off")).to_be_in_viewport(**PATIENTLY)
+        page.locator(".md-header .md-logo").click()
+        expect(page.locator("h1")).to_contain_text("Where untrusted code runs", **PATIENTLY)
 
 
 def test_text_stays_text_in_the_title_the_navigation_and_search_results(visit):

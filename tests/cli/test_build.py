@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.publish.support import SPEC, Html, build, tree_of
-from tests.support import REPOSITORY, TODAY, edit, write_files
+from tests.publish.support import SPEC, Html, build, change_spec, tree_of
+from tests.support import REPOSITORY, TODAY, edit, run_posture, write_files
 
 COMMAND = [sys.executable, "-m", "posture", "build", "--today", TODAY]
 
@@ -20,8 +20,11 @@ def with_copies(project, count):
 
 def test_a_project_with_only_specs_gets_a_site(example):
     result = build(example)
-    assert (result.status, result.stderr) == (0, "1 warning: see `posture check`\n")
-    assert result.stdout.startswith("Built the site for 1 surface in public\n")
+    assert (result.status, result.stderr) == (0, "")
+    assert result.stdout.splitlines() == [
+        "Built the site for 1 surface in public, with 1 warning (see `posture check`)",
+        "Open public/index.html, or run `posture serve` for a live preview",
+    ]
     pages = {"", "overview/", "checklist/", "reading-guide/", "surfaces/snippet-runner/"}
     assert {f"{page}index.html" for page in pages} | {"posture.json"} <= set(tree_of(example / "public"))
     assert {path.name for path in example.iterdir()} == {"deploy", "public", "runbook.md", "specs"}
@@ -82,6 +85,23 @@ def test_the_project_s_own_files_are_never_the_target(example, out):
     before = tree_of(write_files(example, {"site/index.md": "# Home\n"}))
     assert build(example, "--out", out).status == 2
     assert tree_of(example) == before
+
+
+@pytest.mark.parametrize("command", [["build"], ["export", "markdown", "--include", "deploy"]])
+def test_a_loop_of_links_is_refused_as_a_target(example, command):
+    (example / "loop").symlink_to("loop")
+    result = run_posture(*command, "--today", TODAY, "--out", "loop", cwd=example)
+    assert result.status == 2
+    assert "loop is not a folder" in result.stderr
+
+
+@pytest.mark.parametrize("path", ["loop", "a\0b", "../.."])
+def test_a_path_that_cannot_be_read_is_a_finding(example, path):
+    (example / "loop").symlink_to("loop")
+    probe = {"kind": "probe", "path": path, "says": "A run."}
+    result = build(change_spec(example, lambda spec, _: spec["evidence"].update(audit=probe)))
+    assert result.status == 1
+    assert "nothing was published" in result.stderr
 
 
 @pytest.mark.parametrize(

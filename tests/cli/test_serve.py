@@ -51,6 +51,14 @@ def test_it_rebuilds_when_a_spec_or_its_config_changes_and_outlives_errors(examp
         assert "A fresh container" in page()
         edit(example / "deploy/compose.yaml", "read_only: false", "read_only: true")
         wait_for("Rebuilt")
+
+        (example / "deploy").rename(example / "away")
+        wait_for("error[unreadable-config]")
+        (example / "away").rename(example / "deploy")
+        wait_for("Rebuilt")
+        write_files(example, {"mkdocs.yml": "site_name: [\n"})
+        wait_for("mkdocs.yml cannot be used")
+        assert "A fresh container" in page()
     assert not (example / "public").exists()
 
 

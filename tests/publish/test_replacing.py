@@ -1,5 +1,6 @@
 import contextlib
 import errno
+import itertools
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,12 @@ def test_a_file_that_appears_during_the_build_is_kept(target):
 def test_a_damaged_manifest_vouches_for_nothing(target, manifest):
     write_files(target, {MANIFEST: manifest})
     with pytest.raises(InputError, match="did not write"):
+        replace(target, {})
+
+
+def test_a_huge_folder_is_refused_without_counting_it_all(target, monkeypatch):
+    monkeypatch.setattr("posture.publish.replacing.files_in", lambda _: map(str, itertools.count()))
+    with pytest.raises(InputError, match="and many more"):
         replace(target, {})
 
 

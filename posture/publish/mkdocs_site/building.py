@@ -14,6 +14,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from posture.publish import defaults
 from posture.publish.mkdocs_site.messages import as_input_errors, warnings_to
+from posture.publish.paths import is_inside
 from posture.publish.plugin import PosturePlugin
 from posture.publish.publication import Publication
 from posture.publish.replacing import replacing
@@ -43,8 +44,8 @@ class Site(NamedTuple):
         return not Path(self.config.docs_dir).name.startswith(_NO_PAGES)
 
     def build_into(self, target: Path, on_progress: Callable[[int, int], None] | None = None) -> None:
-        pages = Path(self.config.docs_dir).resolve()
-        if target.resolve().is_relative_to(pages):
+        pages = Path(self.config.docs_dir)
+        if is_inside(target, pages):
             raise InputError(
                 f"{target} is inside {pages}, where the site's own pages are",
                 "choose another folder with `--out`",

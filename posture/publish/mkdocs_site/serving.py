@@ -7,10 +7,12 @@ from urllib.parse import urlsplit
 
 from mkdocs.livereload import LiveReloadServer
 
+from posture.interrupts import termination_as_interrupt
+from posture.publish.defaults import PAGES_FOLDER
 from posture.publish.mkdocs_site.building import Request, Site, checked_site
-from posture.publish.replacing import termination_as_interrupt
+from posture.publish.mkdocs_site.watching import Watcher
 from posture.reading.errors import InputError
-from posture.report.terminal import Style, error_text
+from posture.report.terminal import Style, error_text, printable
 
 
 def serve(request: Request, host: str, port: int, messages: TextIO) -> bool:
@@ -22,7 +24,8 @@ def serve(request: Request, host: str, port: int, messages: TextIO) -> bool:
             server = _Preview(request, site, (host, port), Path(scratch, "site"), messages)
             server.show(site)
         try:
-            server.serve()  # type: ignore[no-untyped-call]
+            with server.watcher.calling(server.ask_for_rebuild):
+                server.serve()  # type: ignore[no-untyped-call]
         except KeyboardInterrupt:
             return True
         finally:
@@ -38,17 +41,20 @@ class _Preview(LiveReloadServer):
         mount_path = urlsplit(site.config.site_url or "/").path
         super().__init__(self._rebuild, *address, root=str(folder), mount_path=mount_path)
         self.error_handler = self._error_page
+        self.watcher = Watcher()
 
     def show(self, site: Site) -> None:
         config = site.config
-        for path in (*site.publication.inputs, *map(Path, (config.config_file_path, *config.watch))):
-            if path.exists():
-                self.watch(str(path))
-        if site.has_own_pages:
-            self.watch(config.docs_dir)
+        pages = config.docs_dir if site.has_own_pages else self._request.root / PAGES_FOLDER / "index.md"
+        self.watcher.add(map(Path, (*site.publication.inputs, pages, config.config_file_path, *config.watch)))
         if site.publication.view:
             config.site_url = self.url
             site.build_into(self._folder)
+
+    def ask_for_rebuild(self) -> None:
+        with self._rebuild_cond:
+            self._want_rebuild = True
+            self._rebuild_cond.notify_all()
 
     def server_bind(self) -> None:
         try:
@@ -68,9 +74,11 @@ class _Preview(LiveReloadServer):
                 self.show(site)
         except InputError as error:
             self._say(error_text(error, Style.of(self._messages)))
+        except OSError as error:
+            self._say(f"error: {printable(str(error))}")
         else:
             if site.publication.view:
-                self._say("Rebuilt")
+                self._say(f"Rebuilt{site.publication.warnings_words}")
                 return
         self._say("Still showing the last good build")
 

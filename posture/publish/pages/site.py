@@ -10,6 +10,7 @@ HOME = "index.md"
 OVERVIEW = "overview.md"
 REFERENCE_PAGES = ("checklist.md", "reading-guide.md")
 STYLESHEET = "assets/posture.css"
+SCRIPT = "assets/posture-from-disk.js"
 MARKDOWN_EXTENSIONS = ("attr_list", "md_in_html")
 
 
@@ -25,10 +26,15 @@ def site_files(view: PublicView) -> dict[str, str]:
             surface_path(name): render("surface.md.jinja", view=view, surface=surface)
             for name, surface in view.surfaces.items()
         },
-        STYLESHEET: files(__package__).joinpath("posture.css").read_text(encoding="utf-8"),
+        STYLESHEET: _packaged("posture.css"),
+        SCRIPT: _packaged("from-disk.js"),
         "posture.json": view_json(view, indent=None),
     }
 
 
 def home_page(view: PublicView) -> str:
     return render(f"{HOME}.jinja", view=view)
+
+
+def _packaged(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
