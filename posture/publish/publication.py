@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from posture.checking.run import CheckedProject
 from posture.evidence.citations.record import RECORD_PATH
-from posture.publish.paths import real_path
+from posture.publish.paths import is_inside, real_path
 from posture.publish.selection.surfaces import public_view, why_left_out
 from posture.publish.view import PublicView
 from posture.reading.files import work_tree_of
@@ -46,20 +46,19 @@ def publication_of(checked: CheckedProject, style: Style, *, draft: bool) -> Pub
     if errors:
         outcome = "nothing was published" if is_stopped else "this is a draft, and is marked as one"
         lines.append(style.paint(f"{counted(len(errors), 'error')}: {outcome}", "red"))
+    work_tree = work_tree_of(checked.root) or checked.root
     return Publication(
         view=None if is_stopped else public_view(checked.assessment, draft=draft),
         report=findings_text(errors, style) + "\n".join(lines),
         warnings=sum(finding.level == "warning" for finding in checked.findings),
-        inputs=_within(checked.root, _inputs(checked)),
-        private=tuple(map(real_path, _within(checked.root, _private_paths(checked)))),
+        # A spec with errors may name anything, but what lies outside the work tree was never read.
+        inputs=tuple(path for path in _paths(checked.root, _inputs(checked)) if is_inside(path, work_tree)),
+        private=tuple(map(real_path, _paths(checked.root, _private_paths(checked)))),
     )
 
 
-def _within(root: Path, names: Iterable[str]) -> tuple[Path, ...]:
-    """A spec with errors may name anything, and what lies outside the work tree was never read."""
-    limit = real_path(work_tree_of(root) or root)
-    paths = (root / name for name in dict.fromkeys(names) if "\0" not in name)
-    return tuple(path for path in paths if real_path(path).is_relative_to(limit))
+def _paths(root: Path, names: Iterable[str]) -> list[Path]:
+    return [root / name for name in dict.fromkeys(names) if "\0" not in name]
 
 
 def _left_out(checked: CheckedProject) -> Iterator[str]:

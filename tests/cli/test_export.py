@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.publish.support import SPEC, TROUBLESOME, Html, tree_of, use_everything
+from tests.publish.support import SPEC, TROUBLESOME, Html, build, tree_of, use_everything
 from tests.support import REPOSITORY, TODAY, edit, require, run_posture, write_files
 
 MANUAL = (REPOSITORY / "docs/publishing.md").read_text(encoding="utf-8")
@@ -93,6 +93,17 @@ def test_a_mistaken_command_changes_nothing(example, args, expected):
     assert result.status == 2
     assert expected in result.stderr
     assert tree_of(example) == before
+
+
+def test_build_runs_the_project_s_hooks_and_no_export_does(example):
+    hook = "open('hook-ran', 'w').close()\n"
+    config = "site_name: A\nhooks: [hook.py]\n"
+    write_files(example, {"mkdocs.yml": config, "hook.py": hook, "docs/index.md": "# Home\n"})
+    for args in (["json"], ["brief"], ["markdown", "--out", "pages", "--include", "docs"]):
+        assert export(example, *args).status == 0
+    assert not (example / "hook-ran").exists()
+    assert build(example).status == 0
+    assert (example / "hook-ran").exists()
 
 
 def test_the_wordpress_brief_has_every_question_and_fits_in_an_issue():

@@ -24,6 +24,8 @@ from tests.publish.support import (
 )
 from tests.support import REPOSITORY, edit, write_files
 
+OUTSIDE = "An outside reading of public sources, not a statement by those who run the system."
+
 
 def worker_of(project):
     return view_of(project, draft=True).surfaces["snippet-runner"].environments["worker"]
@@ -38,7 +40,7 @@ def test_the_example_leads_with_its_answers(example):
     sentences = [
         "Does the code run? Yes.",
         "2 independent barriers. Docker container; then Firecracker.",
-        "If Docker container fails: the worker VM.",
+        "If Docker container fails: The worker VM.",
         "If Firecracker and all inside it fail: Queue credentials on the host (high sensitivity).",
         "Watched; drills caught 9 of 10 staged events.",
         "A withheld answer may hide a gap.",
@@ -75,7 +77,31 @@ def test_every_wordpress_page_and_export_carries_the_notice_once():
     for path, text in everything_published(REPOSITORY).items():
         if path.endswith(".md") or path == "brief":
             assert rendered(text).text.count("This is an unofficial, model-written reading") == 1, path
-            assert rendered(text).text.count("An outside reading of public sources") == 1, path
+            assert rendered(text).text.count("Unknown does not mean absent") == 1, path
+
+
+@pytest.mark.parametrize(
+    ("notice", "added"),
+    [
+        (None, f"{OUTSIDE} Unknown does not mean absent."),
+        ("Beta only.", f"{OUTSIDE} Unknown does not mean absent."),
+        ("An unofficial page.", "Unknown does not mean absent."),
+        ("Here, unknown does\nnot mean absent.", OUTSIDE),
+        ("Unofficial. Unknown does not mean absent: we did not find it.", None),
+    ],
+)
+def test_an_outside_reading_says_so_once(example, notice, added):
+    written = {"authority": "third-party"} | ({"notice": notice} if notice else {})
+    view = view_of(change_spec(example, lambda spec, _: spec.update(written)), draft=True)
+    assert view.surfaces["snippet-runner"].notices == tuple(filter(None, (notice, added)))
+
+
+@pytest.mark.parametrize(("page", "is_folded"), [("> For the **beta**\n> only.", True), ("A beta.", False)])
+def test_an_embedded_notice_is_folded_if_the_page_opens_it_itself(example, page, is_folded):
+    view = view_of(change_spec(example, lambda spec, _: spec.update(notice="For the beta only. More.")))
+    text = rendered(completed_page(f"{page}\n\n<!-- posture:overview -->\n", "index.md", view)).text
+    assert "For the beta only. More." in text
+    assert ("The notice on these tables, in full" in text) == is_folded
 
 
 def test_a_notice_names_its_surface_among_others_and_follows_inheritance(example):
@@ -189,7 +215,7 @@ def test_a_privileged_container_is_drawn_open_and_its_answers_are_contradicted(e
     answer = worker.controls["privilege.no-host-sharing"]
     assert (answer.status, answer.stated_status) == ("contradicted", "enforced")
     text = page_of(example, draft=True).text
-    assert "Already in reach: the run's own scratch space; the worker VM." in text
+    assert "Already in reach: The run's own scratch space; The worker VM." in text
     assert "Contradicted by the configuration of Docker container, at deploy/compose.yaml:3" in text
 
 

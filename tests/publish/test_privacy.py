@@ -99,6 +99,15 @@ def test_what_is_published_does_not_depend_on_a_withheld_answer(example, answer)
     assert "The reason is not published" in page_of(example).text
 
 
+def test_an_acceptance_shared_with_a_withheld_answer_loses_its_reason(example):
+    def share(spec, worker):
+        spec["accepted"] = worker.pop("accepted") | {"intake.attribution": acceptance(SECRET)}
+        hidden = {"intake.attribution": {"status": "absent", "how": "No.", "withheld": True}}
+        spec["environments"]["copy"] = {"inherits": "snippet-runner/worker", "controls": hidden}
+
+    assert SECRET not in "".join(everything_published(change_spec(example, share)).values())
+
+
 def test_a_blanket_acceptance_keeps_its_reason_where_nothing_is_withheld(example):
     def accept_layer(_, worker):
         worker["accepted"]["intake.*"] = worker["accepted"].pop("intake.attribution")
@@ -147,8 +156,10 @@ def test_unpublished_advisories_read_the_same_whatever_was_found(example):
     assert "results are not published" in page_of(example).text
 
 
-def test_specs_inside_the_pages_folder_are_not_copied(example):
-    write_files(example, {"posture.yaml": "format: 1\nspecs: site/specs\n", "site/index.md": "# Home\n"})
+def test_specs_and_checklists_inside_the_pages_folder_are_not_copied(example):
+    settings = "format: 1\nspecs: site/specs\nchecklists: [site/team.yaml]\n"
+    team = "format: 1\nx-note: Rack 7\n"
+    write_files(example, {"posture.yaml": settings, "site/index.md": "# Home\n", "site/team.yaml": team})
     (example / "specs").rename(example / "site/specs")
     assert build(example).status == 0
     export = ("export", "markdown", "--include", "site", "--out", "pages", "--today", TODAY)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from posture.publish.brief.escaping import link, plain, prose
 from posture.publish.view import Acceptance, Answer, Checklist, Control, Environment, PublicView, Surface
 from posture.publish.wording import assurance, claims
+from posture.publish.wording.doubts import KNOWN_GAPS, is_disputed
 from posture.publish.wording.labels import STATUS, counted, listed
 from posture.publish.wording.notices import DRAFT, notices_of
-from posture.publish.wording.summary import KNOWN_GAPS, is_disputed, summary_of
+from posture.publish.wording.summary import summary_of
 
 _SHORT_LIST = 6
 
@@ -93,8 +94,10 @@ def _boundary_findings(environment: Environment) -> Iterator[str]:
             continue
         sentences: list[str] = []
         for advisory in boundary.advisories or ():
-            sentences += map(plain, (assurance.advisory_words(advisory), assurance.exploit_words(boundary)))
+            sentences.append(plain(assurance.advisory_words(advisory)))
             sentences += [_acceptance(advisory.acceptance)] if advisory.acceptance else []
+        if boundary.advisories:
+            sentences.append(plain(assurance.exploit_words(boundary, environment)))
         sentences.append(assurance.coverage_words(boundary) or "")
         yield f"**Advisories for {name}:** {' '.join(sentences).strip()}"
 
@@ -102,8 +105,10 @@ def _boundary_findings(environment: Environment) -> Iterator[str]:
 def _claim_findings(environment: Environment) -> Iterator[str]:
     for claim in environment.claims.values():
         words = " ".join(filter(None, (claims.bound_words(claim), claims.assumption_words(claim))))
-        falsified = f" Falsified by: {prose(claim.falsified_by)}" if claim.falsified_by else ""
-        yield f'**Track record:** "{prose(claim.statement)}" {words}{falsified}'
+        falsified = (
+            f"Falsified by: {prose(claim.falsified_by)}" if claim.falsified_by else claims.NO_FALSIFIER
+        )
+        yield f'**Track record:** "{prose(claim.statement)}" {words} {falsified}'
 
 
 def _gaps(environment: Environment, surface: Surface, checklist: Checklist) -> Iterator[str]:

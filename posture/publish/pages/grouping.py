@@ -13,7 +13,7 @@ from posture.publish.view import (
     Status,
     count_statuses,
 )
-from posture.publish.wording.summary import is_disputed
+from posture.publish.wording.doubts import is_disputed
 
 
 class Entry(NamedTuple):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from posture.publish.pages.wrapping import wrap
 from posture.publish.prose import one_line
 from posture.publish.view import Asset, Boundary, Environment
+from posture.publish.wording.doubts import boundary_doubts, early_execution_doubt, watch_doubt, watchers_of
 from posture.publish.wording.labels import KIND, listed
-from posture.publish.wording.summary import advisories_hitting, asset_words, is_proven, watchers_of
+from posture.publish.wording.summary import asset_words
 
 # Narrow enough to be legible on a phone without scrolling.
 _WIDTH = 380
@@ -92,7 +93,7 @@ def picture_of(environment: Environment) -> Picture:
         picture.height += 6
 
     core = picture.open_box("code", inset, 8)
-    picture.write("code", f"Untrusted code {_CODE_NOTES[environment.execution]}", inset + 10)
+    picture.write("code", f"Untrusted code {_code_note(environment)}", inset + 10)
     picture.close_box(core, 8)
     picture.add_assets("In reach by design:", environment.reaches, inset)
 
@@ -102,6 +103,12 @@ def picture_of(environment: Environment) -> Picture:
         picture.add_assets(ring.caption, ring.beyond, inset)
     picture.height += 2
     return picture
+
+
+def _code_note(environment: Environment) -> str:
+    if environment.execution == "parsed" and early_execution_doubt(environment):
+        return "is not meant to run here"
+    return _CODE_NOTES[environment.execution]
 
 
 def _rings(environment: Environment) -> list[_Ring]:
@@ -135,8 +142,8 @@ def _labels(boundary: Boundary, environment: Environment) -> list[tuple[str, str
     else:
         shared = " (shared)" if boundary.failure.falls_with else ""
         labels.append(("note", f"Barrier {boundary.barrier}{shared}: {KIND[boundary.kind]}"))
-    if advisories_hitting(boundary):
-        labels.append(("warning", "Affected by an advisory"))
+    labels += [("warning", doubt.capitalize()) for doubt in boundary_doubts(boundary)]
     if watchers := watchers_of(boundary, environment):
-        labels.append(("watch", "Watched" if any(map(is_proven, watchers)) else "Watched, not shown to work"))
+        doubt = watch_doubt(watchers)
+        labels.append(("watch", f"Watched, but {doubt}" if doubt else "Watched"))
     return labels

@@ -9,7 +9,7 @@ from jinja2.ext import Extension
 from posture.publish.pages import escaping, grouping, picture, timeline
 from posture.publish.prose import is_linkable
 from posture.publish.view import STATUSES
-from posture.publish.wording import assurance, claims, labels, notices, summary
+from posture.publish.wording import assurance, claims, doubts, labels, notices, summary
 
 
 class _Unindented(Extension):
@@ -44,6 +44,7 @@ def _environment() -> Environment:
         labels=labels,
         assurance=assurance,
         claims=claims,
+        doubts=doubts,
         notices=notices,
         summary=summary,
         answers_by_layer=grouping.answers_by_layer,

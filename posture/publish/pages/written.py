@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from posture.publish.pages.templating import render
 from posture.publish.view import PublicView
+from posture.publish.wording.notices import notices_of
 
 _MARKER = re.compile(r" {0,3}<!--\s*posture:overview\s*-->\s*")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
@@ -23,14 +24,26 @@ def completed_page(markdown: str, path: str, view: PublicView, prefix: str = "")
         root = posixpath.relpath(f"/{prefix}", f"/{posixpath.dirname(path)}")
         link_root = Markup("" if root == "." else f"{quote(root)}/")
         lines = markdown.split("\n")
+        is_said = _opens_every_notice(markdown, view)
         for index in list(_markers(lines)):
-            lines[index] = render("embedded.md.jinja", view=view, root=link_root)
+            lines[index] = render("embedded.md.jinja", view=view, root=link_root, is_notice_said=is_said)
         markdown = "\n".join(lines)
     if view.draft:
         top = _FRONT_MATTER_AND_TITLE.match(markdown)
         end = top.end() if top else 0
         markdown = f"{markdown[:end]}\n\n{render('draft.md.jinja')}\n{markdown[end:]}"
     return markdown
+
+
+def _opens_every_notice(markdown: str, view: PublicView) -> bool:
+    """Whether the page has the first sentence of each, so that the rest can be folded away."""
+    page = _words(markdown)
+    openings = [re.split(r"\.\s", notice.text)[0] for notice in notices_of(view.surfaces.values())]
+    return bool(openings) and all(_words(opening) in page for opening in openings)
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"\w+", text.casefold()), ""])
 
 
 def _markers(lines: list[str]) -> Iterator[int]:

@@ -6,6 +6,7 @@ from posture.assess.result import (
     AssessedAcceptance,
     AssessedAnswer,
     AssessedEnvironment,
+    AssessedEvidence,
     AssessedSurface,
     Observation,
 )
@@ -15,14 +16,14 @@ from posture.publish.selection.evidence import Citations
 from posture.spec.place import Place
 
 
-def blanket_acceptances_over_withheld(surface: AssessedSurface) -> set[Place]:
+def acceptances_over_withheld(surface: AssessedSurface) -> set[Place]:
     """Their reasons may describe a withheld gap. Asking whether there is one would give that away."""
     return {
         environment.acceptances[key].place
         for environment in surface.environments.values()
         for control, answer in environment.answers.items()
         if answer.withheld
-        for key in (wildcard_of(control), "control-gap")
+        for key in (control, wildcard_of(control), "control-gap")
         if key in environment.acceptances
     }
 
@@ -38,6 +39,16 @@ def public_answers(
         elif control in missing:
             answers[control] = view.Answer("unanswered", required=True)
     return answers
+
+
+def outdated_probes(environment: AssessedEnvironment) -> list[AssessedEvidence]:
+    """Those that the environment lists, or that would otherwise confirm a public answer."""
+    relied_on = [*environment.evidence]
+    for control, answer in environment.answers.items() if environment.outdated_probes else ():
+        for item in () if answer.withheld else answer.evidence:
+            verdict = item.probe.verdicts.get(control) if item.probe else None
+            relied_on += [item] if verdict and verdict.outcome == "holds" else []
+    return list({item.place: item for item in relied_on if item in environment.outdated_probes}.values())
 
 
 def public_acceptance(

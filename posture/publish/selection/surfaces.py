@@ -6,20 +6,17 @@ from posture.assess.result import AssessedEnvironment, AssessedSurface, Assessme
 from posture.checklist.model import Checklist
 from posture.publish import view
 from posture.publish.selection.answers import (
-    blanket_acceptances_over_withheld,
+    acceptances_over_withheld,
+    outdated_probes,
     public_acceptance,
     public_answers,
 )
 from posture.publish.selection.boundaries import public_assets, public_boundary
 from posture.publish.selection.evidence import Citations
 from posture.publish.selection.monitoring import is_stale, public_claim, public_detection
+from posture.publish.selection.notices import public_notices
 from posture.spec.place import Place
 from posture.spec.project import Project, Spec
-
-OUTSIDE_READING = (
-    "An outside reading of public sources, not a statement by those who run the system. "
-    "Unknown does not mean absent."
-)
 
 
 def public_view(assessment: Assessment, *, draft: bool = False) -> view.PublicView:
@@ -49,20 +46,9 @@ def _inherited_specs(surface: AssessedSurface) -> list[Spec]:
     return sorted(specs, key=lambda spec: spec.id)
 
 
-def _notices(surface: AssessedSurface) -> tuple[str, ...]:
-    """What a surface inherits is shown on its page, so the caveats on that come along."""
-    written = [spec.surface for spec in (surface.spec, *_inherited_specs(surface))]
-    notices = [each.notice for each in written if each.notice]
-    if surface.spec.surface.authority == "third-party":
-        notices.append(OUTSIDE_READING)
-    elif any(each.authority == "third-party" for each in written):
-        notices.append("Some answers are inherited from an outside reading. Unknown does not mean absent.")
-    return tuple(dict.fromkeys(notices))
-
-
 def _surface(assessed: AssessedSurface, project: Project) -> view.Surface:
     written = assessed.spec.surface
-    silenced = blanket_acceptances_over_withheld(assessed)
+    silenced = acceptances_over_withheld(assessed)
     environments, evidence = {}, {}
     for name, environment in assessed.environments.items():
         citations = Citations(assessed.id)
@@ -72,7 +58,7 @@ def _surface(assessed: AssessedSurface, project: Project) -> view.Surface:
         name=written.name,
         summary=written.summary,
         authority=written.authority,
-        notices=_notices(assessed),
+        notices=public_notices(written, [spec.surface for spec in _inherited_specs(assessed)]),
         owner=view.Owner(written.owner.name, written.owner.contact),
         reviewed=written.reviewed,
         review_stale=is_stale(written.reviewed, project),
@@ -115,9 +101,7 @@ def _environment(
         reaches=public_assets(assessed.reaches, citations.surface),
         unguarded=public_assets(assessed.unguarded, citations.surface),
         evidence=evidence,
-        outdated_probes=citations.cite(
-            each for each in assessed.evidence if each in assessed.outdated_probes
-        ),
+        outdated_probes=citations.cite(outdated_probes(assessed)),
         evidence_dates=citations.dates(),
         counts=view.count_statuses(answers.values()),
         controls=answers,

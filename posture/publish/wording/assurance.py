@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
-from posture.publish.view import Acceptance, Advisory, Boundary, Evidence
-from posture.publish.wording.labels import ACCEPTANCE_BASIS, counted, listed
+from posture.publish.view import Acceptance, Advisory, Boundary, Environment, Evidence
+from posture.publish.wording.doubts import boundary_doubts
+from posture.publish.wording.labels import ACCEPTANCE_BASIS, counted, listed, mid_sentence
 from posture.publish.wording.summary import assets_words
 
 _COVERAGE = {
@@ -45,6 +46,13 @@ def check_mark(evidence: Evidence) -> str:
     if evidence.kind == "probe":
         return "stale probe" if evidence.state == "stale" else "self-reported probe"
     return {"source": "not verified", "file": "found", "link": "unchecked", "search": "search"}[evidence.kind]
+
+
+def outdated_words(key: str) -> str:
+    return (
+        f"The probe record {key} was made for another environment or configuration, "
+        "and confirms nothing here."
+    )
 
 
 def is_doubtful(evidence: Evidence) -> bool:
@@ -101,9 +109,14 @@ def coverage_words(boundary: Boundary) -> str | None:
     return None if boundary.advisories else "none of the records that were searched covers this version."
 
 
-def exploit_words(boundary: Boundary) -> str:
+def exploit_words(boundary: Boundary, environment: Environment) -> str:
     failure = boundary.failure
     sentences = [f"If it is exploited, depth {failure.depth_left} remains."]
+    for other in environment.boundaries:
+        if other.id in failure.still_holds and (doubts := boundary_doubts(other)):
+            sentences.append(
+                f"That counts {mid_sentence(other.name)}, which is itself {' and '.join(doubts)}."
+            )
     if failure.reachable:
         sentences.append(f"Within reach: {assets_words(failure.reachable)}.")
     if later := failure.reachable_once_inner_fail:

@@ -4,6 +4,8 @@ from posture.assess.claims import DAYS_PER_YEAR
 from posture.publish.view import Claim
 from posture.publish.wording.labels import counted
 
+NO_FALSIFIER = "The claim does not say what would show it to be wrong."
+
 
 def years_words(years: float | None) -> str:
     if years is None:

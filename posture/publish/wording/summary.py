@@ -3,13 +3,18 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from posture.publish.view import Answer, Asset, Boundary, Checklist, Detection, Environment, Status
+from posture.publish.view import Asset, Boundary, Checklist, Detection, Environment, Status
+from posture.publish.wording.doubts import (
+    KNOWN_GAPS,
+    boundary_doubts,
+    early_execution_doubt,
+    is_disputed,
+    watch_doubt,
+    watchers_of,
+)
 from posture.publish.wording.labels import RUNS, STATUS, counted, listed, mid_sentence
 
-KNOWN_GAPS: tuple[Status, ...] = ("contradicted", "absent", "partial", "planned")
 _NOT_KNOWN: tuple[Status, ...] = ("unknown", "unanswered", "withheld")
-_NO_GAP: tuple[Status, ...] = ("enforced", "not-applicable")
-_EARLY_EXECUTION = "intake.no-early-execution"
 _MOST_GAPS_NAMED = 3
 
 
@@ -40,8 +45,7 @@ def summary_of(environment: Environment, checklist: Checklist) -> Summary:
 
 
 def runs_words(environment: Environment) -> str:
-    early = environment.controls.get(_EARLY_EXECUTION)
-    if environment.execution == "parsed" and early and early.status not in _NO_GAP:
+    if environment.execution == "parsed" and early_execution_doubt(environment):
         return "It is not meant to"
     return RUNS[environment.execution]
 
@@ -69,40 +73,23 @@ def asset_words(asset: Asset) -> str:
     return f"{asset.name} (high sensitivity)" if asset.sensitivity == "high" else asset.name
 
 
-def is_proven(detection: Detection) -> bool:
-    return detection.sensor == "outside" and detection.caught > 0
-
-
-def is_disputed(answer: Answer) -> bool:
-    """A config that contradicts a control agrees with an answer that admits the gap."""
-    return bool(answer.disputed_by) or (bool(answer.contradictions) and answer.status not in KNOWN_GAPS)
-
-
 def names_of(boundary_ids: Collection[str], environment: Environment) -> str:
     return listed(each.name for each in environment.boundaries if each.id in boundary_ids)
 
 
-def watchers_of(boundary: Boundary, environment: Environment) -> list[Detection]:
-    return [environment.detections[name] for name in boundary.failure.noticed_by]
-
-
-def advisories_hitting(boundary: Boundary) -> list[str]:
-    return [each.id for each in boundary.advisories or () if each.outcome == "affected"]
-
-
 def assets_words(assets: Iterable[Asset]) -> str:
-    return "; ".join(mid_sentence(asset_words(asset)).removesuffix(".") for asset in assets)
+    """Names stay as written: only some could be put in lower case, and a mixture reads worse."""
+    return "; ".join(asset_words(asset).removesuffix(".") for asset in assets)
 
 
 def _run_caveats(environment: Environment) -> Iterator[str]:
     if environment.execution == "may-run":
         yield "Running it is optional or unconfirmed, so it is treated as running."
-    early = environment.controls.get(_EARLY_EXECUTION)
-    if early is None or early.status in _NO_GAP:
-        return
-    if environment.execution == "parsed":
-        yield f"It should only be read, but the control that ensures this is {STATUS[early.status]}."
-    elif early.status in KNOWN_GAPS and environment.depth:
+    status = early_execution_doubt(environment)
+    if status and environment.execution == "parsed":
+        state = STATUS[status] if status in (*KNOWN_GAPS, *_NOT_KNOWN) else "disputed"
+        yield f"It should only be read, but the control that ensures this is {state}."
+    elif status in KNOWN_GAPS and environment.depth:
         yield "Some of it may run before or outside the sandbox."
 
 
@@ -122,16 +109,27 @@ def _holders(environment: Environment) -> Iterator[str]:
     if open_names := [each.name for each in environment.boundaries if each.open]:
         yield f"Open, so not counted: {mid_sentence(listed(open_names))}."
     for boundary in environment.boundaries:
-        if hits := advisories_hitting(boundary):
-            yield f"{boundary.name} is affected by {listed(hits)}."
+        if doubts := boundary_doubts(boundary):
+            yield f"{boundary.name} is {' and '.join(doubts)}{_advisory_ids(boundary)}."
+    if private := [each.name for each in environment.boundaries if each.advisory_coverage == "not-published"]:
+        yield f"Whether any advisory applies to {mid_sentence(listed(private))} is not published."
+
+
+def _advisory_ids(boundary: Boundary) -> str:
+    hits = [each.id for each in boundary.advisories or () if each.outcome == "affected"]
+    return f" ({listed(hits)})" if hits else ""
 
 
 def _exposed(environment: Environment) -> Reply:
     question = "What is exposed if that fails?" if environment.depth else "What is exposed?"
     already, behind = in_reach(environment), list(behind_barriers(environment))
     details = [f"Already in reach: {assets_words(already)}."] if already else []
+    is_sensitive = any(asset.sensitivity == "high" for asset in already)
     if environment.depth is None:
-        return Reply(question, "Unknown", tuple(details))
+        known = f"{_exposure_headline(environment)}; the rest is unknown"
+        return Reply(question, known if is_sensitive else "Unknown", tuple(details))
+    if environment.depth == 0 and not is_sensitive:
+        return Reply(question, "Not limited by any barrier", tuple(details))
     if not already and not behind:
         return Reply(question, "No assets are listed", ("That does not mean that there are none.",))
 
@@ -172,14 +170,12 @@ def noticed(environment: Environment) -> Reply:
     outermost = [watchers_of(each, environment) for each in last_ones]
     if not outermost or not all(outermost):
         headline = "The outermost boundary is not watched"
-    elif not all(any(map(is_proven, watchers)) for watchers in outermost):
-        headline = "Watched, but not shown to work"
-    elif all(any(is_proven(each) and not each.last_drill_stale for each in found) for found in outermost):
+    elif doubt := watch_doubt(*outermost):
+        headline = f"Watched, but {doubt}"
+    else:
         headline = f"Watched; {_drill_words(outermost[-1])}"
         if len(watched) == 1:
             details[0] = f"Watched: {mid_sentence(watched[0].name)}."
-    else:
-        headline = "Watched, but not tested lately"
     return Reply(question, headline, tuple(details))
 
 
