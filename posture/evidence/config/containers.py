@@ -13,8 +13,6 @@ from posture.reading.tree import Map, Text
 LARGEST_UID = 2**31 - 1
 ENGINE_VARIABLES = frozenset({"DOCKER_HOST", "CONTAINER_HOST", "BUILDKIT_HOST", "CONTAINERD_ADDRESS"})
 _DIGEST = re.compile(r"(^|@)(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})\Z")
-# File systems that show nothing of the host's own files.
-VIRTUAL_FILE_SYSTEMS = frozenset({"tmpfs", "ramfs", "proc", "devpts", "mqueue", "sysfs", "cgroup", "cgroup2"})
 ENGINE_IMAGE = re.compile(r"dind|socket-?proxy|buildkit|^(docker\.io/)?(library/)?docker(:|@|$)")
 _DENYING = frozenset({"ERRNO", "KILL", "KILL_PROCESS", "KILL_THREAD", "TRAP"})
 _ALLOWING = frozenset({"ALLOW", "LOG"})

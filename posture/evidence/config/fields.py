@@ -106,6 +106,12 @@ def integer(value: Text) -> int:
     return int(digits, 0)
 
 
+def number(parent: Map, key: str) -> int:
+    """A whole number that is 0 by default, in a format with neither placeholders nor quoted numbers."""
+    value = text(parent, key)
+    return 0 if value is None else integer(unquoted(value))
+
+
 def switch(
     value: Text | None, about: str | tuple[str, ...], on: Fact, off: Fact | None = None
 ) -> Iterator[Fact]:

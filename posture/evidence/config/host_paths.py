@@ -32,9 +32,6 @@ _SOCKETS = (
 # Only some hosts have these.
 _POSSIBLE_SOCKETS = (
     "/run/dbus/system_bus_socket",
-    "/run/containerd/s/*",
-    "/run/k0s/containerd.sock",
-    "/run/vc/*/*",
     "/run/user/*/bus",
     "/run/user/*/systemd/private",
     "/run/user/*/buildkit/buildkitd.sock",
@@ -43,6 +40,7 @@ _POSSIBLE_SOCKETS = (
     "/var/lib/lxd/unix.socket",
     "/var/lib/incus/unix.socket",
     "/proc/1/root",
+    "/pipe/*",  # Windows' named pipes, once cleaned.
     "/~/.docker/run/docker.sock",
     "/~/.docker/desktop/docker.sock",
     "/~/.colima/*/docker.sock",
@@ -51,9 +49,18 @@ _SOCKET_NAME = re.compile(
     r"(docker|containerd|crio|cri-o|podman|buildkit|firecracker|kubelet|libvirt|virtqemud|lxd|incus)"
     r"[\w.-]{0,40}[.-]sock(et)?(\.\w+|-ro)?$|^docker_engine$"
 )
+_RUNTIME_FOLDER = re.compile(
+    r"/run/(user/[^/]+/)?(snap\.)?"
+    r"(docker|containerd|cri-?o|cri-dockerd|podman|buildkit|firecracker|libvirt|lx[cd]|incus|k[03]s|kata"
+    r"|(nri|vc|host-services|guest-services)(/|$))"
+)
 _ANY_SOCKET = re.compile(r"[._-]sock(et)?$")
 _MAY_HOLD_SOCKETS = re.compile(r"^/(run|tmp|var|home|root|dev|~)(/|$)|sock|(^|/)run(/|$)")
 _HARMLESS_DEVICES = frozenset(f"/dev/{name}" for name in ("null", "zero", "full", "random", "urandom", "tty"))
+# File systems that show nothing of the host's own files.
+_VIRTUAL_FILE_SYSTEMS = frozenset(
+    {"tmpfs", "ramfs", "proc", "devpts", "mqueue", "sysfs", "cgroup", "cgroup2"}
+)
 
 
 class HostPath(NamedTuple):
@@ -91,6 +98,15 @@ def _facts_of(path: HostPath) -> Iterator[Fact]:
         yield Fact(Is.RAW_DEVICE, f"mounting {name} exposes the host's devices", span)
 
 
+def file_system_facts(kind: str | None, writable: bool, span: Span) -> Iterator[Fact]:
+    """For a mount that is not a bind."""
+    if kind not in _VIRTUAL_FILE_SYSTEMS:
+        yield unknown((*c.MOUNTS, c.HOST_SHARING), "this mount may show the host's files or devices", span)
+    elif kind in ("cgroup", "cgroup2") and writable:
+        about = (c.MEMORY, c.CPU, c.PROCESSES)
+        yield unknown(about, "its cgroup is mounted writable, so it may lift its own limits", span)
+
+
 def socket_facts(source: Text) -> Iterator[Fact]:
     name, span, clean = shown(source), source.span, cleaned(source)
     if _SOCKET_NAME.search(posixpath.basename(clean)) or clean in _SOCKETS:
@@ -101,12 +117,12 @@ def socket_facts(source: Text) -> Iterator[Fact]:
         yield unknown(
             c.CONTROL_SOCKET, f"{name} is a socket, and the file does not say what it controls", span
         )
-    elif _may_lead_to_socket(clean):
+    elif _RUNTIME_FOLDER.match(clean) or _may_lead_to_socket(clean):
         yield unknown(c.CONTROL_SOCKET, f"{name} holds a control socket on some hosts", span)
 
 
 def is_harmless_device(path: str) -> bool:
-    return path in _HARMLESS_DEVICES or path.startswith(("/dev/shm", "/dev/pts", "/dev/ptmx", "/dev/log"))
+    return path in _HARMLESS_DEVICES or re.match("/dev/(shm|pts|ptmx|log)(/|$)", path) is not None
 
 
 def cleaned(path: str) -> str:

@@ -16,6 +16,8 @@ def add(text):
 
 CASES = [
     case("the defaults", text="# nothing\n", **DEFAULTS),
+    case("an empty file", text="", **DEFAULTS),
+    case("more strange fields than known", text="name: 'a' colour: 1 size: 2", **DEFAULTS),
     case("JSON", text=json.dumps({"timeLimit": 5, "cgroupPidsMax": "0", "mount": []}), **DEFAULTS),
     case(
         "JSON with a bind",
@@ -42,7 +44,7 @@ CASES = [
     ),
     case("listening", add("mode: LISTEN"), unsure="ingress-restricted"),
     case("a passed descriptor", add("pass_fd: [2, 3]"), unsure="host-paths socket other-network"),
-    case("no supervisor", add("mode: 3"), no="deadline"),
+    case("no supervisor", add("mode: 3"), no="deadline sharing"),
     case("no time limit", {"time_limit: 30": "time_limit: 0x0"}, no="deadline"),
     case("no PID namespace", add("clone_newpid: false"), no="sharing", unsure="deadline"),
     case(

@@ -13,6 +13,18 @@ def linux(entry):
     return {'"linux": {': f'"linux": {{{entry},'}
 
 
+def device(numbers):
+    return linux(f'"devices": [{{"path": "/dev/null", {numbers}}}]')
+
+
+def allowed(numbers):
+    return {'"memory"': f'"devices": [{{"allow": true, {numbers}}}], "memory"'}
+
+
+def annotation(key):
+    return {'"root"': f'"annotations": {{"{key}": "a"}}, "root"'}
+
+
 def mapped(container, host):
     mapping = f'"uidMappings": [{{"containerID": {container}, "hostID": {host}, "size": 2000}}]'
     return linux(mapping) | {'{"type": "pid"}': '{"type": "pid"}, {"type": "user"}'}
@@ -51,6 +63,27 @@ CASES = [
     ),
     case("the host's root", {'"rootfs"': '"/"'}, no="host-paths socket", unsure="sharing other-network"),
     case("a device", linux('"devices": [{"path": "/dev/kvm"}]'), unsure="sharing"),
+    case("a harmless device", device('"type": "c", "major": 1, "minor": 3')),
+    case("a disk by a harmless name", device('"type": "b", "major": 8, "minor": 0'), unsure="sharing"),
+    case("a rule for a disk", allowed('"type": "b", "major": 8, "access": "rw"'), unsure="sharing"),
+    case("a rule that covers /dev/mem", allowed('"type": "c", "major": 1'), unsure="sharing"),
+    case("a rule for every device", allowed('"access": "rwm"'), unsure="sharing"),
+    case("a rule for terminals", allowed('"type": "c", "major": 136')),
+    case("a rule for mknod alone", allowed('"type": "b", "access": "m"')),
+    case("a filter by annotation", annotation("run.oci.seccomp_bpf_data"), unsure="host-interface"),
+    case("a limit by annotation", annotation("org.systemd.property.MemoryMax"), unsure="memory"),
+    case("another annotation", annotation("org.example.owner")),
+    *(
+        case(path, mount(f'"source": "{path}", "options": ["bind", "ro"]'), unsure=f"host-paths {unsure}")
+        for path, unsure in (
+            ("/run/nri", "socket other-network"),
+            ("/var/run/snap.docker", "socket other-network"),
+            ("/run/containerd/s", "socket other-network"),
+            ("/run/nginx", "other-network"),
+            ("//./pipe/containerd-containerd", "socket"),
+            ("/dev/logs/disk", "sharing other-network"),
+        )
+    ),
     case("-1", {"268435456": "-1", "50000": "-1", '"limit": 64': '"limit": -1'}, no="memory cpu processes"),
     case("unified wins", {'"memory"': '"unified": {"memory.max": "max"}, "memory"'}, no="memory"),
     case("uid 0", {'"uid": 1000': '"uid": 0'}, no="non-root"),

@@ -148,16 +148,21 @@ def test_an_overridden_control_can_be_contradicted_but_never_holds():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "empty"),
         ("a\n<<<<<<< HEAD\n", "merge-conflict"),
         ("# café".encode("latin-1"), "legacy encoding"),
         ("#" * (5 << 20), "larger than"),
     ],
-    ids=["empty", "conflict", "latin-1", "huge"],
+    ids=["conflict", "latin-1", "huge"],
 )
 def test_unreadable_files(format, content, message):
     with pytest.raises(InputError, match=message):
         read(format, text=content)
+
+
+@pytest.mark.parametrize("format", [format for format in FORMATS if format != "nsjail"])
+def test_an_empty_file_is_refused_where_it_means_nothing(format):
+    with pytest.raises(InputError, match="empty"):
+        read(format, text="")
 
 
 @pytest.mark.parametrize("format", FORMATS)

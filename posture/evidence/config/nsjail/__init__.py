@@ -12,8 +12,6 @@ from posture.evidence.config.nsjail.textproto import parse_message
 from posture.evidence.config.placeholders import all_shown, shown
 from posture.evidence.config.reader import Config, Inputs, Reading
 from posture.evidence.config.users import host_account_fact
-from posture.reading.errors import InputError
-from posture.reading.source import Span
 
 _MODES = ("LISTEN", "ONCE", "RERUN", "EXECVE")
 _RLIMIT_TYPES = ("VALUE", "SOFT", "HARD", "INF")
@@ -22,14 +20,7 @@ _NAMESPACES = {"clone_newpid": "PID", "clone_newipc": "IPC", "clone_newns": "mou
 
 class Reader(Config):
     def __init__(self, inputs: Inputs) -> None:
-        source = inputs.only_source("an nsjail config")
-        if not source.text:
-            raise InputError(
-                "the file is empty",
-                'nsjail refuses that too; for its defaults, write `name: "jail"`',
-                Span(source),
-            )
-        self.jail = Message(parse_message(source))
+        self.jail = Message(parse_message(inputs.only_source("an nsjail config")))
         self.variables = inputs.variables
 
     def targets(self) -> list[str]:
@@ -76,6 +67,9 @@ def _privileges(jail: Message) -> Iterator[Fact]:
     for field, name in _NAMESPACES.items():
         if not jail.flag(field, True):
             yield Fact(Is.HOST_NAMESPACE, f"it shares the host's {name} namespace", jail.span(field))
+    if jail.choice("mode", _MODES, "ONCE") == "EXECVE":
+        reason = "in this mode it stays in the host's PID namespace, and only its children get a new one"
+        yield Fact(Is.HOST_NAMESPACE, reason, jail.span("mode"))
     if jail.flag("keep_caps"):
         yield Fact(Is.CAPABILITIES_KEPT, "`keep_caps` keeps every capability", jail.span("keep_caps"))
     elif kept := jail.texts("cap"):

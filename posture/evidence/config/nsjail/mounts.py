@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from posture.evidence.config import controls as c
-from posture.evidence.config.containers import VIRTUAL_FILE_SYSTEMS
 from posture.evidence.config.facts import Fact, Is, unknown
-from posture.evidence.config.host_paths import HostPath, cleaned, host_path_facts
+from posture.evidence.config.host_paths import HostPath, cleaned, file_system_facts, host_path_facts
 from posture.evidence.config.nsjail.message import Message
 from posture.evidence.config.placeholders import fill, joined
 from posture.reading.tree import Text, text_at
@@ -38,16 +37,10 @@ def mount_facts(jail: Message, variables: Mapping[str, str]) -> Iterator[Fact]:
                 yield unknown(c.READ_ONLY, "a variable decides whether this mount covers the root", span)
         if mount.text("src_content"):
             continue
-        kind = mount.text("fstype")
         if mount.flag("is_bind"):
             paths.append(HostPath(_source(mount, variables), writable))
-        elif kind not in VIRTUAL_FILE_SYSTEMS:
-            yield unknown(
-                (*c.MOUNTS, c.HOST_SHARING), "this mount may show the host's files or devices", span
-            )
-        elif kind in ("cgroup", "cgroup2") and writable:
-            about = (c.MEMORY, c.CPU, c.PROCESSES)
-            yield unknown(about, "its cgroup is mounted writable, so it may lift its own limits", span)
+        else:
+            yield from file_system_facts(mount.text("fstype"), writable, span)
     if root_is_writable:
         yield Fact(Is.WRITABLE_ROOT, "the root is mounted writable", root_span)
     else:

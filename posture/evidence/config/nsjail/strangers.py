@@ -33,7 +33,8 @@ _TOPICS = {
 def unread_fields(jail: Message) -> Iterator[Fact]:
     """Raises InputError if most are strange: nsjail's strict defaults must not flatter some other file."""
     strangers = [name for name in jail.written if not _KNOWN_FIELD.fullmatch(name)]
-    if 2 * len(strangers) > len(jail.written):
+    known = len(jail.written) - len(strangers)
+    if len(strangers) > 2 * known:
         raise InputError(
             f"{shown(strangers[0])} is not a field of nsjail, and nor are most of the others",
             "check that this is an nsjail config",

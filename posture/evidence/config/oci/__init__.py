@@ -4,34 +4,36 @@ from collections.abc import Iterator
 
 from posture.evidence.config import controls as c
 from posture.evidence.config import fields
-from posture.evidence.config.containers import VIRTUAL_FILE_SYSTEMS, seccomp_fact
+from posture.evidence.config.containers import seccomp_fact
 from posture.evidence.config.facts import Fact, Is, unknown
-from posture.evidence.config.host_paths import HostPath, cleaned, host_path_facts, is_harmless_device
+from posture.evidence.config.oci.devices import device_facts
+from posture.evidence.config.oci.mounts import mount_facts
+from posture.evidence.config.oci.resources import limit_facts
 from posture.evidence.config.placeholders import all_shown, shown
 from posture.evidence.config.reader import Config, Inputs, Reading
 from posture.reading.errors import InputError
 from posture.reading.json_tree import load_json_tree
-from posture.reading.source import Span
-from posture.reading.tree import Map, Node, Seq, Text
+from posture.reading.tree import Map, Node, Seq
 
 _CAPABILITY_SETS = ("bounding", "permitted", "effective", "inheritable", "ambient")
 _KEYS_READ = """
     process root mounts hooks linux user uid capabilities bounding permitted effective inheritable ambient
     noNewPrivileges rlimits path readonly destination type source options namespaces uidMappings containerID
     hostID size devices allow netDevices resources memory cpu pids limit quota unified seccomp defaultAction
-    syscalls action prestart createRuntime createContainer startContainer poststart major
+    syscalls action prestart createRuntime createContainer startContainer poststart major minor access
 """
 _FOLDED_KEYS = {key.casefold(): key for key in _KEYS_READ.split()}
-_LIMITS = (
-    ("memory", "limit", "memory.max", c.MEMORY, Is.MEMORY_LIMITED, Is.MEMORY_UNLIMITED),
-    ("cpu", "quota", "cpu.max", c.CPU, Is.CPU_LIMITED, Is.CPU_UNLIMITED),
-    ("pids", "limit", "pids.max", c.PROCESSES, Is.PROCESSES_LIMITED, Is.PROCESSES_UNLIMITED),
-)
-_RLIMITS = {c.MEMORY: "RLIMIT_AS", c.PROCESSES: "RLIMIT_NPROC"}
+# Annotations by which crun and runc overrule the rest of the file.
+_OVERRULING = {
+    "run.oci.seccomp_bpf_data": (c.HOST_INTERFACE,),
+    "run.oci.delegate-cgroup": (c.MEMORY, c.CPU, c.PROCESSES),
+    "org.systemd.property.Memory": (c.MEMORY,),
+    "org.systemd.property.CPU": (c.CPU,),
+    "org.systemd.property.Tasks": (c.PROCESSES,),
+    "org.systemd.property.Device": (c.HOST_SHARING,),
+}
 # As many as Linux 3.16 had.
 _ALL_CAPABILITIES = 38
-# The kernel rounds a limit this large to none.
-_UNLIMITED = 2**62
 
 
 class Reader(Config):
@@ -67,23 +69,29 @@ class Reader(Config):
             *self._privileges(),
             *self._namespaces(),
             self._network(),
-            *self._files(),
-            *self._limits(),
+            *device_facts(self.linux),
+            *mount_facts(self.config, self.namespaces),
+            *limit_facts(self.linux, self.process),
+            *_annotations(self.config),
             unknown(c.DEADLINE, "an OCI config has no time limit, so the caller decides", span),
         ]
         return Reading(span, facts, self.config)
 
     def _user(self) -> Fact:
         user = fields.mapping(self.process, "user")
-        uid, span = _number(user, "uid"), user.key_span("uid")
+        uid, span = fields.number(user, "uid"), user.key_span("uid")
         if (namespace := self.namespaces.get("user")) is not None:
             if fields.text(namespace, "path"):
                 return unknown(
                     c.NON_ROOT, "it joins a user namespace that is mapped elsewhere", namespace.span
                 )
             for mapping in fields.mappings(self.linux, "uidMappings"):
-                if 0 <= (offset := uid - _number(mapping, "containerID")) < _number(mapping, "size"):
-                    uid, span = _number(mapping, "hostID") + offset, mapping.key_span("hostID")
+                if (
+                    0
+                    <= (offset := uid - fields.number(mapping, "containerID"))
+                    < fields.number(mapping, "size")
+                ):
+                    uid, span = fields.number(mapping, "hostID") + offset, mapping.key_span("hostID")
                     break
             else:
                 return unknown(c.NON_ROOT, "no entry of `uidMappings` covers its uid", span)
@@ -133,16 +141,6 @@ class Reader(Config):
                 yield unknown(
                     c.HOST_SHARING, f"it joins a `{kind}` namespace that is set up elsewhere", path.span
                 )
-        paths = [
-            fields.required_text(entry, "path", "a device")
-            for entry in fields.mappings(self.linux, "devices")
-        ]
-        if raw := [path for path in paths if not is_harmless_device(path)]:
-            yield Fact(Is.RAW_DEVICE, f"it has the host's {all_shown(raw)}", raw[0].span)
-        for rule in fields.mappings(fields.mapping(self.linux, "resources"), "devices"):
-            is_general = fields.get(rule, "major") in (None, "-1") and fields.text(rule, "access") != "m"
-            if fields.is_true(rule, "allow") and is_general:
-                yield Fact(Is.RAW_DEVICE, "this rule lets it open any device", rule.span)
 
     def _network(self) -> Fact:
         if (namespace := self.namespaces.get("network")) is None:
@@ -163,72 +161,14 @@ class Reader(Config):
         reason = "it has a new network namespace, which nothing in the file connects"
         return Fact(Is.NO_NETWORK, reason, namespace.key_span("type"))
 
-    def _files(self) -> Iterator[Fact]:
-        root = fields.mapping(self.config, "root")
-        read_only, paths = fields.is_true(root, "readonly"), []
-        if read_only:
-            yield Fact(Is.READ_ONLY_ROOT, "the root file system is read-only", root.key_span("readonly"))
-        else:
-            yield Fact(Is.WRITABLE_ROOT, "the root file system is writable", root.key_span("readonly"))
-        if (path := fields.text(root, "path")) and cleaned(path) == "/":
-            paths.append(HostPath(path, not read_only))
-        if "mount" not in self.namespaces or fields.text(self.namespaces["mount"], "path"):
-            reason = "it has no new mount namespace, so mounts that are made elsewhere count"
-            yield unknown((*c.MOUNTS, c.READ_ONLY), reason, self.linux.key_span("namespaces"))
-        for mount in fields.mappings(self.config, "mounts"):
-            options, kind = fields.texts(mount, "options"), fields.text(mount, "type")
-            modes = [option for option in options if option in ("ro", "rro", "rw", "rrw")]
-            writable = modes[-1:] not in (["ro"], ["rro"]) or "rrw" in modes
-            if writable and cleaned(fields.text(mount, "destination") or "") == "/":
-                yield Fact(Is.WRITABLE_ROOT, "a writable mount covers the root", mount.span)
-            if kind == "bind" or {"bind", "rbind"} & set(options):
-                paths.append(HostPath(fields.required_text(mount, "source", "this bind mount"), writable))
-            elif kind not in VIRTUAL_FILE_SYSTEMS:
-                about: tuple[str, ...] = (*c.MOUNTS, c.HOST_SHARING)
-                yield unknown(about, "this mount may show the host's files or devices", mount.span)
-            elif kind in ("cgroup", "cgroup2") and writable:
-                about = (c.MEMORY, c.CPU, c.PROCESSES)
-                yield unknown(
-                    about, "its cgroup is mounted writable, so it may lift its own limits", mount.span
-                )
-        yield from host_path_facts(paths, self.config.key_span("mounts"))
 
-    def _limits(self) -> Iterator[Fact]:
-        resources = fields.mapping(self.linux, "resources")
-        rlimits = {
-            fields.text(entry, "type"): entry.span for entry in fields.mappings(self.process, "rlimits")
-        }
-        for section, key, file, control, limited, unlimited in _LIMITS:
-            holder, name = fields.mapping(resources, section), f"`{section}.{key}`"
-            amount, span = _number(holder, key), holder.key_span(key)
-            if raw := fields.text(fields.mapping(resources, "unified"), file):
-                first = raw.split(" ")[0]
-                amount = int(first) if first.isascii() and first.isdigit() and len(first) < 20 else 0
-                name, span = f"`{file}`", raw.span
-                if not amount and first != "max":
-                    yield unknown(control, f"{shown(raw)} is not read as a limit", span)
-                    continue
-            if 0 < amount < _UNLIMITED:
-                yield Fact(limited, f"{name} is {amount:,}", span)
-            elif other := self._other_limit(control, holder, rlimits):
-                yield other
-            else:
-                yield Fact(unlimited, f"{name} sets no limit", span)
-
-    def _other_limit(self, control: str, section: Map, rlimits: dict[Text | None, Span]) -> Fact | None:
-        for kind, span in rlimits.items():
-            if kind and kind == _RLIMITS.get(control):
-                return unknown(control, f"`{kind}` binds one process or user, not the container", span)
-        if cpus := fields.text(section, "cpus"):
-            return unknown(control, "the host decides whether `cpu.cpus` amounts to a cap", cpus.span)
-        if parent := fields.text(self.linux, "cgroupsPath"):
-            return unknown(control, "only a parent cgroup could set this limit", parent.span)
-        return None
-
-
-def _number(parent: Map, key: str) -> int:
-    value = fields.text(parent, key)
-    return 0 if value is None else fields.integer(fields.unquoted(value))
+def _annotations(config: Map) -> Iterator[Fact]:
+    annotations = fields.mapping(config, "annotations")
+    for key in annotations:
+        for prefix, about in _OVERRULING.items():
+            if key.startswith(prefix):
+                reason = f"some runtimes let the annotation {shown(key)} overrule the file"
+                yield unknown(about, reason, annotations.key_span(key))
 
 
 def _is_of_init(namespace: str) -> bool:
