@@ -14,6 +14,8 @@ _PRIVATE = (
     ip_network("ff00::/8"),
     ip_network("224.0.0.0/4"),
 )
+# Each can stand for every IPv4 address: mapped, and through NAT64.
+_IPV4_IN_IPV6 = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
 _WIDEST_LISTED_PREFIX = {4: 8, 6: 16}
 
 
@@ -43,5 +45,7 @@ def breadth_of(networks: Iterable[Network]) -> Breadth:
     joined = collapsed(networks)
     if any(within(part, network) for network in joined for part in _INTERNET):
         return "open"
+    if any(within(part, network) for network in joined for part in _IPV4_IN_IPV6):
+        return "wide"
     public = [network for network in joined if not any(within(network, part) for part in _PRIVATE)]
     return "wide" if any(net.prefixlen < _WIDEST_LISTED_PREFIX[net.version] for net in public) else "listed"

@@ -20,6 +20,7 @@ UID, EMPTY_DIR, SELECTOR = "runAsUser: 1000", "emptyDir: {}", "{matchLabels: {ap
 PRIVILEGED = "privileged no-escalation"
 LINUX = "capabilities no-escalation host-interface read-only-base non-root"
 HELPER = "{name: helper, image: a, securityContext: {privileged: true}}"
+MOUNTS = "host-paths socket other-network"
 BARE_HELPER = {"no": f"{PRIVILEGED} read-only-base pinned-components", "unsure": "memory cpu"}
 
 
@@ -44,7 +45,27 @@ def template(version="v1beta1", policies=(), **spec):
     return {"text": yaml.safe_dump_all([found, *policies])}
 
 
+def ephemeral(spec):
+    return {EMPTY_DIR: f"ephemeral: {{volumeClaimTemplate: {{spec: {{{spec}}}}}}}"}
+
+
+def beside_it(*objects):
+    return {"# top": "".join(f"---\n{{apiVersion: v1, {found}}}\n" for found in objects)}
+
+
+def persistent(source):
+    return f"kind: PersistentVolume, metadata: {{name: disk}}, spec: {{{source}}}"
+
+
 SECURITY = [
+    case(
+        "a patch that deletes the limits",
+        beside_it(
+            "kind: Pod, metadata: {name: run},"
+            " spec: {containers: [{name: code, resources: {$patch: delete}}]}"
+        ),
+        unsure=EVERYTHING,
+    ),
     case("the container's user beats the pod's", {"# context": "runAsUser: 0"}, no="non-root"),
     case("and the other way", {UID: "runAsUser: 0", "# context": "runAsUser: 5"}),
     case("the container's seccomp", {"# context": "seccompProfile: {type: Unconfined}"}, no="host-interface"),
@@ -125,7 +146,31 @@ VOLUMES = [
         unsure="socket",
     ),
 ]
+STORAGE = [
+    case("new storage", ephemeral("storageClassName: fast")),
+    case("a template that picks a volume", ephemeral("selector: {}"), unsure=MOUNTS),
+    case("a template that takes any volume", ephemeral("storageClassName: ''"), unsure=MOUNTS),
+    case(
+        "a template beside a volume of the node",
+        ephemeral("") | beside_it(persistent("local: {path: /srv}")),
+        unsure=MOUNTS,
+    ),
+    case(
+        "a claim on remote storage",
+        {EMPTY_DIR: "persistentVolumeClaim: {claimName: work}"}
+        | beside_it(
+            persistent("nfs: {server: a, path: /}"),
+            "kind: PersistentVolumeClaim, metadata: {name: work}, spec: {volumeName: disk}",
+        ),
+    ),
+    case("an image as a volume", {EMPTY_DIR: "image: {reference: tools}"}, no="pinned-components"),
+]
 POLICIES = [
+    case(
+        "all of IPv4 by NAT64",
+        {"# policy": "egress: [{to: [{ipBlock: {cidr: '64:ff9b::/96'}}]}]"},
+        unsure="egress",
+    ),
     case("one allow-all undoes a deny", another("{podSelector: {}, egress: [{}]}"), no="egress"),
     case("one for other pods", another("{podSelector: {matchLabels: {app: b}}, egress: [{}]}")),
     case("not selected", {SELECTOR: "{matchLabels: {app: other}}"}, no="egress"),
@@ -168,7 +213,7 @@ POLICIES = [
     case("Unmanaged", **template(networkPolicy={}, networkPolicyManagement="Unmanaged"), no="egress"),
     case("Unmanaged with a policy", **template(policies=[POLICY], networkPolicyManagement="Unmanaged")),
 ]
-CASES = [*SECURITY, *VOLUMES, *POLICIES]
+CASES = [*SECURITY, *VOLUMES, *STORAGE, *POLICIES]
 
 
 @pytest.mark.parametrize(("edits", "expected"), CASES)
@@ -191,6 +236,20 @@ def test_verdicts(edits, expected):
 def test_each_kind_in_a_json_list(found, unsure):
     text = json.dumps({"apiVersion": "v1", "kind": "List", "items": [found, POLICY]}, indent="\t")
     assert assert_changes("kubernetes", text=text, unsure=unsure).target == f"{found['kind']}/run"
+
+
+def test_a_stateful_sets_claims_may_take_a_volume_of_the_node():
+    found = workload("StatefulSet", "spec.template")
+    found["spec"]["volumeClaimTemplates"] = [{"metadata": {"name": "data"}}]
+    text = yaml.safe_dump_all([found, POLICY])
+    assert_changes("kubernetes", text=text, unsure="deadline")
+    text += beside_it(persistent("hostPath: {path: /run}"))["# top"]
+    assert_changes("kubernetes", text=text, unsure=f"deadline {MOUNTS}")
+
+
+def test_an_empty_drop_is_reported_at_its_own_line():
+    report = read("kubernetes", {"[ALL]": "[]"})
+    assert report.verdicts[controls.CAPABILITIES].span.line == 22
 
 
 def test_policies_select_the_pods_labels_and_not_its_owners():

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from posture.evidence.config import bounds
-from posture.evidence.config.facts import Fact
-from posture.evidence.config.kubernetes.objects import Object, objects_in, patched
+from posture.evidence.config import controls as c
+from posture.evidence.config.facts import Fact, unknown
+from posture.evidence.config.kubernetes.objects import Object, objects_in, patch_directive, patched
 from posture.evidence.config.kubernetes.pods import name_of, no_workload_error, pods_in
 from posture.evidence.config.kubernetes.workload import read_pod
 from posture.evidence.config.reader import Config, Inputs, Reading
 from posture.evidence.config.table import doubts_from
+from posture.reading.source import Span
 
 
 class Reader(Config):
@@ -40,11 +42,20 @@ class Reader(Config):
         return None
 
     def read(self, target: str) -> Reading:
+        if directive := self._directive():
+            reason = "this patch directive is not followed; render the files with `kubectl kustomize`"
+            bodies = [found.body for found in self.written]
+            return Reading(directive, [unknown(c.SANDBOX, reason, directive)], [target, bodies])
         # The same name in two namespaces means both, and the weakest decides.
         readings = list(_readings(self.objects, target))
         facts = [fact for reading in readings for fact in reading.facts]
         facts += self._other_readings(target)
         return Reading(readings[0].span, facts, [reading.meaning for reading in readings])
+
+    def _directive(self) -> Span | None:
+        if not any("$" in source.text for source in self.sources):
+            return None
+        return next(filter(None, (patch_directive(found.body) for found in self.written)), None)
 
     def _other_readings(self, target: str) -> Iterator[Fact]:
         others: dict[str, list[Object]] = {}

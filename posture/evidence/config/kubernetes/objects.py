@@ -20,6 +20,7 @@ _HELM = re.compile(
 _PLACEHOLDER = re.compile(r"\$\{(\w++)[^{}]*+\}|\$\((\w+)\)|\$([A-Z_][A-Z0-9_]*)|\{\{([^{}]++)\}\}")
 # Their values are data for other programs, which may have templates of their own.
 _FREE_TEXT = frozenset({"annotations", "data", "stringData", "args", "command"})
+_DIRECTIVE = re.compile(r"\$(patch$|retainKeys$|deleteFromPrimitiveList/)")
 _MERGED_BY = {
     "containers": "name",
     "initContainers": "name",
@@ -158,6 +159,16 @@ def patched(objects: Sequence[Object]) -> list[Object]:
             later = Object(later.kind, later.group, later.version, later.name, later.namespace, body)
         merged[key] = later
     return list(merged.values())
+
+
+def patch_directive(node: Node) -> Span | None:
+    """Where a patch first asks for something other than a plain merge."""
+    if isinstance(node, Text):
+        return None
+    if isinstance(node, Map) and (key := next(filter(_DIRECTIVE.match, node), None)):
+        return node.key_span(key)
+    children = node.values() if isinstance(node, Map) else node
+    return next(filter(None, map(patch_directive, children)), None)
 
 
 def _patch(base: Node | None, over: Node, key: str) -> Node:

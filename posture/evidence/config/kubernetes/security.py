@@ -93,7 +93,9 @@ def _capabilities(own: Map, span: Span) -> Iterator[Fact]:
     capabilities = fields.mapping(own, "capabilities")
     added = fields.texts(capabilities, "add")
     yield from fields.unread_keys(capabilities, ("add", "drop"), [c.CAPABILITIES])
-    yield from capability_facts(fields.texts(capabilities, "drop"), added, span)
+    yield from capability_facts(
+        fields.texts(capabilities, "drop"), added, capabilities.key_span("drop") if capabilities else span
+    )
     for name in added:
         fact = Fact(Is.MAY_ESCALATE, "a container with `SYS_ADMIN` may always escalate", name.span)
         yield from depending_on(name, c.ESCALATION, [fact] * (capability_name(name) in ("SYS_ADMIN", "ALL")))

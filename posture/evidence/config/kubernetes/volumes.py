@@ -10,40 +10,18 @@ from posture.evidence.config.host_paths import HostPath, host_path_facts, socket
 from posture.evidence.config.kubernetes.objects import Object
 from posture.evidence.config.kubernetes.pods import Pod, name_of
 from posture.evidence.config.kubernetes.security import typed
-from posture.evidence.config.placeholders import as_written, is_unset, joined, shown
+from posture.evidence.config.kubernetes.storage import Storage
+from posture.evidence.config.placeholders import as_written, joined, shown
 from posture.reading.tree import Map, Text
-
-_NOT_OF_THE_NODE = """
-    name emptyDir configMap secret projected downwardAPI image ephemeral gitRepo nfs cephfs glusterfs iscsi
-    rbd awsElasticBlockStore azureDisk azureFile gcePersistentDisk cinder vsphereVolume portworxVolume
-"""
-_REMOTE_STORAGE_DRIVERS = (
-    ".csi.storage.gke.io",
-    ".csi.aws.com",
-    ".csi.azure.com",
-    "secrets-store.csi.k8s.io",
-)
 
 
 class Volumes:
-    """`used` gathers the claims and persistent volumes that were looked at."""
-
     def __init__(self, pod: Pod, objects: Sequence[Object]) -> None:
         self.pod = pod
-        self.claims: dict[str, Object] = {}
-        self.by_name: dict[str, Object] = {}
-        self.by_claim: dict[str, Object] = {}
-        for found in objects:
-            if found.kind == "PersistentVolumeClaim" and found.shares_namespace_with(pod.owner) is not False:
-                self.claims[found.name] = found
-            elif found.kind == "PersistentVolume":
-                self.by_name[found.name] = self.by_claim[_name(fields.mapping(found.spec, "claimRef"))] = (
-                    found
-                )
-        self.used: dict[str, Map] = {}
+        self.storage = Storage(pod, objects)
         self.declared = {_name(volume): volume for volume in fields.mappings(pod.spec, "volumes")}
         templates = fields.mappings(pod.owner.spec, "volumeClaimTemplates")
-        self.provisioned = {_name(fields.mapping(template, "metadata")) for template in templates}
+        self.templates = {_name(fields.mapping(template, "metadata")): template for template in templates}
 
     def facts(self, container: Map) -> Iterator[Fact]:
         paths: list[HostPath] = []
@@ -70,46 +48,19 @@ class Volumes:
                 yield unknown(about, reason, path.span)
 
     def _source_of(self, mount: Map) -> Iterator[Text | Fact]:
-        volume = self.declared.get(_name(mount))
-        if volume is None:
-            if _name(mount) not in self.provisioned:
-                yield unknown(c.MOUNTS, "it mounts a volume that these files do not declare", mount.span)
-            return
-        for kind in volume:
-            if kind in _NOT_OF_THE_NODE.split() or fields.get(volume, kind) is None:
-                continue
-            source = fields.mapping(volume, kind)
-            if kind == "hostPath":
-                yield fields.required_text(source, "path", "this `hostPath`")
-            elif kind == "persistentVolumeClaim":
-                yield self._claimed(fields.required_text(source, "claimName", "this claim"))
-            elif not _is_remote_storage(volume):
-                reason = "a driver on the node decides what this volume holds"
-                yield unknown(c.MOUNTS, reason, volume.key_span(kind))
-
-    def _claimed(self, claim: Text) -> Text | Fact:
-        bound = self.by_claim.get(claim)
-        if written := self.claims.get(claim):
-            self.used[written.label] = written.spec
-            bound = self.by_name.get(fields.text(written.spec, "volumeName") or "", bound)
-        if bound:
-            self.used[bound.label] = bound.spec
-            for kind in ("hostPath", "local"):
-                if path := fields.text(fields.mapping(bound.spec, kind), "path"):
-                    return path
-        reason = f"the cluster decides what backs the claim {shown(claim)}, and it can be a path on the node"
-        return unknown(c.MOUNTS, reason, claim.span)
+        volume, template = self.declared.get(_name(mount)), self.templates.get(_name(mount))
+        if template is not None:
+            yield from self.storage.behind_template(template)
+        if volume is not None:
+            yield from self.storage.behind_volume(volume)
+        elif template is None:
+            yield unknown(c.MOUNTS, "it mounts a volume that these files do not declare", mount.span)
 
 
 def _mounted(source: Text, mount: Map) -> HostPath:
     if below := fields.text(mount, "subPath"):
         source = joined(source, "/", below)
     return HostPath(source, writable=not fields.may_be_true(typed(mount, "readOnly")))
-
-
-def _is_remote_storage(volume: Map) -> bool:
-    driver = fields.text(fields.mapping(volume, "csi"), "driver")
-    return driver is not None and driver.endswith(_REMOTE_STORAGE_DRIVERS) and not is_unset(driver)
 
 
 def _name(entry: Map) -> str:

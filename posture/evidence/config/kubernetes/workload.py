@@ -50,8 +50,8 @@ def read_pod(pod: Pod, container_name: str | None, objects: Sequence[Object]) ->
         own = _container_facts(pod, container, volumes)
         facts += own if len(chosen) == 1 else (_naming(container, fact) for fact in own)
     owner = pod.owner
-    meaning = [owner.identity, owner.version, pod.metadata, owner.spec, pod.spec, policies.used, volumes.used]
-    return Reading(owner.kind.span, facts, [container_name, *meaning])
+    meaning = [owner.identity, owner.version, pod.metadata, owner.spec, pod.spec, policies.used]
+    return Reading(owner.kind.span, facts, [container_name, *meaning, volumes.storage.used])
 
 
 def _container_facts(pod: Pod, container: Map, volumes: Volumes) -> Iterator[Fact]:
