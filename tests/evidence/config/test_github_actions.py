@@ -55,7 +55,41 @@ CASES = [
         no="socket host-paths non-root",
         holds="sharing host-interface",
     ),
-    case("--privileged", container("--health-cmd 'a b' --privileged"), no="socket host-paths privileged"),
+    case("--privileged", container('--health-cmd "a b" --privileged'), no="socket host-paths privileged"),
+    case(
+        "single quotes group nothing",
+        container("-e 'A=1 --privileged -e B=2'"),
+        no="socket host-paths privileged",
+    ),
+    case(
+        "a step's own container",
+        container(HARDENED) | {"# steps": f"- uses: docker://{IMAGE}"},
+        no="socket host-paths",
+        unsure=HELD,
+        holds="sharing host-interface",
+    ),
+    *(
+        case(extra, container(f"{HARDENED}\n  {extra}"), no="socket host-paths", unsure=HELD)
+        for extra in ("ports: ['80 --privileged']", "${{ insert }}: ${{ matrix.more }}")
+    ),
+    case(
+        "an expression for the volumes",
+        container(f"{HARDENED}\n  volumes: ${{{{ matrix.volumes }}}}"),
+        no="socket host-paths",
+        holds=f"host-interface {HELD}",
+    ),
+    case(
+        "a secret in the container",
+        container("--init\n  env: {KEY: '${{ secrets.KEY }}'}"),
+        no="socket host-paths no-ambient-secrets",
+        holds="sharing host-interface",
+    ),
+    case(
+        "an expression for the services", {"# job": "services: ${{ matrix.all }}"}, unsure="pinned-components"
+    ),
+    case("an expression for the inputs", {"{persist-credentials: false}": "${{ matrix.inputs }}"}),
+    case("parallel steps", {"# steps": "- parallel: [{uses: example/lint@v4}]"}, no="pinned-components"),
+    case("an unread kind of step", {"# steps": "- group: [{uses: a/b@v4}]"}, unsure="pinned-components"),
     case("an unread option", container(f"{HARDENED} --runtime other"), no="socket host-paths", unsure=HELD),
     case(
         "an expression in options",

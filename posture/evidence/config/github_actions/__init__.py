@@ -8,7 +8,7 @@ from posture.evidence.config import controls as c
 from posture.evidence.config import fields
 from posture.evidence.config.facts import Fact, Is, unknown
 from posture.evidence.config.github_actions.container import container_facts
-from posture.evidence.config.github_actions.steps import credential_facts, pin_facts
+from posture.evidence.config.github_actions.steps import credential_facts, pin_facts, steps_of
 from posture.evidence.config.placeholders import BLANK, fill_tree, is_unset, shown, unset_reason
 from posture.evidence.config.reader import Config, Inputs, Reading
 from posture.reading.errors import InputError
@@ -77,7 +77,7 @@ def _runner(job: Map, inputs: Inputs) -> Iterator[Fact]:
         # An empty image would mean no container at all.
         yield unknown(_OF_THE_RUNNER, unset_reason(image), image.span)
     else:
-        yield from container_facts(container, inputs)
+        yield from container_facts(container, steps_of(job), inputs)
         left_to_runner = c.NETWORK
     yield unknown(left_to_runner, "the runner's machine decides, and a workflow does not describe it", span)
 
@@ -115,7 +115,7 @@ def _container(job: Map) -> Map | None:
 
 
 def _firewall_step(job: Map) -> Text | None:
-    for step in fields.mappings(job, "steps"):
+    for step in steps_of(job):
         for value in (fields.text(step, "uses"), fields.text(step, "run")):
             if value and _FIREWALL_STEP.search(value):
                 return value

@@ -1,7 +1,7 @@
 """A job container. Its `docker create` options are put in Compose's terms, and judged by the same rules."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from posture.evidence.config import controls as c
 from posture.evidence.config import fields
@@ -59,18 +59,12 @@ _CAPPED_BY_RUNNER = {
     Is.PROCESSES_UNLIMITED: c.PROCESSES,
 }
 _LONGEST_OPTIONS = 1 << 16
-_SET_BY_OPTIONS = (
-    *c.LOST_WHEN_PRIVILEGED,
-    c.NON_ROOT,
-    c.ESCALATION,
-    c.READ_ONLY,
-    c.MEMORY,
-    c.CPU,
-    c.PROCESSES,
-)
+_CONTAINER_KEYS = ("image", "credentials", "env", "ports", "volumes", "options")
+_PER_CONTAINER = (c.NON_ROOT, c.CAPABILITIES, c.ESCALATION, c.READ_ONLY, c.MEMORY, c.CPU, c.PROCESSES)
+_SET_BY_OPTIONS = (*_PER_CONTAINER, c.HOST_SHARING, c.HOST_INTERFACE, c.MANDATORY_ACCESS)
 
 
-def container_facts(container: Map, inputs: Inputs) -> Iterator[Fact]:
+def container_facts(container: Map, steps: Iterable[Map], inputs: Inputs) -> Iterator[Fact]:
     span = container.span
     yield Fact(Is.CONTROL_SOCKET, "the runner mounts the Docker socket into every job container", span)
     yield Fact(
@@ -80,11 +74,12 @@ def container_facts(container: Map, inputs: Inputs) -> Iterator[Fact]:
     doubts = list(_translate(options, service)) if options else []
     if options and is_unset(options):
         doubts.insert(0, unknown(_SET_BY_OPTIONS, unset_reason(options), options.span))
+    doubts += _beyond_options(container, steps)
     if (network := fields.text(service, "network_mode")) and network == "host":
         yield Fact(Is.HOST_NETWORK, "it uses the host's network", network.span)
     elif network:
         yield unknown(c.HOST_SHARING, "it asks for a network that is set up elsewhere", network.span)
-    for volume in [*fields.texts(container, "volumes"), *fields.texts(service, "volumes")]:
+    for volume in [*_entries(container, "volumes"), *fields.texts(service, "volumes")]:
         if "/dev" in volume or is_unset(volume) or volume.startswith("/:") or "=/," in volume:
             yield Fact(Is.RAW_DEVICE, "this volume may expose the host's devices", volume.span)
     yield from doubts
@@ -96,12 +91,37 @@ def container_facts(container: Map, inputs: Inputs) -> Iterator[Fact]:
             yield fact
 
 
+def _beyond_options(container: Map, steps: Iterable[Map]) -> Iterator[Fact]:
+    yield from fields.unread_keys(container, _CONTAINER_KEYS, _SET_BY_OPTIONS)
+    for port in _entries(container, "ports"):
+        if len(port.split()) > 1:
+            reason = "the runner passes this port to Docker unquoted, so it can hold options"
+            yield unknown(_SET_BY_OPTIONS, reason, port.span)
+    for step in steps:
+        if (uses := fields.text(step, "uses")) and uses.startswith("docker://"):
+            reason = "this step runs in a container of its own, which the job's `options` do not bind"
+            yield unknown(_PER_CONTAINER, reason, uses.span)
+
+
+def _entries(container: Map, key: str) -> list[Text]:
+    """One expression can stand for a whole list."""
+    written = container.get(key)
+    return [written] if isinstance(written, Filled) else fields.texts(container, key)
+
+
+def _split(options: str) -> list[str]:
+    """No shell reads the options, so only double quotes group words and only they can be escaped."""
+    lexer = shlex.shlex(options.replace('\\"', "'"), posix=True)
+    lexer.whitespace_split, lexer.quotes, lexer.commenters, lexer.escape = True, '"', "", ""
+    return list(lexer)
+
+
 def _translate(options: Text, service: Map) -> Iterator[Fact]:
     """Fills in `service`, and yields a doubt for each option that is not understood."""
     if len(options) > _LONGEST_OPTIONS:
         raise InputError("`options` is longer than 64 KiB", "shorten it", options.span)
     try:
-        words = iter(shlex.split(options))
+        words = iter(_split(options))
     except ValueError:
         raise InputError("a quote in `options` is never closed", "close it", options.span) from None
 

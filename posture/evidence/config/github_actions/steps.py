@@ -7,20 +7,37 @@ from posture.evidence.config import controls as c
 from posture.evidence.config import fields
 from posture.evidence.config.containers import image_facts
 from posture.evidence.config.facts import Fact, Is, unknown
-from posture.evidence.config.placeholders import as_written, depending_on, is_unset, part_of, shown
+from posture.evidence.config.placeholders import Filled, as_written, depending_on, is_unset, part_of, shown
 from posture.reading.tree import Map, Node, Seq, Text
 
 _COMMIT = re.compile(r"@[0-9a-fA-F]{40}\Z")
 _SECRET = re.compile(r"\$\{\{[^}]{0,200}?\b(secrets\b|github\.token\b)", re.IGNORECASE)
 _PULL_REQUEST_HEAD = re.compile(r"pull_request\.(head|merge_commit)|head_ref|head_sha|head_branch|refs/pull/")
+_STEP_KEYS = """
+    background cancel continue-on-error env id if name parallel run shell timeout-minutes uses wait wait-all
+    with working-directory
+"""
 _PRIVILEGED_TRIGGERS = ("pull_request_target", "workflow_run")
 
 
+def steps_of(holder: Map, key: str = "steps") -> Iterator[Map]:
+    for step in fields.mappings(holder, key):
+        yield step
+        yield from steps_of(step, "parallel")
+
+
 def pin_facts(job: Map) -> Iterator[Fact]:
-    for holder in (job, *fields.mappings(job, "steps")):
+    for holder in (job, *steps_of(job)):
         if uses := fields.text(holder, "uses"):
             yield from depending_on(uses, c.PINNED, _pin(uses))
-    for container in (job.get("container"), *fields.mapping(job, "services").values()):
+    for step in steps_of(job):
+        yield from fields.unread_keys(step, _STEP_KEYS.split(), [c.PINNED])
+    # One expression can stand for all of the services.
+    services = job.get("services")
+    for container in (
+        job.get("container"),
+        *(services.values() if isinstance(services, Map) else [services]),
+    ):
         image = fields.text(container, "image") if isinstance(container, Map) else container
         if isinstance(image, Text) and image and not image.is_null:
             yield from image_facts(image)
@@ -42,11 +59,12 @@ def _pin(uses: Text) -> Iterator[Fact]:
 def credential_facts(workflow: Map, job: Map) -> Iterator[Fact]:
     holder = job if fields.get(job, "permissions") is not None else workflow
     permissions = fields.get(holder, "permissions")
-    for step in fields.mappings(job, "steps"):
-        if (uses := fields.text(step, "uses")) and uses.lower().startswith("actions/checkout@"):
+    for step in steps_of(job):
+        uses = fields.text(step, "uses")
+        if uses and uses.lower().startswith("actions/checkout@") and not isinstance(step.get("with"), Filled):
             yield from _checkout(workflow, uses, fields.mapping(step, "with"), has_scopes=permissions != {})
-    for scope in (workflow, job):
-        environment = scope.get("env")
+    for scope in (workflow, job, job.get("container")):
+        environment = scope.get("env") if isinstance(scope, Map) else None
         for value in environment.values() if isinstance(environment, Map) else ():
             if isinstance(value, Text) and _SECRET.search(as_written(value)):
                 yield Fact(Is.AMBIENT_SECRET, "a secret is in the environment of every step", value.span)
