@@ -211,6 +211,9 @@ NETWORKS = [
     ),
 ]
 MOUNTS = [
+    case(
+        "an image as a volume", {"/scratch": "{type: image, source: a, target: /a}"}, no="pinned-components"
+    ),
     case("cached is writable", {SCRATCH: "[./a:/a:cached]"}, **PATH),
     case("read-only", {SCRATCH: "[./a:/a:ro]"}, unsure="host-paths"),
     case("long form", {SCRATCH: "[{type: bind, source: a, target: /a}]"}, **PATH),
@@ -286,6 +289,26 @@ def test_errors(edits, message, line):
     with pytest.raises(InputError, match=message) as raised:
         read("compose", edits)
     assert raised.value.span.line == line
+
+
+@pytest.mark.parametrize(
+    ("edits", "control", "line"),
+    [
+        ({"[ALL]": "[]"}, controls.CAPABILITIES, 6),
+        ({'["no-new-privileges:true"]': "[]"}, controls.ESCALATION, 7),
+        ({"network_mode: none": "networks: []"}, controls.EGRESS, 8),
+    ],
+)
+def test_an_empty_list_is_reported_at_its_own_line(edits, control, line):
+    verdict = read("compose", edits).verdicts[control]
+    assert (verdict.outcome, verdict.span.line) == ("contradicted", line)
+
+
+@pytest.mark.parametrize("dropped", ["[]", "[NET_RAW]"])
+def test_an_unread_base_may_add_to_a_list(dropped):
+    edits = {"[ALL]": dropped, '["no-new-privileges:true"]': "[]", "# service": "extends: $BASE"}
+    verdicts = read("compose", edits).verdicts
+    assert verdicts[controls.CAPABILITIES].outcome == verdicts[controls.ESCALATION].outcome == "cannot-tell"
 
 
 def test_the_environment_is_never_read(monkeypatch):

@@ -34,7 +34,7 @@ def network_facts(project: Project, service: Map, depth: int = 0) -> Iterator[Fa
 
 def networks_of(service: Map) -> list[Text]:
     if not (written := fields.get(service, "networks")):
-        return [text_at("default", service.span)]
+        return [text_at("default", service.key_span("networks"))]
     names = fields.as_mapping(as_entries(written), "`networks`")
     bounds.at_most(bounds.NETWORKS, len(names), "networks in one service", written.span)
     chosen = (value if is_unset(value) and is_unset(key) else key for key, value in names.items())

@@ -47,7 +47,7 @@ def privilege_facts(project: Project, service: Map) -> Iterator[Fact]:
             yield from depending_on(mode, c.HOST_SHARING, _namespace(project, key, mode, set()))
     yield from _devices(service)
     dropped, added = fields.texts(service, "cap_drop"), fields.texts(service, "cap_add")
-    yield from capability_facts(dropped, added, service.span)
+    yield from capability_facts(dropped, added, service.key_span("cap_drop"))
     yield from _security_options(project, service)
     yield from fields.switch(
         fields.text(service, "read_only"),
@@ -140,7 +140,8 @@ def _options_in_order(project: Project, service: Map, options: list[Text]) -> It
         elif key in _OPTION_CONTROLS:
             last[key] = value
     if "no-new-privileges" not in last and blank is None:
-        yield Fact(Is.MAY_ESCALATE, "`no-new-privileges` is not set, and is off by default", service.span)
+        reason = "`no-new-privileges` is not set, and is off by default"
+        yield Fact(Is.MAY_ESCALATE, reason, service.key_span("security_opt"))
     if "seccomp" not in last:
         yield Fact(Is.SYSCALL_ALLOWLIST, "a stock engine applies its default seccomp profile", service.span)
     for name, value in [*last.items(), *(("label", label) for label in labels)]:

@@ -47,8 +47,10 @@ def service_facts(project: Project, name: str, service: Map) -> Iterator[Fact]:
         if isinstance(entry, Map) and (base := entry.get(UNREAD_BASE)) is not None:
             yield unknown(c.SANDBOX, "`extends` names a service that is chosen or kept elsewhere", base.span)
     if UNREAD_BASE in service:
-        # What the service leaves out may be set in that base.
-        facts = [fact for fact in facts if fact.span != service.span]
+        # What the service leaves out may be set in that base, whose lists are added to its own.
+        left_out = [service.span, *map(service.key_span, ("cap_drop", "security_opt", "networks"))]
+        left_out += [name.span for name in fields.texts(service, "cap_drop")]
+        facts = [fact for fact in facts if fact.span not in left_out]
     yield from facts
 
 
@@ -59,6 +61,9 @@ def _images(service: Map) -> Iterator[Fact]:
         yield from image_facts(image)
     else:
         yield unknown(c.PINNED, "these files name no image for it", service.span)
+    for mount in fields.items(service, "volumes"):
+        if isinstance(mount, Map) and mount.get("type") == "image":
+            yield from image_facts(fields.required_text(mount, "source", "this volume"))
     for hook in fields.mappings(service, "pre_start"):
         if image := fields.text(hook, "image"):
             yield from image_facts(image)
