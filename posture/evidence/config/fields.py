@@ -128,8 +128,10 @@ def switch(
 
 
 def unread_keys(parent: Map, known: Collection[str], about: Collection[str]) -> Iterator[Fact]:
-    """A key from a newer version of the format could change anything in `about`."""
-    strangers = [key for key in parent if key not in known and not key.startswith("x-")]
+    """A key from a newer version of the format could change anything in `about`, unless it is null."""
+    strangers = [
+        key for key in parent if key not in known and not key.startswith("x-") and not is_null(parent[key])
+    ]
     for key in strangers[:_MOST_UNKNOWN_KEYS]:
         match = nearest(key, known, 0.8)
         hint = f" (did you mean `{match}`?)" if match else ""

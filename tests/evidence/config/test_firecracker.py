@@ -3,6 +3,7 @@ import pytest
 from tests.evidence.config.support import EVERYTHING, assert_changes, case
 
 CASES = [
+    case("an unknown key that is null", {'"drives"': '"new-device": null, "drives"'}),
     case("an interface", {"[],": '[{"host_dev_name": "tap0"}],'}, unsure="network"),
     case("a vsock", {"null": '{"guest_cid": 3}'}, unsure="network socket"),
     case("writable by default", {', "is_read_only": true': ""}, no="read-only-base"),
