@@ -12,6 +12,7 @@ from posture.publish.defaults import SITE_NAME, mkdocs_yml
 from posture.reading.dates import parse_date
 from posture.reading.errors import InputError
 from posture.reading.files import DiskFiles, from_native, to_native
+from posture.reading.suggest import shown
 from posture.reference.schemas import schema_text
 from posture.reference.setup import Setup, setup_around
 from posture.scaffold import advice
@@ -19,7 +20,7 @@ from posture.scaffold.draft import Acceptor, Draft, id_from, target_id
 from posture.scaffold.sandbox import KINDS, bind, sandbox_of
 from posture.scaffold.start import Start
 from posture.spec.discovery import SETTINGS_FILE
-from posture.validation.fields import ID_PATTERN, LONGEST_ID, shown
+from posture.validation.fields import ID_PATTERN, LONGEST_ID
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

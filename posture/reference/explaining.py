@@ -8,11 +8,10 @@ from markdown_it import MarkdownIt
 
 from posture.checklist.model import Checklist, Control, Layer
 from posture.reading.errors import InputError
-from posture.reading.suggest import listed, nearest
+from posture.reading.suggest import listed, nearest, shown
 from posture.reference.entries import control_facts, controls_in, rule_facts
 from posture.report.terminal import Style, printable, table
 from posture.rules.catalog import RULES, Rule
-from posture.validation.fields import shown
 
 
 class Explainer:
