@@ -30,6 +30,19 @@ def test_a_project_with_only_specs_gets_a_site(example):
     assert {path.name for path in example.iterdir()} == {"deploy", "public", "runbook.md", "specs"}
 
 
+def test_a_surface_named_after_a_page_of_the_site_keeps_its_own(example):
+    text = (example / SPEC).read_text(encoding="utf-8")
+    folders = {"index": "", "overview": "overview/", "404": "404/"}
+    for name in folders:
+        write_files(example, {f"specs/{name}.yaml": text.replace("id: snippet-runner", f"id: {name}")})
+    result = build(example)
+    assert (result.status, result.stderr) == (0, "")
+    built = tree_of(example / "public")
+    for folder in folders.values():
+        assert b"Does the code run" in built[f"surfaces/{folder}index.html"]
+        assert f'href="../surfaces/{folder}#worker"'.encode() in built["overview/index.html"]
+
+
 def test_it_works_from_a_folder_inside_the_project(example):
     assert build(example / "deploy").status == 0
     assert (example / "public/index.html").exists()
