@@ -23,5 +23,7 @@ def parse_date(text: str) -> datetime.date:
                 f"`{text}` is not a date on the calendar", f"check the day and month; {_FIX}"
             ) from None
     if _YEAR_LAST.fullmatch(text):
-        raise InputError(f"`{text}` has the year last, where day and month could be in either order", _FIX)
+        raise InputError(
+            f"`{text}` has the year last, which is ambiguous: day and month could be in either order", _FIX
+        )
     raise InputError("this is not a date in year, month, day order", _FIX)
