@@ -1,15 +1,11 @@
 """Measures `posture check` beside check-jsonschema and libyaml, and prints a Markdown table."""
 
-import argparse
-import compileall
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from fleet import TODAY, program, report, side_by_side, write_fleet
-
-import posture
+from fleet import TODAY, program, report, side_by_side, start, write_fleet
 
 CHECK = [program("posture"), "check", "--today", TODAY]
 COMPOSE_ONLY = """
@@ -36,16 +32,16 @@ def few_specs(folder: Path, rounds: int) -> None:
     report("`check`, 3 specs", figure, "at most 0.8", ratio <= 0.8)
 
 
-def many_specs(folder: Path, larger: Path, rounds: int) -> None:
-    write_fleet(larger, 10_000)
+def many_specs(folder: Path, larger: Path, count: int, rounds: int) -> None:
+    write_fleet(larger, 10 * count)
     commands = {
         "check": (CHECK, folder),
-        "schema": (schema_check(folder, 1000), folder),
+        "schema": (schema_check(folder, count), folder),
         "libyaml": ([sys.executable, "-c", COMPOSE_ONLY], folder),
         "larger": (CHECK, larger),
     }
     ours, schema, libyaml, tenfold = side_by_side(commands, rounds).values()
-    work = "`check`, 1,000 specs"
+    work = f"`check`, {count:,} specs"
     ratio = ours.seconds / libyaml.seconds
     figure = f"{ours.seconds:.2f} s, {ratio:.1f} times libyaml's {libyaml.seconds:.2f} s"
     report(work, figure, "at most 4, aiming for 2", ratio <= 4)
@@ -59,30 +55,25 @@ def many_specs(folder: Path, larger: Path, rounds: int) -> None:
     report(work, f"{ours.megabytes:.0f} MB", "under 300 MB", ours.megabytes < 300)
     time, memory = tenfold.seconds / ours.seconds, tenfold.megabytes / ours.megabytes
     figure = f"{tenfold.seconds:.1f} s ({time:.1f} times), {tenfold.megabytes:.0f} MB ({memory:.1f} times)"
-    report("`check`, 10,000 specs", figure, "at most 12 times 1,000", max(time, memory) <= 12)
+    report(f"`check`, {10 * count:,} specs", figure, f"at most 12 times {count:,}", max(time, memory) <= 12)
 
 
-def start_up(folder: Path) -> None:
+def start_up(folder: Path, rounds: int) -> None:
     for flag in ("--help", "--version"):
         command = [sys.executable, "-X", "importtime", "-m", "posture", flag]
         imports = subprocess.run(command, check=True, capture_output=True, text=True).stderr
         heavy = [name for name in ("pydantic", "mkdocs") if name in imports]
-        seconds = side_by_side({flag: ([program("posture"), flag], folder)}, 15)[flag].seconds
+        seconds = side_by_side({flag: ([program("posture"), flag], folder)}, 5 * rounds)[flag].seconds
         figure = f"{seconds:.2f} s, importing {' and '.join(heavy) or 'neither'}"
         report(f"`{flag}`", figure, "no pydantic or MkDocs", not heavy)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    rounds = parser.parse_args().rounds
-    # An installed wheel has its bytecode, and an editable install may not.
-    compileall.compile_dir(Path(posture.__file__).parent, quiet=1)
-    print("| Work | Measured | Target | |\n|---|---|---|---|")
+    rounds, count = start(__doc__, specs=1000)
     with tempfile.TemporaryDirectory() as scratch:
         few_specs(Path(scratch, "few"), rounds)
-        many_specs(Path(scratch, "thousand"), Path(scratch, "ten-thousand"), rounds)
-        start_up(Path(scratch))
+        many_specs(Path(scratch, "many"), Path(scratch, "tenfold"), count, rounds)
+        start_up(Path(scratch), rounds)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """What the benchmarks share: a project of many specs, and timing a whole process."""
 
+import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -9,6 +11,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import posture
+
 EXAMPLE = Path(__file__).resolve().parent.parent / "tests" / "projects" / "snippet-runner"
 TODAY = "2026-12-25"
 
@@ -16,6 +20,18 @@ TODAY = "2026-12-25"
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+
+
+def start(description: str | None, specs: int) -> tuple[int, int]:
+    """Reads the rounds and the number of specs from the command line, and prints the table's heading."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--rounds", type=int, default=3, help="the median is reported")
+    parser.add_argument("--specs", type=int, default=specs, help=f"the targets are for {specs}")
+    args = parser.parse_args()
+    # An installed wheel has its bytecode, and an editable install may not.
+    compileall.compile_dir(Path(posture.__file__).parent, quiet=2)
+    print("| Work | Measured | Target | |\n|---|---|---|---|")
+    return args.rounds, args.specs
 
 
 def program(name: str) -> str:
@@ -44,10 +60,10 @@ def write_fleet(folder: Path, count: int) -> list[str]:
 
 def run_once(command: Sequence[str], folder: Path) -> Cost:
     """Wall time and peak memory. A command that fails is not a measurement."""
-    start = time.perf_counter()
+    began = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
+    seconds = time.perf_counter() - began
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{' '.join(command[:3])} ended with status {process.returncode} in {folder}")

@@ -137,7 +137,7 @@ def _gap(control: Control, answer: Answer, surface: Surface) -> str:
     parts += [prose(answer.how)] if answer.how else []
     # One link each keeps a long brief within what an issue can hold. The site has them all.
     if source := next((item for key in answer.evidence if (item := surface.evidence[key]).url), None):
-        parts.append(f"({link('source', source.url)}, {assurance.check_mark(source)})")
+        parts.append(f"({link('Citation', source.url)}: {assurance.check_mark(source)}.)")
     for seen in answer.contradictions:
         where = "A self-reported probe" if seen.source == "probe" else f"{plain(seen.file)}, line {seen.line}"
         parts.append(f"{where}: {plain(seen.reason)}")
