@@ -29,7 +29,7 @@ def load_json(source: Source) -> Any:
         raise InputError(
             f"this is not valid JSON: {error.msg[0].lower()}{error.msg[1:]}",
             "JSON allows no comments and no trailing commas, and needs double quotes",
-            source.span_at(error.pos),
+            source.span_at(_blamed(source.text, error.pos)),
         ) from None
     except (RecursionError, ValueError):
         raise InputError(
@@ -37,6 +37,14 @@ def load_json(source: Source) -> Any:
             "check that this is the file you meant",
             Span(source),
         ) from None
+
+
+def _blamed(text: str, position: int) -> int:
+    """Before Python 3.13, a trailing comma is blamed on the bracket after it."""
+    before = text[:position].rstrip()
+    return (
+        len(before) - 1 if before.endswith(",") and text[position : position + 1] in ("}", "]") else position
+    )
 
 
 def span_of_key(source: Source, key: str, occurrence: int = 1) -> Span:

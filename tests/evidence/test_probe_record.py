@@ -71,7 +71,7 @@ def test_a_record_saved_by_another_editor_reads_the_same(tmp_path, encoding):
     ("content", "message", "line"),
     [
         ("", "empty", 1),
-        ('{\n"format": 1,\n}', "not valid JSON", 3),
+        ('{\n"format": 1,\n}', "not valid JSON", 2),
         ('{"date": 1,\n"date": 2}', "written twice", 2),
         ([], "not a probe record", 1),
         ({"format": 1, "controls": {}}, "not a probe record", 1),

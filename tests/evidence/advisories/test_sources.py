@@ -79,7 +79,7 @@ def test_a_single_value_where_a_list_is_expected(tmp_path):
     ("content", "message", "line"),
     [
         ("", "empty", 1),
-        ('{\n"id": "A-1",\n}', "not valid JSON", 3),
+        ('{\n"id": "A-1",\n}', "not valid JSON", 2),
         ('{"id": "A-1",\n"id": "A-2"}', "written twice", 2),
         ("{\n<<<<<<< ours\n", "merge-conflict", 2),
         (b'{\n"id": "caf\xe9"}', "legacy encoding", 2),
