@@ -10,7 +10,7 @@ from posture.reading.json_data import load_json
 from posture.reading.source import Source, Span
 from posture.reading.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]\n]|[^\s"{}\[\],:]+')
+_TOKEN = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|[{}\[\]\n]|[^\s"{}\[\],:]+')
 
 
 def load_json_tree(source: Source) -> Node:

@@ -72,10 +72,6 @@ def read_config(
     )
 
 
-def list_targets(files: Files, format: str, paths: Sequence[str]) -> list[str]:
-    return _load(format, Inputs(files, paths, {})).targets()
-
-
 def _load(format: str, inputs: Inputs) -> Config:
     if format not in FORMATS:
         raise InputError(

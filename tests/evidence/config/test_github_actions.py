@@ -1,6 +1,6 @@
 import pytest
 
-from posture.evidence.config import controls, list_targets
+from posture.evidence.config import SeveralTargetsError, controls, read_config
 from tests.evidence.config.support import EVERYTHING, MemoryFiles, assert_changes, case, fixture, read
 
 IMAGE = f"example.org/test@sha256:{'a' * 64}"
@@ -128,4 +128,6 @@ def test_a_job_container_opens_the_boundary():
 
 def test_one_id_in_two_workflows():
     files = MemoryFiles(dict.fromkeys(["a.yml", "b.yml"], fixture("github-actions")))
-    assert list_targets(files, "github-actions", ["a.yml", "b.yml"]) == ["a.yml/test", "b.yml/test"]
+    with pytest.raises(SeveralTargetsError) as several:
+        read_config(files, "github-actions", ["a.yml", "b.yml"])
+    assert several.value.targets == ["a.yml/test", "b.yml/test"]

@@ -3,11 +3,10 @@ import json
 import pytest
 import yaml
 
-from posture.evidence.config import controls, list_targets
+from posture.evidence.config import controls
 from posture.reading.errors import InputError
 from tests.evidence.config.support import (
     EVERYTHING,
-    MemoryFiles,
     assert_changes,
     case,
     fixture,
@@ -261,7 +260,7 @@ def test_policies_select_the_pods_labels_and_not_its_owners():
 def test_one_name_in_two_namespaces_means_both():
     twin = {**POD, "metadata": {"name": "run", "namespace": "b"}, "spec": {**POD["spec"], "hostIPC": True}}
     text = yaml.safe_dump_all([POD, twin])
-    assert list_targets(MemoryFiles({"a": text}), "kubernetes", ["a"]) == ["Pod/run"]
+    assert read("kubernetes", text=text).target == "Pod/run"
     assert outcomes(read("kubernetes", text=text))[controls.HOST_SHARING] == "contradicted"
 
 

@@ -12,7 +12,8 @@ from posture.reading.tree import Text
 _NAME = "[A-Za-z_][A-Za-z0-9_]*"
 _TOKEN = re.compile(rf"\$\$|\$({_NAME})|\$\{{({_NAME})(\}}|:?[-+?])|\$\{{|[{{}}]")
 _ASSIGNMENT = re.compile(rf"^[ \t]*+(?:export[ \t]++)?({_NAME})[ \t]*+[=:][ \t]*+(.*)", re.MULTILINE)
-_SIMPLE_VALUE = re.compile(r"""'([^']*+)'.*|"([^"$\\]*+)".*|((?:[^'"$ ]| (?!#))*+)(?: #.*)?""")
+# Groups repeat inside `(?>...)`, because `(...)*+` can match wrongly before Python 3.11.5.
+_SIMPLE_VALUE = re.compile(r"""'([^']*+)'.*|"([^"$\\]*+)".*|((?>(?:[^'"$ ]++| (?!#))*))(?: #.*)?""")
 
 
 def interpolate(

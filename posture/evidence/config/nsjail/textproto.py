@@ -13,7 +13,7 @@ from posture.reading.tree import Map, Node, Seq, is_null, map_at, seq_at, text_a
 
 _TOKEN = re.compile(
     r"""(?P<skip>[ \t\r\f\v]+|\#.*)|(?P<newline>\n)
-    |(?P<string>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')
+    |(?P<string>"(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)')
     |(?P<word>[-+.0-9A-Za-z_]+)|(?P<mark>[{}<>\[\]:,;])|(?P<stray>.)""",
     re.VERBOSE,
 )

@@ -10,14 +10,14 @@ from posture.evidence.config.systemd.unit import Unit, is_boolean, is_false
 from posture.reading.tree import Text
 
 _NONZERO = r"(?=[^1-9]*+[1-9])"
-_NUMBER = r"[0-9]{1,18}+(?:\.[0-9]{1,18}+)?+"
+_NUMBER = r"[0-9]{1,18}+(?>(?:\.[0-9]{1,18}+)?)"
 _SHARE = r"[0-9]{1,2}(?:\.[0-9]{1,2})?%|100(?:\.00?)?%"
 _BYTES = r"[0-9]{1,18} *+B?|[0-9]{1,12}(?:\.[0-9]{1,3})? *+[KM]|[0-9]{1,6}(?:\.[0-9]{1,9})? *+[GT]"
 _SIZE = re.compile(rf"{_NONZERO}(?:{_BYTES}|[0-9]{{1,9}}G *+[0-9]{{1,9}}M|{_SHARE})|infinity|")
 _QUOTA = re.compile(rf"{_NONZERO}[0-9]{{1,7}}(?:\.[0-9]{{1,2}})?%|")
 _TASKS = re.compile(rf"{_NONZERO}(?:[1-9][0-9]{{0,17}}|{_SHARE})|infinity|")
 _TIME_UNIT = "usec|us|msec|ms|seconds?|sec|s|minutes?|min|months?|m|hours?|hr|h|days?|d|weeks?|w|M|years?|y"
-_TIME = re.compile(rf"(?:{_NUMBER} *+(?:{_TIME_UNIT})?+ *+)++|infinity")
+_TIME = re.compile(rf"(?>(?:{_NUMBER} *+(?>(?:{_TIME_UNIT})?) *+)+)|infinity")
 _TYPES = ("simple", "exec", "forking", "oneshot", "dbus", "notify", "notify-reload", "idle")
 
 

@@ -14,7 +14,7 @@ from posture.reading.tree import Text, text_at
 _PLACEHOLDER = re.compile(
     r"\{\{([^{}]++)\}\}|\$\{(\w+)\}|\{(\w+)\}|(?<![\w-])@([A-Za-z_]\w*+)@|<%=([^%]++)%>|\$(\w+)|(%[A-Za-z])"
 )
-_WORD = re.compile(r"""(?:[^\s"'\\]|\\.|"[^"]*+"|'[^']*+')++""")
+_WORD = re.compile(r"""(?>(?:[^\s"'\\]|\\.|"[^"]*+"|'[^']*+')+)""")
 _TRUE = frozenset({"1", "yes", "y", "true", "t", "on"})
 _FALSE = frozenset({"0", "no", "n", "false", "f", "off"})
 _OLD_NAMES = {
