@@ -69,7 +69,7 @@ controls:
     nist_800_53: [SI-10]
 
   intake.no-early-execution:
-    title: Nothing runs before the sandbox
+    title: Guard against running code early
     question: >-
       Is it certain that nothing submitted (install hooks, tool config, PR text) runs before or
       outside the sandbox?
@@ -164,7 +164,7 @@ controls:
       - "Chromium, The Rule of 2: High Privilege"
 
   boundary.fail-closed:
-    title: Fails closed
+    title: Failing closed
     question: If the sandbox cannot be set up in full, is the job refused?
     level: must
     applies_to: [browser, runtime, host]
@@ -179,7 +179,7 @@ controls:
       - "Compare Kubernetes documentation, multi-tenancy: network policies are ignored without a network plugin that supports them"
 
   privilege.non-root:
-    title: Not root on the host
+    title: Non-root account on the host
     question: Does the code run as an account that is not root on the host?
     level: must
     applies_to: [parse, runtime, host]
@@ -197,7 +197,7 @@ controls:
       - "Firecracker, production host setup: Jailer Configuration"
 
   privilege.no-host-sharing:
-    title: No privileged mode or host namespaces
+    title: Ban on privileged mode and host namespaces
     question: Are privileged mode, host PID/IPC/network namespaces and raw devices all off?
     level: must
     applies_to: [host]
@@ -213,7 +213,7 @@ controls:
       - "Kubernetes Pod Security Standards: privileged containers, host namespaces"
 
   privilege.capabilities:
-    title: Capabilities dropped
+    title: Dropping of capabilities
     question: Are all Linux capabilities dropped, with a reason for each one added back?
     level: must
     applies_to: [host]
@@ -230,7 +230,7 @@ controls:
       - "Kubernetes Pod Security Standards: capabilities, restricted profile"
 
   privilege.no-escalation:
-    title: No privilege escalation
+    title: Block on privilege escalation
     question: Is gaining privilege through setuid files or sudo blocked?
     level: must
     applies_to: [host]
@@ -261,7 +261,7 @@ controls:
       - "Kubernetes Pod Security Standards: AppArmor, SELinux"
 
   filesystem.host-paths:
-    title: Host files hidden
+    title: Hiding of host files
     question: Are host paths hidden, apart from a listed few that are read-only?
     level: must
     applies_to: [parse, runtime, host]
@@ -278,7 +278,7 @@ controls:
       - "Wasmtime, security: Filesystem Access"
 
   filesystem.no-control-socket:
-    title: No control sockets
+    title: Separation from control sockets
     question: Is every runtime, VMM or orchestrator control endpoint out of reach?
     level: must
     applies_to: [runtime, host]
@@ -329,7 +329,7 @@ controls:
       - "Firecracker, snapshot documentation"
 
   filesystem.cache-separation:
-    title: No cache poisoning
+    title: Guard against cache poisoning
     question: Is it impossible for a run to write a cache or image that another run trusts?
     level: must
     applies_to: [runtime, host]
@@ -346,7 +346,7 @@ controls:
       - "GitHub Actions, secure use reference: untrusted code checkout"
 
   network.egress-default-deny:
-    title: Outbound traffic denied by default
+    title: Default block on outbound traffic
     question: Is outbound traffic refused unless listed, by something outside the sandbox?
     level: must
     applies_to: [browser, runtime, host]
@@ -364,7 +364,7 @@ controls:
       - "UK AI Security Institute, sandboxing toolkit: Network Isolation"
 
   network.no-internal-reach:
-    title: No reach into internal networks
+    title: Block on internal networks
     question: Are private ranges, host services and other sandboxes unreachable?
     level: must
     applies_to: [runtime, host]
@@ -382,7 +382,7 @@ controls:
       - "OWASP Docker Security Cheat Sheet: rule 5"
 
   network.no-metadata:
-    title: Cloud metadata blocked
+    title: Block on cloud metadata
     question: Is the cloud instance metadata service blocked?
     level: must
     applies_to: [runtime, host]
@@ -497,7 +497,7 @@ controls:
       - "Firecracker, production host setup: Disk, Log files, 8250 Serial Device"
 
   resources.deadline:
-    title: Deadline enforced from outside
+    title: Outside deadline
     question: Does something outside the sandbox end a run that overstays?
     level: must
     applies_to: [parse, runtime, host]
@@ -513,7 +513,7 @@ controls:
       - "Firecracker, production host setup: Logging and signal handlers (watchdog)"
 
   data.no-ambient-secrets:
-    title: No ambient secrets
+    title: Separation from platform secrets
     question: >-
       Is the sandbox free of platform credentials in its environment, files and auto-mounted tokens?
     level: must
@@ -547,7 +547,7 @@ controls:
       - "GitHub Actions, secure use reference: secrets, OpenID Connect"
 
   data.untrusted-output:
-    title: Output treated as untrusted
+    title: Safe handling of output
     question: >-
       Are logs, reports and artifacts validated or escaped before a person or trusted system uses
       them?
@@ -567,7 +567,7 @@ controls:
       - "GitHub Actions, secure use reference: untrusted code checkout"
 
   data.side-channels:
-    title: Side channels addressed
+    title: Handling of side channels
     question: Are CPU and memory side channels either mitigated or accepted in writing?
     level: should
     applies_to: [browser, runtime, host]
@@ -633,7 +633,7 @@ controls:
       - "GitHub Actions, secure use reference: self-hosted runners"
 
   platform.config-enforced:
-    title: Configuration guarded against drift
+    title: Guard against configuration drift
     question: Is a weakening of the sandbox config rejected, or at least caught against this spec?
     level: should
     applies_to: [parse, browser, runtime, host]
@@ -666,7 +666,7 @@ controls:
       - "Compare UK AI Security Institute, sandboxing toolkit: Logging and monitoring"
 
   detection.denied-attempts:
-    title: Blocked attempts reviewed
+    title: Review of blocked attempts
     question: Are blocked syscalls, connections and sandbox crashes recorded and looked at?
     level: should
     applies_to: [browser, runtime, host]
@@ -684,7 +684,7 @@ controls:
       - "Inspect Kubernetes sandbox, security documentation: Cilium"
 
   detection.out-of-reach:
-    title: Sensors and logs out of reach
+    title: Protection of sensors and logs
     question: >-
       Are sensors and logs beyond the reach of code that has escaped, and kept for as long as any
       claim covers?
@@ -700,7 +700,7 @@ controls:
     attack: [T1070, T1562.001]
 
   detection.alert-routing:
-    title: Alerts reach a responder
+    title: Alert routing to a responder
     question: >-
       Does an alert reach a named responder within a stated time, and does a silent sensor alert
       too?
@@ -714,7 +714,7 @@ controls:
     attack: [T1562.006]
 
   detection.tested:
-    title: Detection tested end to end
+    title: End-to-end detection drills
     question: When did a harmless staged event last travel all the way from sensor to responder?
     level: must
     applies_to: [parse, browser, runtime, host]

@@ -250,7 +250,7 @@ def test_a_tested_answer_says_that_the_record_is_self_reported(example):
 
     write_files(example, {"probe.json": probe_record({"privilege.capabilities": ("holds", "None is held.")})})
     text = text_after(example, cite_probe)
-    assert "Capabilities dropped (Worker) tested" in text
+    assert "Dropping of capabilities (Worker) tested" in text
     assert "Confirmed by a probe record, unsigned and self-reported: None is held." in text
 
 
