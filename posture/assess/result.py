@@ -25,6 +25,8 @@ EvidenceState: TypeAlias = Literal["checked", "unchecked", "stale", "broken"]
 AdvisoryCoverage: TypeAlias = Literal["no-component", "not-checked", "incomplete", "no-record", "checked"]
 DepthConcern: TypeAlias = Literal["no-boundary", "single-barrier"]
 
+_CONTROLS_THAT_OPEN = ("privilege.no-host-sharing", "filesystem.no-control-socket")
+
 
 class AssessedEvidence(NamedTuple):
     """Known by `surface` and `id` together, since an inherited answer cites its own surface's evidence."""
@@ -212,6 +214,17 @@ class AssessedEnvironment(NamedTuple):
     @property
     def environment_class(self) -> EnvironmentClass:
         return self.merged.environment_class
+
+    @property
+    def openings(self) -> list[Verdict]:
+        """Why each config that opens its boundary does so."""
+        configs = (each.config for each in self.boundaries.values())
+        return [config.opening for config in configs if config and config.opening]
+
+    @property
+    def withholds_openings(self) -> bool:
+        """An open boundary is always shown, but why its config opens it is a verdict on a control."""
+        return any(map(self.withholds, _CONTROLS_THAT_OPEN))
 
     def withholds(self, key: str) -> bool:
         """Whether this control, or for `layer.*` and `control-gap` a gap that it covers, is withheld."""

@@ -44,7 +44,7 @@ def changes_markdown(changes: Sequence[Change], revision: str, *, is_complete: b
 def _table(changes: Sequence[Change], budget: int) -> str:
     lines = ["| Where | Change | Line |", "|---|---|---|"]
     for count, change in enumerate(changes):
-        reason = f"<br>{_plain(change.reason)}" if change.reason else ""
+        reason = f"<br>{_plain(change.public_reason)}" if change.public_reason else ""
         line = _code(f"{change.span.path}:{change.span.line}") if change.span else ""
         row = f"| {_code(_where(change))} | {_what(change, _code)}{reason} | {line} |"
         budget -= len(row)

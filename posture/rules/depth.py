@@ -22,7 +22,7 @@ def too_few_barriers(scope: EnvironmentScope) -> Iterator[Finding]:
         message = f"code {runs} in {environment.id}, {_why_none(environment)}"
         fix = "find out what holds it" if environment.depth is None else "put a boundary around it"
     message, fix, is_accepted = scope.acceptable(message, fix, rule, environment.depth_acceptance)
-    openings = (each.config.opening for each in environment.boundaries.values() if each.config)
+    openings = environment.openings
     yield scope.finding(
         rule,
         message,
@@ -30,7 +30,8 @@ def too_few_barriers(scope: EnvironmentScope) -> Iterator[Finding]:
         scope.span_of(environment.merged.boundaries_place),
         subject="depth",
         is_note=is_accepted,
-        related=tuple((opening.span, opening.reason) for opening in openings if opening),
+        related=tuple((opening.span, opening.reason) for opening in openings),
+        withheld=bool(openings) and environment.withholds_openings,
     )
 
 

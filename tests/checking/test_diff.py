@@ -219,6 +219,20 @@ def test_markdown_omits_what_either_revision_hides_but_still_fails(project, edit
     assert secret in diff(project).stdout
 
 
+def test_markdown_omits_a_reason_that_a_withheld_verdict_shares(project):
+    edit(
+        project / SPEC,
+        "filesystem.no-control-socket:",
+        "filesystem.no-control-socket:\n        withheld: true",
+    )
+    edit(project / COMPOSE, "cpus: 1", "cpus: 1\n    use_api_socket: true")
+    comment = diff(project, "--format", "markdown").stdout
+    assert "`holding` -> `open`" in comment
+    assert "network.no-metadata" in comment
+    assert "socket" not in comment
+    assert "use_api_socket" in diff(project).stdout
+
+
 def test_markdown_leads_with_weakenings_and_keeps_a_configs_text_inert(project):
     edit(project / SPEC, "status: planned", "status: enforced")
     edit(project / COMPOSE, "cpus: 1", "cpus: 1\n    volumes: ['/a/@team|<b>[x](y):/x']")

@@ -115,3 +115,15 @@ def test_mistakes_give_nothing_away(example, old, new, secret):
     edit(example / SPEC, old, new)
     assert secret in output(example, "text").stdout
     assert secret not in output(example, "github").stdout
+
+
+def test_why_a_boundary_is_open_is_left_out_if_that_control_is_withheld(example):
+    edit(example / "deploy/compose.yaml", "cpus: 1", "cpus: 1\n    use_api_socket: true")
+    assert "use_api_socket" in json.dumps(results(example))
+    edit(
+        example / SPEC,
+        "filesystem.no-control-socket:",
+        "filesystem.no-control-socket:\n        withheld: true",
+    )
+    assert "single-barrier" in [result["ruleId"] for result in results(example)]
+    assert "use_api_socket" not in json.dumps(results(example))

@@ -26,6 +26,8 @@ class Change(NamedTuple):
     """In the work tree."""
     reason: str | None
     private: bool
+    public_reason: str | None
+    """The reason, unless it is also the verdict on a withheld control."""
 
     def as_json(self) -> dict[str, str | int | None]:
         keys = ("direction", "surface", "environment", "subject", "aspect", "before", "after", "reason")
@@ -39,6 +41,7 @@ class Recorder:
     surface: str | None = None
     environment: str | None = None
     private: bool = False
+    withheld_reasons: frozenset[str] = frozenset()
     doubts_gains: bool = False
     """One side saw less than the other, so what looks stronger may only be better or worse known."""
 
@@ -74,10 +77,9 @@ class Comparison(Generic[_Value]):
             return
         to = self.recorder
         direction = "neutral" if direction == "stronger" and to.doubts_gains else direction
-        what = (self.subject, aspect, before, after)
-        to.changes.append(
-            Change(direction, to.surface, to.environment, *what, self.span, self.reason, to.private)
-        )
+        what = (self.subject, aspect, before, after, self.span, self.reason)
+        public_reason = None if self.reason in to.withheld_reasons else self.reason
+        to.changes.append(Change(direction, to.surface, to.environment, *what, to.private, public_reason))
 
     def rank(
         self, aspect: str, shown: Callable[[_Value], object], strength: Callable[[_Value], float]

@@ -1,5 +1,8 @@
 """Changes within one environment: its class, depth, assets and probe records."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from posture.assess.result import AssessedEnvironment, AssessedEvidence, AssessedSurface, NamedAsset
 from posture.checking.diff.answers import compare_answers
 from posture.checking.diff.boundaries import compare_boundaries
@@ -18,6 +21,7 @@ def compare_environments(
         )
     was_unread = any(before.merged.damage) or any(each.config_problem for each in before.boundaries.values())
     recorder = recorder.doubting_gains(was_unread or bool(records[0].keys() - records[1].keys()))
+    recorder = replace(recorder, withheld_reasons=frozenset(_withheld_reasons(before, after)))
 
     _compare_class(before, after, checklist, recorder)
     _compare_depth(before, after, recorder)
@@ -36,6 +40,16 @@ def note_new_environment(surface: AssessedSurface, new: AssessedEnvironment, rec
             _note_reach(name, None, asset, recorder)
 
 
+def _withheld_reasons(before: AssessedEnvironment, after: AssessedEnvironment) -> Iterator[str]:
+    """One line of a config can be the reason for several verdicts, a withheld one among them."""
+    if before.withholds_openings or after.withholds_openings:
+        yield from (opening.reason for opening in after.openings)
+    for boundary in after.boundaries.values():
+        for control, verdict in boundary.config.verdicts.items() if boundary.config else ():
+            if before.withholds(control) or after.withholds(control):
+                yield verdict.reason
+
+
 def _compare_class(
     before: AssessedEnvironment, after: AssessedEnvironment, checklist: Checklist, recorder: Recorder
 ) -> None:
@@ -51,9 +65,7 @@ def _compare_class(
 
 def _compare_depth(before: AssessedEnvironment, after: AssessedEnvironment, recorder: Recorder) -> None:
     direction = by_rank(before.depth or 0, after.depth or 0)
-    openings = [
-        each.config.opening for each in after.boundaries.values() if each.config and each.config.opening
-    ]
+    openings = after.openings
     span = openings[0].span if openings and direction == "weaker" else after.place.key_span("boundaries")
     depth = recorder.about("depth", before.depth, after.depth, span)
     depth.note("setting", lambda each: "unknown" if each is None else each, direction)

@@ -7,8 +7,6 @@ from posture.publish import view
 from posture.publish.selection.answers import public_acceptance
 from posture.publish.selection.evidence import Citations, key_in
 
-_CONTROLS_THAT_OPEN = ("privilege.no-host-sharing", "filesystem.no-control-socket")
-
 
 def public_assets(assets: Iterable[NamedAsset], surface: str) -> tuple[view.Asset, ...]:
     return tuple(
@@ -61,10 +59,8 @@ def _open_reason(assessed: AssessedBoundary, environment: AssessedEnvironment) -
     opening = assessed.config.opening if assessed.config else None
     if opening is None or assessed.boundary.bypassed:
         return assessed.boundary.bypassed
-    # The boundary is drawn open whatever is withheld, but the reason is a verdict on one of these.
-    answers = (environment.answers.get(control) for control in _CONTROLS_THAT_OPEN)
-    is_withheld = any(answer and answer.withheld for answer in answers)
-    return "Its configuration leaves it open" + ("." if is_withheld else f": {opening.reason.rstrip('.')}.")
+    reason = "" if environment.withholds_openings else f": {opening.reason.rstrip('.')}"
+    return f"Its configuration leaves it open{reason}."
 
 
 def _advisory(found: BoundaryAdvisory) -> view.Advisory:
