@@ -64,7 +64,9 @@ def tally_words(items: Collection[Evidence]) -> str:
     sentences = [f"This page cites {counted(len(items), 'piece')} of evidence."]
     if sources:
         verified = sum(item.state == "checked" for item in sources)
-        sentences.append(f"Citations verified against their repositories: {verified} of {len(sources)}.")
+        sentences.append(
+            f"Citations verified in their repository or a clone of it: {verified} of {len(sources)}."
+        )
     if moved := sum(item.at_head in _AT_HEAD for item in sources):
         sentences.append(f"Cited passages that have since changed or gone: {moved}.")
     if broken := sum(item.state == "broken" for item in items):
