@@ -11,7 +11,7 @@ from posture.assess.result import (
     AssessedEvidence,
     Observation,
 )
-from posture.checklist.model import Checklist, wildcard_of
+from posture.checklist.model import Checklist, keys_accepting
 from posture.spec.merging import MergedAnswer, MergedEnvironment
 from posture.spec.vocabulary import GAPS, Assurance
 
@@ -95,7 +95,7 @@ class AnswerJudge:
             tested_by,
             tuple(contradictions),
             None if is_gap else refuted_by,
-            first_of((control, wildcard_of(control), "control-gap"), self._acceptances) if is_gap else None,
+            first_of(keys_accepting(control), self._acceptances) if is_gap else None,
         )
 
     def _observed(self, control: str, outcome: str, further: Sequence[AssessedEvidence]) -> list[Observation]:

@@ -53,6 +53,11 @@ def assess_claim(
     )
 
 
+def duration_words(years: float) -> str:
+    amount, unit = (round(years, 1), "year") if years >= 0.1 else (round(years * DAYS_PER_YEAR), "day")
+    return f"{amount:g} {unit}{'' if amount == 1 else 's'}"
+
+
 def _objection_to(found: AssessedDetection, boundaries: Mapping[str, AssessedBoundary]) -> str | None:
     # An open outermost boundary stops nothing, so the last one that holds must be watched as well.
     holding = [name for name, boundary in boundaries.items() if not boundary.is_open]

@@ -85,8 +85,7 @@ class EvidenceIndex:
 
     def _with_probe(self, evidence: AssessedEvidence, item: ProbeEvidence) -> AssessedEvidence:
         record = read_probe_record(self._project.files, item.path)
-        age = (self._project.today - record.date).days
-        if age < 0:
+        if record.date > self._project.today:
             problem = InputError(
                 f"the probe record is dated {record.date}, which is in the future",
                 "check the clock, and run the probe again",
@@ -94,5 +93,5 @@ class EvidenceIndex:
             )
             # It stays attached, since a refutation stands whatever the date.
             return evidence._replace(state="broken", problem=problem, probe=record)
-        state: EvidenceState = "stale" if age > self._project.settings.review_days else "checked"
+        state: EvidenceState = "stale" if self._project.is_stale(record.date) else "checked"
         return evidence._replace(state=state, date=record.date, probe=record)

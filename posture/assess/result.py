@@ -1,10 +1,10 @@
 """The assessment of a project. It holds private text too, so publish only through the public view."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
-from posture.checklist.model import Control, EnvironmentClass, wildcard_of
+from posture.checklist.model import Control, EnvironmentClass, keys_accepting
 from posture.evidence.advisories import AdvisoryMatch
 from posture.evidence.citations.record import CitationCheck
 from posture.evidence.config import ConfigReport
@@ -231,7 +231,7 @@ class AssessedEnvironment(NamedTuple):
         if key in self.answers:
             return self.answers[key].withheld
         gaps = (control for control, answer in self.answers.items() if answer.withheld and answer.is_gap)
-        return any(key in (wildcard_of(control), "control-gap") for control in gaps)
+        return any(key in keys_accepting(control) for control in gaps)
 
 
 class AssessedSurface(NamedTuple):
@@ -248,6 +248,16 @@ class AssessedSurface(NamedTuple):
     def id(self) -> str:
         return self.spec.id
 
+    def used_files(self) -> Iterator[str]:
+        """The cited files, probe records and configs that its check read or looked for."""
+        for evidence in self.evidence.values():
+            if evidence.item.kind == "file" or evidence.item.kind == "probe":
+                yield evidence.item.path
+        for environment in self.environments.values():
+            for each in environment.boundaries.values():
+                yield from each.boundary.config.files if each.boundary.config else ()
+                yield from each.config.paths if each.config else ()
+
 
 class Assessment(NamedTuple):
     project: Project
@@ -255,3 +265,8 @@ class Assessment(NamedTuple):
     """In the order of their paths. Ids are unique among the sound ones."""
     findings: tuple[Finding, ...]
     """Problems met while reading and resolving. The rules add the rest."""
+
+
+def key_in(surface: str, entry: NamedAsset | AssessedEvidence) -> str:
+    """How `surface` knows an asset or a piece of evidence, which it may have inherited."""
+    return entry.id if entry.surface == surface else f"{entry.surface}/{entry.id}"

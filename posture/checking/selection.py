@@ -30,7 +30,9 @@ def narrowed(
     advisories = tuple(os.path.join(checked.files.identity(path), "") for path in settings.advisories)
     is_everything = any(map(is_named, shared)) or any(prefix.startswith(advisories) for prefix in prefixes)
     surfaces = [
-        each for each in checked.assessment.surfaces if is_everything or any(map(is_named, _files_of(each)))
+        each
+        for each in checked.assessment.surfaces
+        if is_everything or any(map(is_named, (each.spec.path, *each.used_files())))
     ]
     specs = {surface.spec.path for surface in surfaces}
     ids = {surface.id for surface in surfaces}
@@ -51,17 +53,6 @@ def narrowed(
             "name a spec, a folder or a file that a spec uses; for another project, use `-C DIR`",
         )
     return kept, surfaces
-
-
-def _files_of(surface: AssessedSurface) -> Iterator[str]:
-    yield surface.spec.path
-    for evidence in surface.evidence.values():
-        if evidence.item.kind == "file" or evidence.item.kind == "probe":
-            yield evidence.item.path
-    for environment in surface.environments.values():
-        for boundary in environment.boundaries.values():
-            yield from boundary.config.paths if boundary.config else ()
-            yield from boundary.boundary.config.files if boundary.boundary.config else ()
 
 
 def _inherited_files(surface: AssessedSurface, checked: CheckedProject) -> Iterator[str]:

@@ -72,5 +72,10 @@ def layer_of(control_id: str) -> str:
     return control_id.partition(".")[0]
 
 
+def keys_accepting(control_id: str) -> tuple[str, str, str]:
+    """The keys under `accepted` that cover a gap in this control, most specific first."""
+    return control_id, wildcard_of(control_id), "control-gap"
+
+
 def wildcard_of(control_id: str) -> str:
     return f"{layer_of(control_id)}.*"

@@ -19,7 +19,7 @@ from posture.scaffold import advice
 from posture.scaffold.draft import Acceptor, Draft, id_from, target_id
 from posture.scaffold.sandbox import KINDS, bind, sandbox_of
 from posture.scaffold.start import Start
-from posture.spec.discovery import SETTINGS_FILE
+from posture.spec.project import spec_paths
 from posture.validation.fields import ID_PATTERN, LONGEST_ID
 
 
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     steps: list[str] = []
 
     wants_only_a_workflow = args.github and not (args.id or args.kind or args.config or args.accept_gaps)
-    is_new = not _has_specs(setup)
+    is_new = setup.root is None or not spec_paths(DiskFiles.of_project(setup.root), setup.settings)
     if is_new or not wants_only_a_workflow:
         draft = _draft(args, setup, start.root)
         trial = start.add_spec(draft, schema_text("spec", setup.checklist))
@@ -100,14 +100,6 @@ def _refuse_stray_options(args: argparse.Namespace) -> None:
         raise InputError("`--target` names a part of a config, but there is none", "add `--from FORMAT FILE`")
     if args.install_from is not None and not args.github:
         raise InputError("`--install-from` is for the workflow, but none was asked for", "add `--github`")
-
-
-def _has_specs(setup: Setup) -> bool:
-    if setup.root is None:
-        return False
-    own_files = (SETTINGS_FILE, *setup.settings.checklists)
-    found = DiskFiles.of_project(setup.root).walk(setup.settings.specs)
-    return any(path.lower().endswith((".yaml", ".yml")) and path not in own_files for path in found)
 
 
 def _draft(args: argparse.Namespace, setup: Setup, root: Path) -> Draft:

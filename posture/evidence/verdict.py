@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from posture.reading.source import Span
 
 Outcome: TypeAlias = Literal["holds", "contradicted", "cannot-tell"]
+STRENGTH: dict[Outcome, int] = {"contradicted": 0, "cannot-tell": 1, "holds": 2}
 
 
 @dataclass(frozen=True, slots=True)

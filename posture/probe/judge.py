@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 
+from posture.evidence.verdict import STRENGTH
 from posture.probe.checks import data, filesystem, network, privilege
 from posture.probe.checks.common import Judgement, Scene
 from posture.probe.trial import Trial
-
-_WORST_FIRST = ("contradicted", "cannot-tell", "holds")
 
 
 def judge(trial: Trial) -> dict[str, Judgement]:
     scenes = [Scene(launch, trial.control, trial.canaries) for launch in trial.launches]
 
     def worst(check: Callable[[Scene], Judgement]) -> Judgement:
-        return min(map(check, scenes), key=lambda judgement: _WORST_FIRST.index(judgement.outcome))
+        return min(map(check, scenes), key=lambda judgement: STRENGTH[judgement.outcome])
 
     return {
         "privilege.non-root": worst(privilege.non_root),

@@ -9,7 +9,7 @@ from posture.evidence.citations.record import RECORD_PATH
 from posture.publish.paths import is_inside, real_path
 from posture.publish.selection.surfaces import public_view, why_left_out
 from posture.publish.view import PublicView
-from posture.reading.files import work_tree_of
+from posture.reading.files import fence_of
 from posture.report.terminal import Style, counted, printable
 from posture.report.text import findings_text
 from posture.spec.discovery import SETTINGS_FILE
@@ -46,7 +46,7 @@ def publication_of(checked: CheckedProject, style: Style, *, draft: bool) -> Pub
     if errors:
         outcome = "nothing was published" if is_stopped else "this is a draft, and is marked as one"
         lines.append(style.paint(f"{counted(len(errors), 'error')}: {outcome}", "red"))
-    work_tree = work_tree_of(checked.root) or checked.root
+    work_tree = fence_of(checked.root)
     return Publication(
         view=None if is_stopped else public_view(checked.assessment, draft=draft),
         report=findings_text(errors, style) + "\n".join(lines),
@@ -82,10 +82,4 @@ def _inputs(checked: CheckedProject) -> Iterator[str]:
     settings = checked.project.settings
     yield from (SETTINGS_FILE, RECORD_PATH, settings.specs, *settings.checklists, *settings.advisories)
     for surface in checked.assessment.surfaces:
-        for item in surface.spec.surface.evidence.values():
-            if item.kind == "file" or item.kind == "probe":
-                yield item.path
-        for environment in surface.environments.values():
-            for boundary in environment.boundaries.values():
-                yield from boundary.boundary.config.files if boundary.boundary.config else ()
-                yield from boundary.config.paths if boundary.config else ()
+        yield from surface.used_files()

@@ -101,7 +101,7 @@ class DiskFiles(Files):
 
     @classmethod
     def of_project(cls, root: Path) -> "DiskFiles":
-        return cls(root, work_tree_of(root) or root)
+        return cls(root, fence_of(root))
 
     def open(self, path: str) -> BinaryIO:
         located = self._inside(path)
@@ -158,6 +158,16 @@ def work_tree_of(folder: Path) -> Path | None:
     """The nearest folder, this one or above, that holds a `.git`."""
     folder = folder.resolve()
     return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+
+
+def fence_of(root: Path) -> Path:
+    """What a project's paths must stay inside: its git work tree, or outside git, its own folder."""
+    return work_tree_of(root) or root
+
+
+def folder_in_fence(root: Path) -> str:
+    """The project's folder as a path from the top of its work tree; `.` if it is the top."""
+    return from_native(root.resolve().relative_to(fence_of(root).resolve()).as_posix())
 
 
 def to_native(path: str) -> str:

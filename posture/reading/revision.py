@@ -12,7 +12,7 @@ from posture.reading import limits
 from posture.reading.errors import InputError
 from posture.reading.files import (
     Files,
-    from_native,
+    folder_in_fence,
     is_absolute,
     missing_error,
     normalise,
@@ -48,8 +48,7 @@ def files_at(revision: str, root: Path) -> Iterator[Files]:
         if listing.returncode:
             raise _AbsentObjectError
         with subprocess.Popen(command, 0, None, pipe, pipe, subprocess.DEVNULL, env=environment) as objects:
-            folder = from_native(root.resolve().relative_to(top).as_posix())
-            yield _RevisionFiles(listing.stdout, folder, objects)
+            yield _RevisionFiles(listing.stdout, folder_in_fence(root), objects)
     except _AbsentObjectError:
         raise InputError(
             f"this clone does not hold the files of `{revision}`",

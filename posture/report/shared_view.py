@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from posture.findings import Finding
-from posture.reading.files import from_native, work_tree_of
+from posture.reading.files import folder_in_fence
 
 
 def for_code_host(finding: Finding) -> Finding:
@@ -20,8 +20,7 @@ class RepositoryPaths:
     """Code hosts want paths from the repository's root, and the project may be in a folder below it."""
 
     def __init__(self, root: Path) -> None:
-        top = work_tree_of(root)
-        self._folder = from_native(root.resolve().relative_to(top).as_posix()) if top else "."
+        self._folder = folder_in_fence(root)
 
     def of(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self._folder, path))

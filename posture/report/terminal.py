@@ -32,9 +32,9 @@ class Style:
         return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if self.colour and text else text
 
 
-def excerpt(span: Span, style: Style, colour: str, label: str = "", gutter: int = 0) -> list[str]:
+def _excerpt(span: Span, style: Style, colour: str, label: str, gutter: int) -> list[str]:
     """The place, its line, and carets under the span."""
-    margin = " " * max(gutter, len(str(span.line)))
+    margin = " " * gutter
     bar = style.paint(f"{margin} |", "blue")
     lines = [f"{margin}{style.paint('-->', 'blue')} {printable(str(span))}"]
     line = span.source.line(span.line).rstrip()
@@ -52,12 +52,21 @@ def excerpt(span: Span, style: Style, colour: str, label: str = "", gutter: int 
     return [*lines, bar, f"{number} {before}{marked}{after}", f"{bar} {' ' * width(before)}{underline}"]
 
 
+def diagnostic(
+    heading: str, message: str, places: Sequence[tuple[Span, str]], help: str, style: Style, colour: str
+) -> str:
+    """A message, an excerpt for each place with its label, and the fix. The first place is the main one."""
+    gutter = max((len(str(span.line)) for span, _ in places), default=1)
+    lines = [f"{style.paint(heading, colour)}: {style.paint(printable(message), 'bold')}"]
+    for index, (span, label) in enumerate(places):
+        lines += _excerpt(span, style, "blue" if index else colour, label, gutter)
+    return "\n".join([*lines, f"{' ' * gutter} = help: {printable(help)}"])
+
+
 def error_text(error: InputError, style: Style) -> str:
-    lines = [f"{style.paint('error', 'red')}: {style.paint(printable(error.message), 'bold')}"]
-    margin = " " * (len(str(error.span.line)) if error.span else 1)
-    if error.span:
-        lines += excerpt(error.span, style, "red")
-    return "\n".join([*lines, f"{margin} = help: {printable(error.help)}"])
+    return diagnostic(
+        "error", error.message, [(error.span, "")] if error.span else [], error.help, style, "red"
+    )
 
 
 def table(rows: Sequence[Sequence[str]], style: Style, right_aligned: Collection[int] = ()) -> list[str]:

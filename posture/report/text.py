@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from posture.assess.result import AssessedEnvironment, AssessedSurface
 from posture.findings import Finding
-from posture.report.terminal import Style, counted, excerpt, printable, table
+from posture.report.terminal import Style, counted, diagnostic, table
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 _HEADING = ("environment", "depth", "enforced", "n/a", "gaps", "errors", "warnings", "notes")
@@ -34,14 +34,9 @@ def totals_text(findings: Sequence[Finding], style: Style, *, notes_are_folded: 
 
 
 def _finding_text(finding: Finding, style: Style) -> str:
-    colour = _COLOURS[finding.level]
-    gutter = max(len(str(span.line)) for span in (finding.span, *(span for span, _ in finding.related)))
-    heading = style.paint(f"{finding.level}[{finding.rule}]", colour)
-    lines = [f"{heading}: {style.paint(printable(finding.message), 'bold')}"]
-    lines += excerpt(finding.span, style, colour, finding.label, gutter)
-    for span, label in finding.related:
-        lines += excerpt(span, style, "blue", label, gutter)
-    return "\n".join([*lines, f"{' ' * gutter} = help: {printable(finding.help)}"])
+    places = [(finding.span, finding.label), *finding.related]
+    heading = f"{finding.level}[{finding.rule}]"
+    return diagnostic(heading, finding.message, places, finding.help, style, _COLOURS[finding.level])
 
 
 def _rows(findings: Sequence[Finding], surfaces: Sequence[AssessedSurface]) -> Iterator[list[str]]:

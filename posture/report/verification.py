@@ -9,7 +9,7 @@ from posture.evidence.citations.repository import canonical_url
 from posture.evidence.citations.verifying import Citation, Comparison, Outcome, Unchecked, Verified
 from posture.findings import Finding
 from posture.reading.source import Span
-from posture.report.terminal import Style, counted, excerpt, printable, table
+from posture.report.terminal import Style, counted, diagnostic, table
 from posture.spec.project import Spec
 
 _COLOURS = {"error": "red", "warning": "yellow"}
@@ -44,14 +44,7 @@ def verification_text(
 
 
 def _block(label: str, message: str, span: Span, help: str, style: Style) -> str:
-    colour = _COLOURS[label.partition("[")[0]]
-    return "\n".join(
-        [
-            f"{style.paint(label, colour)}: {style.paint(printable(message), 'bold')}",
-            *excerpt(span, style, colour),
-            f"{' ' * len(str(span.line))} = help: {printable(help)}",
-        ]
-    )
+    return diagnostic(label, message, [(span, "")], help, style, _COLOURS[label.partition("[")[0]])
 
 
 def _citation_blocks(

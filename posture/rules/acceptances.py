@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from posture.assess.acceptances import ACCEPTABLE_RULES, concerns_advisories
 from posture.assess.result import AssessedAcceptance, AssessedEnvironment
-from posture.checklist.model import wildcard_of
+from posture.checklist.model import keys_accepting
 from posture.findings import Finding
 from posture.reading.suggest import listed, nearest, shown
 from posture.rules.catalog import RULES
@@ -109,4 +109,4 @@ def _may_yet_be_used(key: str, environment: AssessedEnvironment) -> bool:
         for each in environment.boundaries.values()
     ):
         return "." not in key
-    return any(key in (control, wildcard_of(control), "control-gap") for control in unanswered)
+    return any(key in keys_accepting(control) for control in unanswered)

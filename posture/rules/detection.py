@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from posture.assess.claims import DAYS_PER_YEAR
+from posture.assess.claims import duration_words
 from posture.assess.result import AssessedClaim
 from posture.findings import Finding
 from posture.rules.scope import EnvironmentScope
@@ -58,7 +58,7 @@ def _unfalsifiable(claim: AssessedClaim) -> tuple[str, str] | None:
 
 
 def _overstated(claim: AssessedClaim) -> tuple[str, str] | None:
-    opening = f"the claim `{claim.id}` covers {_years(claim.claimed_years)}, but"
+    opening = f"the claim `{claim.id}` covers {duration_words(claim.claimed_years)}, but"
     if claim.current_threat_years is None:
         message = f"{opening} it is not known for how many of them today's attackers existed"
         return message, "give each of the most capable attackers a `since` date"
@@ -66,15 +66,9 @@ def _overstated(claim: AssessedClaim) -> tuple[str, str] | None:
         return None
     if not claim.current_threat_periods:
         return f"{opening} none of that was watched under today's attackers", "remove the claim, or extend it"
-    message = (
-        f"{opening} only {_years(claim.current_threat_years)} of that was watched under today's attackers"
-    )
+    watched = duration_words(claim.current_threat_years)
+    message = f"{opening} only {watched} of that was watched under today's attackers"
     if claim.max_rate_per_year:
         message += f", which still allows about {claim.max_rate_per_year:,.1f} incidents a year"
     last = claim.current_threat_periods[-1]
     return message, f"claim only the period from {last.since} to {last.until}"
-
-
-def _years(years: float) -> str:
-    amount, unit = (round(years, 1), "year") if years >= 0.1 else (round(years * DAYS_PER_YEAR), "day")
-    return f"{amount:g} {unit}{'' if amount == 1 else 's'}"

@@ -56,4 +56,4 @@ def outdated_probe(scope: EnvironmentScope) -> Iterator[Finding]:
 
 def _too_old(date: datetime.date, scope: SurfaceScope) -> str | None:
     days, limit = (scope.project.today - date).days, scope.project.settings.review_days
-    return f"is {days} days old, past the limit of {limit}" if days > limit else None
+    return f"is {days} days old, past the limit of {limit}" if scope.project.is_stale(date) else None

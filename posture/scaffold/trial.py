@@ -10,7 +10,7 @@ from posture.assess.result import AssessedEnvironment
 from posture.checking.run import check_project
 from posture.findings import Finding
 from posture.reading.errors import InputError
-from posture.reading.files import DiskFiles, normalise, work_tree_of
+from posture.reading.files import DiskFiles, fence_of, normalise
 
 _WHAT_A_DRAFT_MAY_HAVE = ("control-gap", "no-boundary")
 
@@ -49,7 +49,7 @@ def try_spec(root: Path, path: str, text: str, today: datetime.date) -> Trial:
 
 class _WithOneMoreFile(DiskFiles):
     def __init__(self, root: Path, path: str, text: str) -> None:
-        super().__init__(root, work_tree_of(root) or root)
+        super().__init__(root, fence_of(root))
         self._folder, self._name = map(normalise, posixpath.split(path))
         self._path = path
         self._data = text.encode("utf-8", "replace")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from posture.reading.errors import InputError
-from posture.reading.files import from_native, work_tree_of
+from posture.reading.files import fence_of, folder_in_fence
 from posture.scaffold.draft import id_from
 from posture.scaffold.rendering import render
 
@@ -14,8 +14,8 @@ _CREDENTIALS = re.compile(r"https://[^/]*@|://[^/]*:[^/]*@")
 
 def workflow_for(root: Path, install_from: str | None) -> tuple[Path, str]:
     """Its path and text. GitHub reads workflows only at the top of a repository."""
-    top = work_tree_of(root) or root
-    folder = from_native(root.relative_to(top).as_posix())
+    top = fence_of(root)
+    folder = folder_in_fence(root)
     if install_from is not None:
         _require_safe_source(install_from)
     if "${{" in folder:

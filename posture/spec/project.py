@@ -3,7 +3,6 @@
 import datetime
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from posture.checklist.model import Checklist
@@ -51,6 +50,10 @@ class Project:
     unreadable: tuple[Document[Surface], ...]
     findings: tuple[Finding, ...]
 
+    def is_stale(self, date: datetime.date | None) -> bool:
+        """Whether a review, drill or probe record of this date is past the review period."""
+        return date is not None and (self.today - date).days > self.settings.review_days
+
     @property
     def unreadable_ids(self) -> set[str]:
         """The ids that the unreadable files seem to have."""
@@ -61,9 +64,7 @@ def load_project(files: Files, today: datetime.date) -> Project:
     """Raises NoSpecsError if there is nothing to check. Every other problem becomes a finding."""
     settings, settings_document, checklist, findings = read_requirements(files, today)
     try:
-        paths = [
-            path for path in _spec_paths(files, settings) if path not in (SETTINGS_FILE, *settings.checklists)
-        ]
+        paths = spec_paths(files, settings)
     except InputError as error:
         raise InputError(error.message, error.help, error.span or _settings_span(settings_document)) from None
     if not paths and not findings:
@@ -106,9 +107,10 @@ def _settings_span(document: Document[Settings]) -> Span | None:
     )
 
 
-def _spec_paths(files: Files, settings: Settings) -> Iterator[str]:
-    if files.is_dir(settings.specs):
-        yield from (path for path in files.walk(settings.specs) if path.lower().endswith((".yaml", ".yml")))
+def spec_paths(files: Files, settings: Settings) -> list[str]:
+    found = files.walk(settings.specs) if files.is_dir(settings.specs) else ()
+    others = (SETTINGS_FILE, *settings.checklists)
+    return [path for path in found if path.lower().endswith((".yaml", ".yml")) and path not in others]
 
 
 def _stand_ins(path: str, today: datetime.date) -> dict[str, object]:

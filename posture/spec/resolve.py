@@ -66,7 +66,7 @@ class _Resolver:
         inherits = spec.surface.environments[name].inherits
         if inherits is None:
             return None
-        surface_id, _, environment_id = inherits.replace("\\", "/").partition("/")
+        surface_id, _, environment_id = inherits.partition("/")
         target = spec if surface_id == spec.id else self.specs.get(surface_id)
         if target is None or environment_id not in target.surface.environments:
             lost = (

@@ -52,6 +52,7 @@ _Contact = Annotated[
 _EnvironmentName = Annotated[
     str,
     matching(r"[^/\\]+[/\\][^/\\]+", "an environment's full name", "write it as `surface-id/environment-id`"),
+    AfterValidator(lambda name: name.replace("\\", "/")),
 ]
 _UNLESS_INHERITED = {
     "name": "what readers see",

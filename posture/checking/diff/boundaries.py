@@ -4,10 +4,8 @@ from collections.abc import Collection
 
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
 from posture.checking.diff.change import PRESENT, Direction, Recorder, paired
-from posture.evidence.verdict import Verdict
+from posture.evidence.verdict import STRENGTH, Outcome, Verdict
 from posture.reading.source import Source, Span
-
-_OUTCOMES = ("contradicted", "cannot-tell", "holds")
 
 
 def compare_boundaries(
@@ -69,8 +67,8 @@ def _compare_verdicts(
         span, reason = (new.span, new.reason) if new else (after.place.key_span("config"), None)
         within = recorder.hiding(any(side.withholds(control) for side in sides))
         verdict = within.about(control, old, new, span, reason)
-        verdict.rank(f"config of {after.id}", _outcome, lambda each: _OUTCOMES.index(_outcome(each)))
+        verdict.rank(f"config of {after.id}", _outcome, lambda each: STRENGTH[_outcome(each)])
 
 
-def _outcome(verdict: Verdict | None) -> str:
+def _outcome(verdict: Verdict | None) -> Outcome:
     return verdict.outcome if verdict else "cannot-tell"

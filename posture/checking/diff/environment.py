@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from posture.assess.result import AssessedEnvironment, AssessedEvidence, AssessedSurface, NamedAsset
+from posture.assess.result import AssessedEnvironment, AssessedEvidence, AssessedSurface, NamedAsset, key_in
 from posture.checking.diff.answers import compare_answers
 from posture.checking.diff.boundaries import compare_boundaries
 from posture.checking.diff.change import Recorder, by_rank, paired
@@ -87,7 +87,10 @@ def _note_reach(name: str, old: NamedAsset | None, new: NamedAsset | None, recor
 
 
 def _in_reach(environment: AssessedEnvironment) -> dict[str, NamedAsset]:
-    return {_name_in(environment, asset): asset for asset in (*environment.unguarded, *environment.reaches)}
+    return {
+        key_in(environment.place.spec.id, asset): asset
+        for asset in (*environment.unguarded, *environment.reaches)
+    }
 
 
 def _barriers_before(environment: AssessedEnvironment) -> dict[str, int]:
@@ -96,7 +99,7 @@ def _barriers_before(environment: AssessedEnvironment) -> dict[str, int]:
     for boundary in environment.boundaries.values():
         passed = max(passed, boundary.barrier or 0)
         for asset in boundary.protects:
-            counts.setdefault(_name_in(environment, asset), passed)
+            counts.setdefault(key_in(environment.place.spec.id, asset), passed)
     return counts
 
 
@@ -108,8 +111,4 @@ def _probe_records(environment: AssessedEnvironment) -> dict[str, AssessedEviden
     ]
     for answer in environment.answers.values():
         cited += [each.record for each in answer.contradictions if each.record and not answer.withheld]
-    return {_name_in(environment, item): item for item in cited if item.item.kind == "probe"}
-
-
-def _name_in(environment: AssessedEnvironment, entry: NamedAsset | AssessedEvidence) -> str:
-    return entry.id if entry.surface == environment.place.spec.id else f"{entry.surface}/{entry.id}"
+    return {key_in(environment.place.spec.id, item): item for item in cited if item.item.kind == "probe"}

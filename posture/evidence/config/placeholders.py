@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from posture.evidence.config.facts import Fact, unknown
 from posture.reading.errors import InputError
 from posture.reading.source import Span
-from posture.reading.tree import Map, Node, Text, map_at, seq_at
+from posture.reading.tree import Map, Node, Text, map_at, seq_at, text_at
 
 # Stands in the text for a placeholder that has neither a value nor a default.
 BLANK = "\ufffc"
@@ -106,10 +106,7 @@ def part_of(text: Text, start: int, end: int | None = None) -> Text:
     if isinstance(text, Filled):
         certain = end is not None and end < text.certain
         return filled(text.template, value, text.given, () if certain else text.unset, text.certain - start)
-    part = Text(value)
-    part.source, part.line, part.column = text.source, text.line, text.column
-    part.plain, part.tag = False, None
-    return part
+    return text_at(value, text.span, plain=False)
 
 
 def joined(first: Text, separator: str, second: Text) -> Text:

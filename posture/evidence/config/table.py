@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from posture.evidence.config import controls as c
 from posture.evidence.config.facts import Fact, Is, unknown
-from posture.evidence.verdict import Outcome, Verdict
+from posture.evidence.verdict import STRENGTH, Outcome, Verdict
 from posture.reading.source import Span
 
 
@@ -60,7 +60,6 @@ TABLE: dict[Is, dict[str, Outcome]] = {
     Is.PINNED: _row(holds=[c.PINNED]),
     Is.UNPINNED: _row(contradicts=[c.PINNED]),
 }
-STRENGTH: dict[Outcome, int] = {"contradicted": 0, "cannot-tell": 1, "holds": 2}
 
 # With any network at all, what else the code can reach depends on things that no file here shows.
 _NETWORKED = frozenset({Is.LISTED_EGRESS, Is.OPEN_EGRESS, Is.HOST_NETWORK})

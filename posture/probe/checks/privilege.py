@@ -2,18 +2,11 @@
 
 import re
 
+from posture.evidence.capabilities import CAPABILITIES
 from posture.probe.checks.common import NO_PROC, Judgement, Scene, cannot_tell, contradicted, holds, joined
 from posture.probe.observation import Observation
 
-# In the order of their bits, from capabilities(7).
-_CAPABILITIES = """
-    CHOWN DAC_OVERRIDE DAC_READ_SEARCH FOWNER FSETID KILL SETGID SETUID SETPCAP LINUX_IMMUTABLE
-    NET_BIND_SERVICE NET_BROADCAST NET_ADMIN NET_RAW IPC_LOCK IPC_OWNER SYS_MODULE SYS_RAWIO SYS_CHROOT
-    SYS_PTRACE SYS_PACCT SYS_ADMIN SYS_BOOT SYS_NICE SYS_RESOURCE SYS_TIME SYS_TTY_CONFIG MKNOD LEASE
-    AUDIT_WRITE AUDIT_CONTROL SETFCAP MAC_OVERRIDE MAC_ADMIN SYSLOG WAKE_ALARM BLOCK_SUSPEND AUDIT_READ
-    PERFMON BPF CHECKPOINT_RESTORE
-""".split()  # noqa: SIM905
-_SYS_ADMIN = 1 << _CAPABILITIES.index("SYS_ADMIN")
+_SYS_ADMIN = 1 << CAPABILITIES.index("SYS_ADMIN")
 # More than this is a runtime's default set, not a few that were added back.
 _MOST_ADDED_BACK = 8
 # How a user namespace shows any account that it does not map, the real root included.
@@ -99,5 +92,5 @@ def _mask(inside: Observation, name: str) -> int | None:
 def _described(mask: int) -> str:
     if mask.bit_count() > _MOST_ADDED_BACK:
         return f"{mask.bit_count()} capabilities{', CAP_SYS_ADMIN among them' if mask & _SYS_ADMIN else ''}"
-    names = dict(enumerate(_CAPABILITIES))
+    names = dict(enumerate(CAPABILITIES))
     return joined([f"CAP_{names.get(bit, bit)}" for bit in range(mask.bit_length()) if mask >> bit & 1])

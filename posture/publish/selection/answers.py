@@ -10,7 +10,7 @@ from posture.assess.result import (
     AssessedSurface,
     Observation,
 )
-from posture.checklist.model import Checklist, wildcard_of
+from posture.checklist.model import Checklist, keys_accepting
 from posture.publish import view
 from posture.publish.selection.evidence import Citations
 from posture.spec.place import Place
@@ -23,7 +23,7 @@ def acceptances_over_withheld(surface: AssessedSurface) -> set[Place]:
         for environment in surface.environments.values()
         for control, answer in environment.answers.items()
         if answer.withheld
-        for key in (control, wildcard_of(control), "control-gap")
+        for key in keys_accepting(control)
         if key in environment.acceptances
     }
 

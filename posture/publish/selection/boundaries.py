@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 
-from posture.assess.result import AssessedBoundary, AssessedEnvironment, BoundaryAdvisory, NamedAsset
+from posture.assess.result import AssessedBoundary, AssessedEnvironment, BoundaryAdvisory, NamedAsset, key_in
 from posture.publish import view
 from posture.publish.selection.answers import public_acceptance
-from posture.publish.selection.evidence import Citations, key_in
+from posture.publish.selection.evidence import Citations
 
 
 def public_assets(assets: Iterable[NamedAsset], surface: str) -> tuple[view.Asset, ...]:
-    return tuple(
-        view.Asset(key_in(surface, asset.surface, asset.id), asset.name, asset.sensitivity)
-        for asset in assets
-    )
+    return tuple(view.Asset(key_in(surface, asset), asset.name, asset.sensitivity) for asset in assets)
 
 
 def public_boundary(

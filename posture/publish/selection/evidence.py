@@ -3,15 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from posture.assess.result import AssessedEvidence
+from posture.assess.result import AssessedEvidence, key_in
 from posture.publish import view
 from posture.publish.selection.urls import url_of_lines, without_credentials
 from posture.spec.evidence import LinkEvidence, SearchEvidence, SourceEvidence
-
-
-def key_in(surface: str, owner: str, name: str) -> str:
-    """How `surface` knows an asset or a piece of evidence that `owner` defines."""
-    return name if owner == surface else f"{owner}/{name}"
 
 
 class Citations:
@@ -24,7 +19,7 @@ class Citations:
     def cite(self, items: Iterable[AssessedEvidence]) -> tuple[str, ...]:
         keys = []
         for item in items:
-            keys.append(key := key_in(self.surface, item.surface, item.id))
+            keys.append(key := key_in(self.surface, item))
             if key not in self.cited:
                 self.cited[key] = _public(item)
         return tuple(keys)

@@ -1,15 +1,9 @@
 """Detections and claims."""
 
-import datetime
-
 from posture.assess.result import AssessedClaim, AssessedDetection
 from posture.publish import view
 from posture.publish.selection.evidence import Citations
 from posture.spec.project import Project
-
-
-def is_stale(date: datetime.date | None, project: Project) -> bool:
-    return date is not None and (project.today - date).days > project.settings.review_days
 
 
 def public_detection(assessed: AssessedDetection, project: Project, citations: Citations) -> view.Detection:
@@ -25,7 +19,7 @@ def public_detection(assessed: AssessedDetection, project: Project, citations: C
         staged=assessed.staged,
         caught=assessed.caught,
         last_drill=assessed.last_drill,
-        last_drill_stale=is_stale(assessed.last_drill, project),
+        last_drill_stale=project.is_stale(assessed.last_drill),
         evidence=citations.cite(assessed.evidence),
     )
 

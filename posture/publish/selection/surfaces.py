@@ -13,7 +13,7 @@ from posture.publish.selection.answers import (
 )
 from posture.publish.selection.boundaries import public_assets, public_boundary
 from posture.publish.selection.evidence import Citations
-from posture.publish.selection.monitoring import is_stale, public_claim, public_detection
+from posture.publish.selection.monitoring import public_claim, public_detection
 from posture.publish.selection.notices import public_notices
 from posture.spec.place import Place
 from posture.spec.project import Project, Spec
@@ -61,7 +61,7 @@ def _surface(assessed: AssessedSurface, project: Project) -> view.Surface:
         notices=public_notices(written, [spec.surface for spec in _inherited_specs(assessed)]),
         owner=view.Owner(written.owner.name, written.owner.contact),
         reviewed=written.reviewed,
-        review_stale=is_stale(written.reviewed, project),
+        review_stale=project.is_stale(written.reviewed),
         untrusted_code=view.UntrustedCode(written.untrusted_code.what, written.untrusted_code.submitters),
         attackers={
             name: view.Attacker(each.name, each.capability, each.automated, each.intent, each.since)
@@ -93,7 +93,7 @@ def _environment(
         summary=merged.summary,
         execution=merged.execution,
         class_=merged.environment_class,
-        inherits=merged.written.inherits.replace("\\", "/") if merged.written.inherits else None,
+        inherits=merged.written.inherits,
         depth=assessed.depth,
         depth_concern=assessed.depth_concern,
         depth_acceptance=public_acceptance(assessed.depth_acceptance),

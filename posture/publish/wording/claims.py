@@ -1,6 +1,6 @@
 """What a track record does and does not show."""
 
-from posture.assess.claims import DAYS_PER_YEAR
+from posture.assess.claims import duration_words
 from posture.publish.view import Claim
 from posture.publish.wording.labels import counted
 
@@ -10,12 +10,7 @@ NO_FALSIFIER = "The claim does not say what would show it to be wrong."
 def years_words(years: float | None) -> str:
     if years is None:
         return "unknown"
-    if years == 0:
-        return "none"
-    if years < 0.1:
-        return counted(round(years * DAYS_PER_YEAR), "day")
-    figure = f"{years:.1f}".removesuffix(".0")
-    return f"{figure} year{'' if figure == '1' else 's'}"
+    return duration_words(years) if years else "none"
 
 
 def bound_words(claim: Claim) -> str:

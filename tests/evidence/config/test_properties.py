@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from posture.evidence.config import FORMATS
-from posture.evidence.config.table import STRENGTH
+from posture.evidence.verdict import STRENGTH
 from posture.reading.errors import InputError
 from tests.evidence.config.support import fixture, outcomes, read
 

@@ -3,20 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from posture.evidence.capabilities import CAPABILITIES
 from posture.evidence.config import controls as c
 from posture.evidence.config.facts import Fact, Is, unknown
 from posture.evidence.config.placeholders import Filled, all_shown, is_unset, shown, unset_reason
 from posture.evidence.config.systemd.unit import Unit, is_boolean, is_false
 from posture.evidence.config.users import host_account_fact
 
-_CAPABILITY_NAMES = """
-    CHOWN DAC_OVERRIDE DAC_READ_SEARCH FOWNER FSETID KILL SETGID SETUID SETPCAP LINUX_IMMUTABLE
-    NET_BIND_SERVICE NET_BROADCAST NET_ADMIN NET_RAW IPC_LOCK IPC_OWNER SYS_MODULE SYS_RAWIO SYS_CHROOT
-    SYS_PTRACE SYS_PACCT SYS_ADMIN SYS_BOOT SYS_NICE SYS_RESOURCE SYS_TIME SYS_TTY_CONFIG MKNOD LEASE
-    AUDIT_WRITE AUDIT_CONTROL SETFCAP MAC_OVERRIDE MAC_ADMIN SYSLOG WAKE_ALARM BLOCK_SUSPEND AUDIT_READ
-    PERFMON BPF CHECKPOINT_RESTORE
-"""
-_BY_NUMBER = {str(number): f"CAP_{name}" for number, name in enumerate(_CAPABILITY_NAMES.split())}
+_BY_NUMBER = {str(number): f"CAP_{name}" for number, name in enumerate(CAPABILITIES)}
 _EVERY = frozenset(_BY_NUMBER.values())
 _SECCOMP_SWITCHES = """
     LockPersonality MemoryDenyWriteExecute PrivateDevices ProtectClock ProtectHostname ProtectKernelLogs
