@@ -147,7 +147,14 @@ def test_a_link_out_of_the_project_is_not_published(example, tmp_path):
 def test_an_interrupted_build_leaves_the_old_site_whole(example, signal_number):
     build(example)
     before = tree_of(with_copies(example, 60))
-    with subprocess.Popen(COMMAND, cwd=example, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        COMMAND,
+        cwd=example,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal_number, signal.SIG_DFL),
+    ) as process:
         assert any("pages: 60%" in line for line in process.stderr)
         process.send_signal(signal_number)
         assert "Traceback" not in process.stderr.read()
