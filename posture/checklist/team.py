@@ -81,7 +81,7 @@ class _Overlay:
         self.base = base
         self.layers = dict(base.layers)
         self.controls = dict(base.controls)
-        self.dropped: Entries[str, DroppedControl] = {}
+        self.dropped: dict[str, DroppedControl] = {}
         self.findings: list[Finding] = []
 
     def checklist(self) -> Checklist:

@@ -95,7 +95,6 @@ class DiskFiles(Files):
     """Files on disk. With a fence, nothing outside it is read; without one, any path is allowed."""
 
     def __init__(self, root: Path, fence: Path | None) -> None:
-        self.root = root
         self._root = os.path.realpath(root)
         self._fence = os.path.join(os.path.realpath(fence), "") if fence else None
 
