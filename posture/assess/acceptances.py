@@ -10,11 +10,11 @@ from posture.spec.project import Project
 
 ACCEPTABLE_RULES = ("control-gap", "no-boundary", "single-barrier", "affected-component")
 # OSV ids start with a database's prefix, such as CVE or GHSA. Rule ids have no capitals and no digits.
-_ADVISORY_ID = re.compile(r"[A-Z]{2,}-\S+|[A-Za-z]\w*-[^\d.]*\d\S*")
+ADVISORY_ID = re.compile(r"[A-Z]{2,}-\S+|[A-Za-z]\w*-[^\d.]*\d\S*")
 
 
 def is_advisory_id(key: str) -> bool:
-    return _ADVISORY_ID.fullmatch(key) is not None
+    return ADVISORY_ID.fullmatch(key) is not None
 
 
 def concerns_advisories(key: str) -> bool:

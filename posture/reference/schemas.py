@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import get_args
 
-from posture.assess.acceptances import ACCEPTABLE_RULES
+from posture.assess.acceptances import ACCEPTABLE_RULES, ADVISORY_ID
 from posture.checklist.model import Checklist, Control
 from posture.checklist.team import Drop, TeamChecklist, TeamControl
 from posture.reference.model_schema import (
@@ -24,8 +24,7 @@ from posture.spec.settings import Settings
 from posture.spec.surface import Environment, Surface
 from posture.validation.fields import ID_PATTERN
 
-# An advisory's id starts with its database's prefix, such as CVE or GHSA.
-_ADVISORY_ID = r"^(?!x-)(?:[A-Z]{2,}-\S+|[A-Za-z]\w*-\D*\d\S*)$"
+_ADVISORY_KEY = rf"^(?!x-)(?:{ADVISORY_ID.pattern})$"
 
 
 def spec_schema(checklist: Checklist) -> Schema:
@@ -117,7 +116,7 @@ def _accepted(checklist: Checklist) -> Schema:
         **{rule: f"Accepts: {RULES[rule].summary}" for rule in ACCEPTABLE_RULES},
     }
     properties = {key: described(reference("Acceptance"), meaning) for key, meaning in meanings.items()}
-    return closed_mapping(properties, {_ADVISORY_ID: reference("Acceptance")})
+    return closed_mapping(properties, {_ADVISORY_KEY: reference("Acceptance")})
 
 
 def _evidence() -> Schema:
