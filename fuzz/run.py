@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["posture"]):
 
     # The readers are imported on first use, which would be too late to instrument them.
     for each in FORMATS.values():
-        pkgutil.resolve_name(f"posture.deploy.{each.reader}")
+        pkgutil.resolve_name(f"posture.deploy.readers.{each.reader}")
 
 
 def main(target="", *arguments):

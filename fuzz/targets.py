@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from posture.deploy.compose.interpolation import dotenv_values, interpolate
 from posture.deploy.formats import FORMATS
-from posture.deploy.placeholders import BLANK
+from posture.deploy.parsing.placeholders import BLANK
+from posture.deploy.readers.compose.interpolation import dotenv_values, interpolate
 from posture.files.decoding import decode
 from posture.findings import Source, Span
 from posture.report import inspection

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from posture import limits
-from posture.deploy import bounds
+from posture.deploy.parsing import bounds
 from tests.support import REPOSITORY, TODAY, fences_tested_by, run_posture, write_files
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]

@@ -10,7 +10,7 @@ from posture.citations.configs import RecordedConfig
 from posture.citations.record import CitationCheck
 from posture.deploy import controls
 from posture.deploy.config import ConfigReport, Configs
-from posture.deploy.judging import CONTROLS_THAT_OPEN
+from posture.deploy.rules.judging import CONTROLS_THAT_OPEN
 from posture.deploy.verdict import Verdict
 from posture.findings import Finding, InputError
 from posture.probe.record import ProbeRecord

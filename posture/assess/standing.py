@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from posture.deploy import controls
 from posture.deploy.config import ConfigReport
-from posture.deploy.grants import Capability, Mount, Power, Privilege
-from posture.deploy.judging import opening_in
-from posture.deploy.placeholders import is_unset, shown
+from posture.deploy.model.grants import Capability, Mount, Power, Privilege
+from posture.deploy.parsing.placeholders import is_unset, shown
+from posture.deploy.rules.judging import opening_in
 from posture.deploy.verdict import Verdict
 from posture.findings import Span
 from posture.spec.model import Boundary

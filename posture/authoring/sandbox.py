@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 from posture.assess.standing import kinds_of_runtime
 from posture.deploy.config import ConfigReport, Configs, SeveralTargetsError
 from posture.deploy.formats import FORMATS
-from posture.deploy.placeholders import is_unset
+from posture.deploy.parsing.placeholders import is_unset
 from posture.deploy.recognising import format_of
 from posture.files.disk import DiskFiles, Files, from_native, normalise, to_native
 from posture.findings import InputError

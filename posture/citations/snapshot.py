@@ -11,12 +11,12 @@ from typing import Any, get_args, get_type_hints
 from pydantic import TypeAdapter
 
 from posture.deploy.config import ConfigReport, ConfigRequest
-from posture.deploy.digest import digest_of
-from posture.deploy.facts import Doubt, Fact
 from posture.deploy.formats import FORMATS
-from posture.deploy.grants import Grant, Secret, Storage
-from posture.deploy.placeholders import BLANK, Filled, filled
-from posture.deploy.secrets import variable_facts
+from posture.deploy.model.facts import Doubt, Fact
+from posture.deploy.model.grants import Grant, Secret, Storage
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import BLANK, Filled, filled
+from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.verdict import Outcome, Verdict
 from posture.findings import Source, Span
 from posture.syntax.tree import Text, text_at
@@ -126,7 +126,7 @@ def _fact_from(format: str, /, type: str, at: list[Any], **values: Any) -> Fact:
 def _fact_types(*formats: str) -> dict[str, type[Fact]]:
     """Readers have grants of their own, which exist only once the reader is imported."""
     for name in formats:
-        pkgutil.resolve_name(f"posture.deploy.{FORMATS[name].reader}")
+        pkgutil.resolve_name(f"posture.deploy.readers.{FORMATS[name].reader}")
     return {kind.__name__: kind for kind in _subclasses(Fact) if issubclass(kind, Grant | Doubt)}
 
 

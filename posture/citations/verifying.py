@@ -12,8 +12,8 @@ from posture.citations.passages import Fault, fate_of, fault_in
 from posture.citations.record import CitationCheck, CitationRecord, Head, citation_key
 from posture.citations.repository import Repository, Tip, TreeEntry
 from posture.citations.snapshot import snapshot_of, without_secrets
+from posture.deploy.compare.gains import Gain, gains
 from posture.deploy.config import ConfigReport, Configs
-from posture.deploy.gains import Gain, gains
 from posture.files.git import UnavailableError
 from posture.findings import InputError, MissingFileError
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from posture.deploy.digest import digest_of
-from posture.deploy.facts import Doubt, Fact
 from posture.deploy.formats import FORMATS
-from posture.deploy.grants import Grant, Runtime, in_order
-from posture.deploy.judging import judge, opening_in
+from posture.deploy.model.facts import Doubt, Fact
+from posture.deploy.model.grants import Grant, Runtime, in_order
+from posture.deploy.parsing.digest import digest_of
 from posture.deploy.reader import Inputs, Reader
+from posture.deploy.rules.judging import judge, opening_in
 from posture.deploy.verdict import Verdict
 from posture.files.disk import Files
 from posture.findings import InputError, Span
@@ -159,7 +159,7 @@ def _load(files: Files, request: ConfigRequest) -> tuple[Reader, Inputs]:
     if not request.paths:
         raise InputError("no config file is named", "name at least one")
     inputs = Inputs(files, request.paths, dict(request.variables), format.encoding, request.between)
-    reader: type[Reader] = pkgutil.resolve_name(f"posture.deploy.{format.reader}")
+    reader: type[Reader] = pkgutil.resolve_name(f"posture.deploy.readers.{format.reader}")
     return reader(inputs), inputs
 
 

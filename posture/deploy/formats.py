@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 class Format(NamedTuple):
     name: str
     reader: str
-    """Its `Reader` class, as `module:Class` below posture.deploy. It is imported on first use."""
+    """Its `Reader` class, as `module:Class` in the readers folder. It is imported on first use."""
     boundary_kind: str | None
     """The kind of boundary that such a file shows, unless a reading of it says otherwise."""
     usual_names: tuple[str, ...] = ()

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from posture.deploy import bounds
 from posture.deploy.controls import ALWAYS_JUDGED
-from posture.deploy.facts import Fact
+from posture.deploy.model.facts import Fact
+from posture.deploy.parsing import bounds
 from posture.files.disk import Files, is_absolute, normalise
 from posture.findings import InputError, Source, Span
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from posture.assess.result import Assessment
 from posture.checking import CheckedProject
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigReport
-from posture.deploy.gains import gains
 from posture.diff.revisions import project_at
 from posture.findings import BLINDING_RULES, Finding
 

@@ -10,10 +10,10 @@ from functools import cached_property
 from posture import limits
 from posture.assess.result import AssessedBoundary, AssessedEnvironment, Assessment
 from posture.deploy import controls
+from posture.deploy.compare.gains import Gain, gains, losses
 from posture.deploy.config import ConfigReport, ConfigRequest
-from posture.deploy.gains import Gain, gains, losses
-from posture.deploy.grants import Grant, Mount
-from posture.deploy.placeholders import concatenated, is_unset
+from posture.deploy.model.grants import Grant, Mount
+from posture.deploy.parsing.placeholders import concatenated, is_unset
 from posture.deploy.verdict import STRENGTH, Outcome, Verdict
 from posture.diff.change import Direction, Recorder, Topic, paired
 from posture.findings import InputError, Source, Span

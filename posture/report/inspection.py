@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from posture.deploy.config import ConfigReport
-from posture.deploy.grants import Grant, in_effect
+from posture.deploy.model.grants import Grant, in_effect
 from posture.deploy.verdict import Outcome, Verdict
 from posture.findings import Span
 from posture.report.terminal import Style, printable

@@ -7,7 +7,7 @@ from posture.citations.passages import Fault
 from posture.citations.record import RECORD_PATH
 from posture.citations.repository import canonical_url
 from posture.citations.verifying import HeadComparison, Outcome, Subject, Unchecked, Verified
-from posture.deploy.gains import Gain
+from posture.deploy.compare.gains import Gain
 from posture.findings import Span
 from posture.report.terminal import Style, diagnostic, printable, table
 from posture.verification import Cited, Verification, count_words

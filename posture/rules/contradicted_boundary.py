@@ -52,7 +52,7 @@ services:
 
 from collections.abc import Iterator
 
-from posture.deploy.grants import Runtime
+from posture.deploy.model.grants import Runtime
 from posture.findings import Finding
 from posture.rules.rule import Rule
 from posture.rules.scope import EnvironmentScope

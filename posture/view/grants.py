@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from posture.assess.result import AssessedEnvironment
 from posture.deploy import controls as c
 from posture.deploy.config import ConfigReport
-from posture.deploy.grants import (
+from posture.deploy.model.grants import (
     Capability,
     Device,
     Grant,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from posture.assess.result import EvidenceState
-from posture.deploy.grants import GrantKind
+from posture.deploy.model.grants import GrantKind
 from posture.diff.change import Direction
 from posture.spec import vocabulary as spec
 from posture.spec.checklist import ControlLevel, EnvironmentClass

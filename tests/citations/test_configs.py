@@ -9,9 +9,9 @@ from posture.citations import configs
 from posture.citations.configs import recorded_config
 from posture.citations.record import RECORD_PATH
 from posture.citations.snapshot import report_from, snapshot_of
-from posture.deploy import grants as g
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigRequest, Configs
-from posture.deploy.gains import gains
+from posture.deploy.model import grants as g
 from posture.files.disk import DiskFiles
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import text_at

@@ -1,6 +1,6 @@
 """Holding a reader's table against a list of dotted names."""
 
-from posture.deploy.settings import setting_for
+from posture.deploy.parsing.settings import setting_for
 from tests.deploy.support import FIXTURES
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from posture.deploy import controls
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import read_config
-from posture.deploy.gains import gains
 from posture.files.disk import Files, missing_error, normalise
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -2,7 +2,7 @@
 
 import json
 
-from posture.deploy.gains import gains
+from posture.deploy.compare.gains import gains
 from tests.deploy.support import read
 
 

@@ -3,9 +3,9 @@ from contextlib import suppress
 import pytest
 
 from posture.deploy import controls as c
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigRequest, Configs
-from posture.deploy.docker.flags import FLAGS as FLAG_TABLES
-from posture.deploy.gains import gains
+from posture.deploy.readers.docker.flags import FLAGS as FLAG_TABLES
 from posture.findings import InputError
 from tests.deploy.support import MemoryFiles, assert_changes, case, gained, given, outcomes, read
 

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from posture.deploy import controls as c
-from posture.deploy.command.bwrap import OPTIONS
-from posture.deploy.gains import gains
+from posture.deploy.compare.gains import gains
+from posture.deploy.readers.command.bwrap import OPTIONS
 from tests.deploy.support import named, outcomes, read
 from tests.probe.conftest import host  # noqa: F401
 from tests.probe.support import settled

@@ -1,8 +1,8 @@
 import pytest
 
 from posture.deploy import controls as c
-from posture.deploy.command.nsjail import TAKES_VALUE
-from posture.deploy.gains import gains
+from posture.deploy.compare.gains import gains
+from posture.deploy.readers.command.nsjail import TAKES_VALUE
 from tests.deploy.support import given, outcomes, read
 
 # The flags in cmdline.cc of google/nsjail at d6454b4. Those that end in `=` take a value.

@@ -3,10 +3,10 @@
 import random
 import subprocess
 
-from posture.deploy.command.shell import Shell
-from posture.deploy.command.syntax import Script
-from posture.deploy.command.values import combinations, words_of
 from posture.deploy.reader import Inputs
+from posture.deploy.readers.command.shell import Shell
+from posture.deploy.readers.command.syntax import Script
+from posture.deploy.readers.command.values import combinations, words_of
 from posture.findings import Source
 from tests.deploy.support import MemoryFiles
 from tests.support import require

@@ -3,8 +3,8 @@
 import pytest
 import yaml
 
-from posture.deploy.compose.table import SERVICE
-from posture.deploy.gains import gains
+from posture.deploy.compare.gains import gains
+from posture.deploy.readers.compose.table import SERVICE
 from posture.deploy.verdict import STRENGTH
 from tests.deploy.support import outcomes, read
 from tests.deploy.test_compose_table import AROUND, VALUES

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from posture.deploy.config import ConfigRequest, Configs
-from posture.deploy.grants import beyond
+from posture.deploy.model.grants import beyond
 from tests.deploy.support import MemoryFiles, outcomes
 from tests.support import require, write_files
 

@@ -5,9 +5,9 @@ import random
 import pytest
 import yaml
 
-from posture.deploy.compose.table import SECTIONS, SERVICE, TOP
-from posture.deploy.gains import gains
-from posture.deploy.settings import judged
+from posture.deploy.compare.gains import gains
+from posture.deploy.parsing.settings import judged
+from posture.deploy.readers.compose.table import SECTIONS, SERVICE, TOP
 from tests.deploy.closed_tables import listed_names, row_of
 from tests.deploy.support import read
 

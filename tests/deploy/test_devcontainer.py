@@ -3,9 +3,9 @@ import json
 import pytest
 
 from posture.deploy import controls
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import read_config
-from posture.deploy.devcontainer.table import DEVCONTAINER
-from posture.deploy.gains import gains
+from posture.deploy.readers.devcontainer.table import DEVCONTAINER
 from posture.findings import InputError
 from tests.deploy.closed_tables import listed_names, row_of
 from tests.deploy.support import (

@@ -8,14 +8,14 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from posture.deploy.docker.container import container_facts
-from posture.deploy.docker.flags import read_flags
-from posture.deploy.docker.surroundings import Surroundings
-from posture.deploy.docker_inspect.table import CONFIG, HOST_CONFIG
-from posture.deploy.grants import Grant
-from posture.deploy.judging import judge
+from posture.deploy.model.grants import Grant
+from posture.deploy.parsing.settings import setting_for
 from posture.deploy.reader import Inputs
-from posture.deploy.settings import setting_for
+from posture.deploy.readers.docker.container import container_facts
+from posture.deploy.readers.docker.flags import read_flags
+from posture.deploy.readers.docker.surroundings import Surroundings
+from posture.deploy.readers.docker_inspect.table import CONFIG, HOST_CONFIG
+from posture.deploy.rules.judging import judge
 from posture.findings import Source, Span
 from posture.syntax.tree import text_at
 from tests.deploy.support import MemoryFiles, given, read

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from posture.deploy import controls as c
-from posture.deploy.docker.flags import FLAGS, SHORT_FLAGS, read_flags
-from posture.deploy.placeholders import fill
+from posture.deploy.parsing.placeholders import fill
+from posture.deploy.readers.docker.flags import FLAGS, SHORT_FLAGS, read_flags
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import text_at
 from tests.support import require

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 
 from posture.deploy import controls
-from posture.deploy.docker_inspect.table import HOST_CONFIG
-from posture.deploy.gains import gains
+from posture.deploy.compare.gains import gains
+from posture.deploy.readers.docker_inspect.table import HOST_CONFIG
 from posture.findings import InputError
 from tests.deploy.support import EVERYTHING, assert_changes, case, fixture, gained, given, outcomes, read
 from tests.support import fences_tested_by, require, run_posture, write_files

@@ -3,7 +3,7 @@
 import pytest
 
 from posture.deploy import controls
-from posture.deploy.gains import gains
+from posture.deploy.compare.gains import gains
 from tests.deploy.support import given, outcomes, read
 
 PINNED = "a@sha256:" + "0" * 64

@@ -7,9 +7,9 @@ from importlib.resources import files
 import pytest
 import yaml
 
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigRequest, Configs
-from posture.deploy.gains import gains
-from posture.deploy.github_actions import table
+from posture.deploy.readers.github_actions import table
 from tests.deploy.support import MemoryFiles, fixture, given, read
 from tests.deploy.test_github_actions import HARDENED, HEAD, container, matrix
 

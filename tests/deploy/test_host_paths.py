@@ -1,6 +1,6 @@
 import pytest
 
-from posture.deploy.host_paths import cleaned, control_socket_in, controls_the_host, exposes_devices
+from posture.deploy.model.host_paths import cleaned, control_socket_in, controls_the_host, exposes_devices
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from posture.deploy.compose.interpolation import dotenv_values, interpolate
-from posture.deploy.placeholders import BLANK
+from posture.deploy.parsing.placeholders import BLANK
+from posture.deploy.readers.compose.interpolation import dotenv_values, interpolate
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import text_at
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 import pytest
 import yaml
 
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigRequest, Configs, read_config
-from posture.deploy.gains import gains
 from posture.findings import InputError
 from tests.deploy.support import MemoryFiles, fixture, gained, given, outcomes, read
 from tests.deploy.test_kubernetes import (

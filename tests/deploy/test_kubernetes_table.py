@@ -9,8 +9,8 @@ import pytest
 import yaml
 from kubernetes.client import models
 
-from posture.deploy.gains import gains
-from posture.deploy.kubernetes import table
+from posture.deploy.compare.gains import gains
+from posture.deploy.readers.kubernetes import table
 from tests.deploy.support import read
 
 MODELS = {

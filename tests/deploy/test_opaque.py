@@ -1,6 +1,6 @@
 import pytest
 
-from posture.deploy.gains import gains
+from posture.deploy.compare.gains import gains
 from posture.findings import InputError
 from tests.deploy.support import assert_changes, case, fixture, gained, read
 

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from posture.deploy import controls
+from posture.deploy.compare.gains import gains
 from posture.deploy.config import read_config
-from posture.deploy.gains import gains
-from posture.deploy.rlimits import RLIMITS
-from posture.deploy.systemd.directives import DIRECTIVES
-from posture.deploy.systemd.privileges import OTHER_COMMANDS
+from posture.deploy.readers.common.rlimits import RLIMITS
+from posture.deploy.readers.systemd.directives import DIRECTIVES
+from posture.deploy.readers.systemd.privileges import OTHER_COMMANDS
 from posture.findings import InputError
 from tests.deploy.support import (
     EVERYTHING,

@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 
 from posture.deploy import controls
-from posture.deploy.capabilities import CAPABILITIES
 from posture.deploy.config import read_config
-from posture.deploy.grants import Limit, Syscalls
-from posture.deploy.settings import setting_for
-from posture.deploy.systemd.directives import DIRECTIVES
-from posture.deploy.systemd.privileges import CapabilitySet
-from posture.deploy.systemd.resources import seconds_in
-from posture.deploy.systemd.switches import AllowedNames, call_groups
+from posture.deploy.model.grants import Limit, Syscalls
+from posture.deploy.parsing.settings import setting_for
+from posture.deploy.readers.common.capabilities import CAPABILITIES
+from posture.deploy.readers.systemd.directives import DIRECTIVES
+from posture.deploy.readers.systemd.privileges import CapabilitySet
+from posture.deploy.readers.systemd.resources import seconds_in
+from posture.deploy.readers.systemd.switches import AllowedNames, call_groups
 from tests.deploy.support import MemoryFiles, outcomes
 from tests.support import require, write_files
 

@@ -1,0 +1,1 @@
+"""What one revision of a sandbox gains over another."""

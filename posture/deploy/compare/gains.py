@@ -1,0 +1,136 @@
+"""What the code gains from one reading of a config to the next. What cannot be shown harmless counts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from posture.deploy import controls as c
+from posture.deploy.config import ConfigReport
+from posture.deploy.model.facts import Doubt
+from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, beyond
+from posture.findings import Span
+from posture.text import joined
+
+_MOST_CALLS_NAMED = 12
+# A writable mount had no limit on its size, so scratch space that takes its place is no gain.
+_SCRATCH = "scratch space"
+
+
+class Gain(NamedTuple):
+    kind: str
+    """A grant's kind, or `setting` for something that posture cannot judge."""
+    before: str | None
+    after: str | None
+    span: Span | None
+    is_certain: bool
+    controls: tuple[str, ...]
+    """Those that it bears on."""
+    reason: str | None = None
+
+
+def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
+    wider = list(wider_grants(before, after))
+    lines = {_line(gain.span) for gain in wider}
+    doubts = (gain for gain in _new_doubts(before, after) if _line(gain.span) not in lines)
+    found = [*wider, *doubts, *_lost_doubts(before, after)]
+    for name in (name for name in after.parts if name in before.parts):
+        seen = {(gain.kind, gain.after, _line(gain.span)) for gain in found}
+        own = gains(before.parts[name], after.parts[name])
+        found += [gain for gain in own if (gain.kind, gain.after, _line(gain.span)) not in seen]
+    return found
+
+
+def losses(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
+    """Each is placed at the grant that took its slot, or else at the target."""
+    places: dict[object, Span | None] = {(grant.kind, grant.value): grant.span for grant in after.grants}
+    for lost in wider_grants(after, before):
+        span = places.get((lost.kind, lost.before or ""), after.span)
+        yield lost._replace(before=lost.after, after=lost.before, span=span, reason=None)
+
+
+def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
+    now = set(after.grants)
+    replaced: dict[object, Grant] = {
+        (type(grant), grant.slot): grant for grant in before.grants if grant.slot and grant not in now
+    }
+    gone = Counter(grant.likeness for grant in before.grants if grant.likeness and grant not in now)
+    gone[_SCRATCH] = sum(
+        isinstance(grant, Storage) and grant.is_writable
+        for grant in beyond([each for each in before.grants if isinstance(each, Storage)], after.grants)
+    )
+    for grant in beyond(after.grants, before.grants):
+        earlier = replaced.get((type(grant), grant.slot))
+        is_scratch = isinstance(grant, Limit) and grant.resource == "storage" and grant.part and not earlier
+        if gone[likeness := _SCRATCH if is_scratch else grant.likeness]:
+            gone[likeness] -= 1
+            continue
+        was, reason = earlier.value if earlier else None, _difference(grant, earlier)
+        if was == grant.value and not reason:
+            reason = "what stands behind this text has changed"
+        yield Gain(
+            grant.kind,
+            was,
+            grant.value,
+            grant.span,
+            grant.is_certainly_wider(earlier),
+            grant.controls,
+            reason,
+        )
+
+
+def _difference(grant: Grant, earlier: Grant | None) -> str | None:
+    if isinstance(grant, Syscalls) and isinstance(earlier, Syscalls) and (calls := grant.beyond(earlier)):
+        more = [f"{len(calls) - _MOST_CALLS_NAMED} more"] * (len(calls) > _MOST_CALLS_NAMED)
+        return f"it may now also call {joined([*calls[:_MOST_CALLS_NAMED], *more])}"
+    return None
+
+
+def _new_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
+    was, now = ({(doubt, doubt.reason): doubt for doubt in side.doubts} for side in (before, after))
+    reasons_before = {reason for _, reason in was}
+    for key, doubt in now.items():
+        if doubt.is_protection and doubt.reason not in reasons_before:
+            continue
+        if key not in was and _may_hide_a_gain(doubt, before):
+            state = "changed" if doubt.reason in reasons_before else "added"
+            yield Gain(
+                "setting",
+                None,
+                state,
+                _place_of_change(doubt, before),
+                False,
+                doubt.about or c.ALL,
+                doubt.reason,
+            )
+
+
+def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
+    reasons_now = {doubt.reason for doubt in after.doubts}
+    for doubt in before.doubts:
+        # Nobody knows what it did, so it may have been a protection.
+        if (doubt.unread is not None or not doubt.about) and doubt.reason not in reasons_now:
+            yield Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason)
+
+
+def _place_of_change(doubt: Doubt, before: ConfigReport) -> Span:
+    earlier = next(
+        (each.text for each in before.doubts if each.text and each.span.path == doubt.span.path), ""
+    )
+    if not (earlier and doubt.text):
+        return doubt.span
+    pairs = zip(earlier.split("\n"), doubt.text.split("\n"), strict=False)
+    same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    return Span(doubt.span.source, doubt.span.line + min(same, doubt.text.count("\n")))
+
+
+def _may_hide_a_gain(doubt: Doubt, before: ConfigReport) -> bool:
+    if doubt.is_summary or doubt.about == (c.PINNED,):
+        return False
+    verdicts = [before.verdicts.get(control) for control in doubt.about]
+    was_no_better = all(verdict and verdict.outcome == "contradicted" for verdict in verdicts)
+    return bool(doubt.content) or not verdicts or not was_no_better
+
+
+def _line(span: Span | None) -> tuple[str, int] | None:
+    return (span.path, span.line) if span else None

@@ -1,5 +1,0 @@
-"""Compose files. A target is a service."""
-
-from posture.deploy.compose.reader import ComposeReader
-
-__all__ = ["ComposeReader"]

@@ -1,5 +1,0 @@
-"""What `docker inspect` or `podman inspect` prints. A target is a container's name."""
-
-from posture.deploy.docker_inspect.reader import InspectReader
-
-__all__ = ["InspectReader"]

@@ -1,0 +1,1 @@
+"""Tools that readers share for taking a file apart."""

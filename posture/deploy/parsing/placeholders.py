@@ -1,0 +1,174 @@
+"""Values that come from variables: they are never quoted, and one that is unset never holds."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.parsing import bounds
+from posture.findings import InputError, Span
+from posture.syntax.tree import Map, Node, Text, map_at, seq_at, text_at
+from posture.text import joined
+
+# Stands in the text for a placeholder that has neither a value nor a default.
+BLANK = "\ufffc"
+_MOST_NAMED = 8
+_LONGEST_QUOTE = 120
+
+
+class Filled(Text):
+    """Text with its placeholders filled in. Its first `certain` characters rest on no unset one."""
+
+    __slots__ = ("certain", "given", "template", "unset")
+
+    template: Text
+    given: dict[str, str]
+    unset: tuple[str, ...]
+    certain: int
+
+    @property
+    def span(self) -> Span:
+        return self.template.span
+
+    def like(self, value: str) -> "Filled":
+        """Other text that came from the same variables."""
+        return filled(self.template, value, self.given, self.unset, 0)
+
+
+def filled(template: Text, value: str, given: dict[str, str], unset: Iterable[str], certain: int) -> Filled:
+    text = Filled(value)
+    text.source, text.line, text.column = template.source, template.line, template.column
+    text.plain, text.tag = False, template.tag
+    text.template, text.given, text.unset, text.certain = (
+        template,
+        given,
+        tuple(dict.fromkeys(unset)),
+        certain,
+    )
+    return text
+
+
+def fill(text: Text, pattern: re.Pattern[str], variables: Mapping[str, str]) -> Text:
+    """For formats that are rendered by another tool. The pattern's last matching group is the name."""
+    parts: list[str] = []
+    given: dict[str, str] = {}
+    unset: list[str] = []
+    end = length = certain = 0
+    for found in pattern.finditer(text):
+        name = found[found.lastindex or 0].strip()
+        if name in variables:
+            given[name] = variables[name]
+        else:
+            certain = certain if unset else length + found.start() - end
+            unset.append(name)
+        parts.append(text[end : found.start()] + variables.get(name, BLANK))
+        end, length = found.end(), length + len(parts[-1])
+        refuse_long_value(length, text)
+    if not parts:
+        return text
+    value = "".join(parts) + text[end:]
+    return filled(text, value, given, unset, certain if unset else len(value))
+
+
+def fill_tree(node: Node, pattern: re.Pattern[str], variables: Mapping[str, str]) -> Node:
+    """A copy in which every value is filled."""
+    size = 0
+
+    def copy(node: Node) -> Node:
+        nonlocal size
+        if isinstance(node, Text):
+            value = fill(node, pattern, variables)
+            size += max(0, len(value) - len(node))
+            refuse_long_value(size // 8, node)
+            return value
+        if isinstance(node, Map):
+            mapping = map_at(node.span)
+            mapping.update({key: copy(child) for key, child in node.items()})
+            return mapping
+        listed = seq_at(node.span)
+        listed.extend(map(copy, node))
+        return listed
+
+    return copy(node)
+
+
+def as_written(text: Text) -> Text:
+    return text.template if isinstance(text, Filled) else text
+
+
+def spelled(text: str) -> str:
+    """A value for a grant's text: plain, and never the value of a variable."""
+    is_variable = isinstance(text, Filled) and (text.given or text.unset)
+    return shown(text).replace("`", "") if is_variable else _shortened(text)
+
+
+def refuse_long_value(length: int, text: Text) -> None:
+    if length > bounds.FILLED_CHARACTERS:
+        raise InputError("this value is over 1 MiB once its variables are filled in", "shorten it", text.span)
+
+
+def part_of(text: Text, start: int, end: int | None = None) -> Text:
+    """A piece of a value, which is settled if it and the separator after it come before any unset name."""
+    value = text[start:end]
+    if isinstance(text, Filled):
+        certain = end is not None and end < text.certain
+        return filled(text.template, value, text.given, () if certain else text.unset, text.certain - start)
+    return text_at(value, text.span, plain=False)
+
+
+def concatenated(first: Text, separator: str, second: Text) -> Text:
+    """Two values as one, at the place of the first."""
+    parts = [part for part in (first, second) if isinstance(part, Filled)]
+    given = {name: value for part in parts for name, value in part.given.items()}
+    unset = [name for part in parts for name in part.unset]
+    return filled(as_written(first), first + separator + second, given, unset, 0)
+
+
+def is_unset(node: object) -> bool:
+    return isinstance(node, Filled) and bool(node.unset)
+
+
+def unset_reason(text: Text) -> str:
+    return f"it depends on {_variables(text.unset if isinstance(text, Filled) else ())}, set outside the file"
+
+
+def depending_on(text: Text, about: str | Iterable[str], facts: Iterable[Fact]) -> Iterator[Fact]:
+    """The facts that follow from a value. A default can contradict, but never hold.
+
+    Pass a generator: it is not run for a value that is unknown.
+    """
+    if not is_unset(text):
+        yield from facts
+        return
+    yield unknown(about, unset_reason(text), text.span)
+    if BLANK in text:
+        return
+    try:
+        for fact in facts:
+            yield replace(fact, assumed=True)
+    except InputError:
+        return  # The default is not a valid value, so the deployer must set one.
+
+
+def shown(text: str) -> str:
+    """A value as a reason may quote it."""
+    if isinstance(text, Filled) and (text.given or text.unset):
+        return f"the value from {_variables([*text.given, *text.unset])}"
+    return f"`{_shortened(text)}`"
+
+
+def all_shown(texts: Iterable[str]) -> str:
+    names = list(dict.fromkeys(map(shown, texts)))
+    if len(names) > _MOST_NAMED + 1:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
+    return joined(names)
+
+
+def _variables(names: Iterable[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return f"the placeholder{'s' * (len(names) > 1)} {all_shown(map(str, names))}"
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text[: _LONGEST_QUOTE + 1].replace("`", "'").split())
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

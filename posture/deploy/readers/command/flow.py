@@ -1,0 +1,308 @@
+"""Follows a script's statements without running them. Every branch is taken, and no condition is decided."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from posture.deploy.model.facts import Doubt
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.settings import unread
+from posture.deploy.readers.command.expansion import Expander
+from posture.deploy.readers.command.syntax import Script, SimpleCommand
+from posture.deploy.readers.command.values import (
+    Known,
+    ScriptOffset,
+    Unsettled,
+    Value,
+    derived,
+    either,
+    fingerprint,
+    leading_items,
+    leaves,
+    span_of,
+)
+from posture.findings import InputError
+
+_SIMPLE = ("command", "variable_assignment", "variable_assignments", "declaration_command", "unset_command")
+_ARITHMETIC_TARGET = re.compile(
+    r"(?:\+\+|--)\s*([A-Za-z_]\w*)|\b([A-Za-z_]\w*+)\s*(?:\+\+|--|[-+*/%&|^<>]{0,2}=(?!=))"
+)
+_MOST_UNROLLED = 64
+
+
+class Snapshot(NamedTuple):
+    variables: dict[str, Value]
+    has_ended: bool
+    """It has met `exit`, `return` or the like, so what follows does not see these values."""
+
+
+class Follower(Expander):
+    """Subclasses say what a simple command does."""
+
+    def __init__(self, script: Script, given: Mapping[str, str]) -> None:
+        super().__init__(given)
+        self.script = script
+        self.limit = len(script.text)
+        self.has_ended = False
+        self.functions: dict[str, list[tuple[Script, Node]]] = {}
+        self.jumps: dict[str, list[Snapshot]] = {}
+        """Those that wait for the end of the function, and of the loop, if there is one."""
+        self.doubts: dict[ScriptOffset, Doubt] = {}
+        """About all that follows."""
+        self.misreadings: dict[ScriptOffset, Doubt] = {}
+
+    @abstractmethod
+    def run_command(self, command: SimpleCommand, place: ScriptOffset) -> None: ...
+
+    def run(self, node: Node) -> None:
+        place = self.script.place(node)
+        self.spend(1, place)
+        if node.type in _SIMPLE and not self._is_arithmetic(node):
+            self._simple(node, place)
+        elif self._is_arithmetic(node):
+            self.forget_numbers(self.script.written(node), place)
+            self._children(node)
+        else:
+            _STATEMENTS.get(node.type, Follower._children)(self, node)
+
+    def doubt(self, place: ScriptOffset, content: object, reason: str) -> None:
+        self.doubts.setdefault(place, unread("part of the script", content, span_of(place), reason))
+
+    def misread(self, place: ScriptOffset, text: str) -> None:
+        """What is misread in one place can change the meaning of any other, so it concerns every call."""
+        reason = "posture cannot parse part of the script"
+        self.misreadings.setdefault(place, unread("part of the script", text.split(), span_of(place), reason))
+
+    def forget_numbers(self, arithmetic: str, place: ScriptOffset) -> None:
+        for found in _ARITHMETIC_TARGET.finditer(arithmetic):
+            name = found[1] or found[2]
+            [unsettled] = derived(name, place, arithmetic.split())
+            assert isinstance(unsettled, Unsettled)
+            self.variables[name] = (unsettled._replace(splits=False, is_number=True),)
+
+    def snapshot(self, place: ScriptOffset) -> Snapshot:
+        self.spend(len(self.variables) // 256, place)
+        return Snapshot(dict(self.variables), self.has_ended)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.variables, self.has_ended = dict(snapshot.variables), snapshot.has_ended
+
+    def join(self, ends: Sequence[Snapshot], condition: str, place: ScriptOffset) -> None:
+        """Goes on with what any of these ways through the script may have left."""
+        live = [each.variables for each in ends if not each.has_ended]
+        self.has_ended, live = not live, live or [each.variables for each in ends]
+        self.spend(len(live) * len(live[0]) // 64, place)
+        changed = {
+            name: None for each in live[1:] for name, value in each.items() if live[0].get(name) is not value
+        }
+        changed |= {name: None for each in live[1:] for name in sorted(live[0].keys() - each.keys())}
+        self.variables = {}
+        options = {
+            name: [each[name] if name in each else self.lookup(name, place) for each in live]
+            for name in changed
+        }
+        self.variables = dict(live[0])
+        for name, values in options.items():
+            self.assign(name, either(values, condition), place)
+
+    def one_of(self, ways: Sequence[Callable[[], object]], condition: str, place: ScriptOffset) -> None:
+        start, ends = self.snapshot(place), list[Snapshot]()
+        for way in ways:
+            self.restore(start)
+            way()
+            ends.append(self.snapshot(place))
+        self.join(ends, condition, place)
+
+    @contextmanager
+    def landing(self, jump: str, place: ScriptOffset) -> Iterator[None]:
+        """Where `return` or `break` leads."""
+        outer, self.jumps[jump] = self.jumps.get(jump), []
+        yield
+        if taken := self.jumps.pop(jump):
+            self.join([*taken, self.snapshot(place)], jump, place)
+        if outer is not None:
+            # `break 2` leaves the outer loop too.
+            self.jumps[jump] = outer + taken * (jump == "break")
+
+    @contextmanager
+    def subshell(self, place: ScriptOffset) -> Iterator[None]:
+        start, jumps, functions = self.snapshot(place), self.jumps, dict(self.functions)
+        self.jumps = {jump: [] for jump in jumps}
+        yield
+        self.restore(start)
+        self.jumps = jumps
+        self.functions |= functions
+
+    def _is_arithmetic(self, node: Node) -> bool:
+        first = node.child(0) if node.child_count else None
+        return first is not None and first.type in ("((", "$((", "$[")
+
+    def _condition(self, *nodes: Node | None) -> str:
+        return digest_of([self.origins(self.script.written(n), self.script.place(n)) for n in nodes if n])
+
+    def _simple(self, node: Node, place: ScriptOffset) -> None:
+        try:
+            command = self.script.command_at(node.start_byte, self.limit)
+        except InputError:
+            self.misread(place, self.script.written(node))
+            return
+        self.run_command(command, place)
+        left = self.script.text[command.end : node.end_byte].strip()
+        if left and not left.startswith("#"):
+            self.misread(place, left)
+
+    def _children(self, node: Node) -> None:
+        self._in_order(node.children)
+
+    def _in_order(self, nodes: Sequence[Node]) -> None:
+        for index, node in enumerate(nodes):
+            if index + 1 < len(nodes) and nodes[index + 1].type == "&":
+                with self.subshell(self.script.place(node)):
+                    self.run(node)
+            elif node.is_named:
+                self.run(node)
+
+    def _subshell(self, node: Node) -> None:
+        limit = self.limit
+        self.limit = node.end_byte - 1 if node.children[-1].type == "`" else limit
+        with self.subshell(self.script.place(node)):
+            self._children(node)
+        self.limit = limit
+
+    def _pipeline(self, node: Node) -> None:
+        place = self.script.place(node)
+        *first, last = node.named_children
+        for stage in first:
+            with self.subshell(place):
+                self.run(stage)
+        # Some shells run the last stage in the script's own process.
+        self.one_of([lambda: None, lambda: self.run(last)], "pipeline", place)
+
+    def _function_definition(self, node: Node) -> None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if name and body:
+            known = self.functions.get(self.script.written(name), [])
+            # A definition may stand in a branch, so an earlier one still counts.
+            self.functions[self.script.written(name)] = list(dict.fromkeys([*known, (self.script, body)]))
+
+    def _list(self, node: Node) -> None:
+        """`a && b || c`: each runs after those before it that succeeded, or that failed."""
+        place, steps = self.script.place(node), list[Node]()
+        while node.type == "list":
+            node, *rest = (each for each in node.children if each.type != "comment")
+            steps[:0] = rest
+        waiting: dict[str, list[Snapshot]] = {"&&": [], "||": []}
+        condition = ""
+        for operator, step in zip([None, *steps[::2]], [node, *steps[1::2]], strict=False):
+            if operator is not None and waiting.get(operator.type):
+                self.join(waiting[operator.type], condition, place)
+                waiting[operator.type] = []
+            self.run(step)
+            waiting["&&"].append(end := self.snapshot(place))
+            if step.type != "variable_assignment" or re.search(r"\$\(|`", self.script.written(step)):
+                waiting["||"].append(end)
+                condition = digest_of([condition, operator and operator.type, self._condition(step)])
+        self.join(
+            [*waiting["||"], *waiting["&&"]], digest_of([condition, steps[0].type if steps else ""]), place
+        )
+
+    def _if_statement(self, node: Node) -> None:
+        place, ends, conditions = self.script.place(node), list[Snapshot](), list[str]()
+        later = [each for each in node.children if each.type in ("elif_clause", "else_clause")]
+        for clause in [
+            [each for each in node.children if each not in later],
+            *(each.children for each in later),
+        ]:
+            then = next((index for index, each in enumerate(clause) if each.type == "then"), 0)
+            self._in_order(clause[:then])
+            conditions.append(self._condition(*(each for each in clause[:then] if each.is_named)))
+            otherwise = self.snapshot(place)
+            self._in_order(clause[then:])
+            ends.append(self.snapshot(place))
+            self.restore(otherwise)
+        has_else = bool(later) and later[-1].type == "else_clause"
+        self.join(ends if has_else else [*ends, self.snapshot(place)], digest_of(conditions), place)
+
+    def _case_statement(self, node: Node) -> None:
+        place, items = self.script.place(node), [each for each in node.children if each.type == "case_item"]
+        self._in_order([each for each in node.children if each.type != "case_item"])
+        patterns = [pattern for item in items for pattern in item.children_by_field_name("value")]
+        condition = self._condition(node.child_by_field_name("value"))
+        starts, ends = [self.snapshot(place)], list[Snapshot]()
+        for item in items:
+            self.join(starts, condition, place)
+            self._children(item)
+            ends.append(self.snapshot(place))
+            if item.children[-1].type in (";&", ";;&"):
+                starts.append(ends[-1])
+        has_default = any(self.script.written(each) == "*" for each in patterns)
+        self.join(ends if has_default else [starts[0], *ends], condition, place)
+
+    def _for_statement(self, node: Node) -> None:
+        place, body = self.script.place(node), node.child_by_field_name("body")
+        variable, written = node.child_by_field_name("variable"), node.children_by_field_name("value")
+        name, values = self.script.written(variable) if variable else "", self.lookup("@", place)
+        if written:
+            words = self.script.command_at(written[0].start_byte, self.limit).words
+            values = tuple(piece for word in words for piece in self.words(word))
+        items, rest = leading_items(values)
+
+        def once(value: Value) -> None:
+            self.assign(name, value, place)
+            self._in_order([body] if body else [])
+
+        if rest or len(items) > _MOST_UNROLLED or node.children[0].type == "select":
+            is_open = not any(isinstance(each, Known) and each.text for each in leaves(values))
+            other = (Unsettled(name, place),) if is_open else derived(name, place, fingerprint(values))
+            self._repeat(lambda: once(other), place)
+            return
+        with self.landing("break", place):
+            for item in items:
+                with self.landing("break", place):
+                    once(item)
+
+    def _while_statement(self, node: Node) -> None:
+        self._repeat(lambda: self._children(node), self.script.place(node))
+
+    def _c_style_for_statement(self, node: Node) -> None:
+        place, body = self.script.place(node), node.child_by_field_name("body")
+        self.forget_numbers(self.script.text[node.start_byte : (body or node).start_byte], place)
+        self._repeat(lambda: self._in_order([body] if body else []), place)
+
+    def _repeat(self, body: Callable[[], None], place: ScriptOffset) -> None:
+        """Two rounds. A variable that still takes on new text in the second may hold anything."""
+
+        def one_round() -> None:
+            with self.landing("break", place):
+                body()
+
+        self.one_of([lambda: None, one_round], "loop", place)
+        first = self.snapshot(place)
+        one_round()
+        second = self.snapshot(place)
+        self.restore(first)
+        for name, value in second.variables.items():
+            earlier = self.lookup(name, place)
+            if value is not earlier and _texts(value) - _texts(earlier):
+                self.assign(name, either([earlier, derived(name, place, fingerprint(value))], "loop"), place)
+
+
+_STATEMENTS: dict[str, Callable[[Follower, Node], None]] = {
+    **dict.fromkeys(("subshell", "command_substitution", "process_substitution"), Follower._subshell),
+    "pipeline": Follower._pipeline,
+    "function_definition": Follower._function_definition,
+    "list": Follower._list,
+    "if_statement": Follower._if_statement,
+    "case_statement": Follower._case_statement,
+    "for_statement": Follower._for_statement,
+    "while_statement": Follower._while_statement,
+    "c_style_for_statement": Follower._c_style_for_statement,
+}
+
+
+def _texts(value: Value) -> set[str]:
+    return {each[0] for each in leaves(value) if each and each[0]}

@@ -1,0 +1,1 @@
+"""Settings that several formats spell in the same way."""

@@ -1,0 +1,206 @@
+"""What a list of mounts gives, for formats that build a sandbox's file system mount by mount."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeAlias
+
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Doubt, Fact, unknown
+from posture.deploy.model.grants import Grant, Limit, Mount, Power, Privilege
+from posture.deploy.model.host_paths import (
+    BASE_SYSTEM,
+    cleaned,
+    is_a_system_folder,
+    is_data_device,
+    is_within,
+)
+from posture.deploy.parsing import bounds
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import BLANK, Filled
+from posture.deploy.readers.common.containers import mount_facts
+from posture.findings import Span
+from posture.syntax.tree import Text
+from posture.text import joined
+
+Cover: TypeAlias = tuple[str, str]
+"""A way of restricting, such as `hidden` or `noexec`, and a path."""
+
+MOUNT_FLAGS = ("nodev", "noexec", "nosuid")
+MOST_MOUNTS = 1024
+_IN_MEMORY = ("tmpfs", "ramfs")
+_VIEWS_OF_THE_KERNEL = ("proc", "sysfs", "cgroup", "cgroup2")
+_PROC_RESTRICTIONS = ("hidepid", "subset")
+_PRIVATE = (*_IN_MEMORY, "devpts", "mqueue")
+_PROC_OPTIONS = re.compile(r"\b(hidepid|subset)=(?!0|off)")
+_SIZE = re.compile(r"(?:^|,)size=(?:([0-9]{1,20})([kmgt]?)(?=,|$))?", re.IGNORECASE)
+
+
+class MountEntry(NamedTuple):
+    destination: str
+    """Where it appears in the sandbox, as written."""
+    writable: bool
+    span: Span
+    source: Text | None = None
+    """The host's path, for a bind mount."""
+    file_system: str = "tmpfs"
+    """For any other mount."""
+    options: str = ""
+    flags: frozenset[str] = frozenset()
+    """Those of `MOUNT_FLAGS` that are set."""
+    is_optional: bool = False
+    """The sandbox starts even if this mount fails."""
+
+    @property
+    def target(self) -> str:
+        return cleaned("/" + self.destination)
+
+    @property
+    def label(self) -> str:
+        return cleaned("/" + without_variables(self.destination))
+
+
+def without_variables(path: str) -> str:
+    """With `*` for what a variable gives, so that a grant may show it."""
+    for value in filter(None, path.given.values() if isinstance(path, Filled) else ()):
+        path = path.replace(value, BLANK)
+    return path.replace(BLANK, "*")
+
+
+def parts_mounted_over(targets: Iterable[str]) -> dict[str, frozenset[str]]:
+    """By target, the paths below it that other mounts lie over. For engines that mount parents first."""
+    labels = {target: cleaned("/" + without_variables(target)) for target in targets}
+    parts: dict[str, set[str]] = {label: set() for label in labels.values()}
+    for label in parts:
+        above = label
+        while above != "/" and (above := posixpath.dirname(above)) not in parts:
+            pass
+        if above != label and above in parts:
+            parts[above].add(_below(above, label))
+    return {target: frozenset(parts[label]) for target, label in labels.items()}
+
+
+def _below(folder: str, path: str) -> str:
+    return path.removeprefix(folder).lstrip("/") or "."
+
+
+@dataclass(frozen=True)
+class Covers(Grant):
+    """Mount flags and what is hidden in `/proc`, so that `diff` notices when one of them goes."""
+
+    kind = "mount"
+    bears_on = (c.HOST_PATHS, c.CONTROL_SOCKET, c.READ_ONLY)
+    applied: frozenset[Cover]
+    possible: frozenset[Cover]
+    """The mounts in which each way of restricting still has something to take away."""
+
+    @property
+    def is_routine(self) -> bool:
+        return not self.applied
+
+    @property
+    def value(self) -> str:
+        paths: dict[str, list[str]] = {}
+        for how, path in sorted(self.applied):
+            paths.setdefault(how, []).append(path)
+        parts = [f"{how} {joined(each)}" for how, each in paths.items()]
+        return f"restrictions inside its mounts: {'; '.join(parts) or 'none'}"
+
+    @property
+    def slot(self) -> str:
+        return "covers"
+
+    def is_covered_by(self, others: Sequence[Self]) -> bool:
+        return not any(self._exposes(*cover) for other in others for cover in other.applied - self.applied)
+
+    def _exposes(self, how: str, path: str) -> bool:
+        if how in MOUNT_FLAGS:
+            return (how, path) in self.possible
+        is_there = any(way == how and is_within(path, mount) for way, mount in self.possible)
+        return is_there and not any(way == "hidden" and is_within(path, each) for way, each in self.applied)
+
+
+def mount_table_facts(entries: Sequence[MountEntry], span: Span) -> Iterator[Fact]:
+    """For a sandbox that sees these mounts, made in this order."""
+    bounds.at_most(MOST_MOUNTS, len(entries), "mounts in one sandbox", span)
+    over = _mounted_over(entries)
+    yield from mount_facts(list(filter(None, map(_host_mount, entries, over))), span)
+    for entry in entries:
+        if entry.source is None:
+            yield from _file_system_facts(entry)
+        if entry.writable and entry.target in BASE_SYSTEM:
+            reason = "a writable mount covers a folder of the base system"
+            yield unknown(c.READ_ONLY, reason, entry.span)
+    yield _covers(entries, over, span)
+
+
+def _mounted_over(entries: Sequence[MountEntry]) -> list[set[str]]:
+    """For each mount, the parts of it that later ones lie over."""
+    labels = [entry.label for entry in entries]
+    parts: list[set[str]] = [set() for _ in entries]
+    for index, label in enumerate(labels):
+        below = next((each for each in reversed(range(index)) if is_within(label, labels[each])), None)
+        if below is not None and not entries[index].is_optional:
+            parts[below].add(_below(labels[below], label))
+    return parts
+
+
+def _host_mount(bind: MountEntry, over: set[str]) -> Mount | None:
+    if bind.source is None or is_data_device(bind.source):
+        return None
+    # A tree that was made to be a root is like an image: what lies under its mount points is its own.
+    is_an_image = bind.target == "/" and not bind.writable and not is_a_system_folder(bind.source)
+    excepted = frozenset(() if is_an_image else over)
+    return Mount(bind.source, bind.writable, excepted=excepted, span=bind.source.span)
+
+
+def _file_system_facts(entry: MountEntry) -> Iterator[Fact]:
+    kind, span = entry.file_system, entry.span
+    if kind in _IN_MEMORY and entry.writable:
+        yield Limit("storage", tmpfs_size(entry.options) if kind == "tmpfs" else None, entry.label, span=span)
+    elif kind in _VIEWS_OF_THE_KERNEL:
+        name = kind.removesuffix("2")
+        yield Privilege(Power.OTHER, f"reading a {name} file system", span=span)
+        if entry.writable:
+            yield Privilege(Power.OTHER, f"writing to a {name} file system", span=span)
+        if entry.writable and name == "cgroup":
+            reason = "its cgroup is mounted writable, so it may lift its own limits"
+            yield Doubt((c.MEMORY, c.CPU, c.PROCESSES), reason=reason, span=span, is_summary=True)
+    elif kind not in _PRIVATE:
+        about, content = (*c.MOUNTS, c.HOST_SHARING), digest_of([kind, entry.options, entry.writable])
+        yield unknown(about, "this mount may show the host's files or devices", span, content)
+
+
+def tmpfs_size(options: str) -> int | None:
+    """None if the options leave the size to the host, or give it as a share of the host's memory."""
+    digits, unit = [("", ""), *_SIZE.findall(options)][-1]
+    return int(digits or 0) << 10 * " kmgt".index(unit.lower() or " ") or None
+
+
+def _covers(entries: Sequence[MountEntry], over: Sequence[set[str]], span: Span) -> Covers:
+    applied: set[Cover] = set()
+    possible: set[Cover] = set()
+    for entry, parts in zip(entries, over, strict=True):
+        label = entry.label
+        applied |= {(flag, label) for flag in entry.flags}
+        possible |= {(flag, label) for flag in MOUNT_FLAGS}
+        if entry.source is None and entry.file_system == "proc":
+            possible |= {(how, label) for how in ("hidden", *_PROC_RESTRICTIONS)}
+            applied |= {("hidden", cleaned(f"{label}/{part}")) for part in parts}
+            applied |= {(option, label) for option in _PROC_OPTIONS.findall(entry.options)}
+    return Covers(frozenset(applied), frozenset(possible), span=span)
+
+
+def kernel_view_doubts(
+    entries: Iterable[MountEntry], may_be_root: bool, *, sees_host_processes: bool
+) -> Iterator[Doubt]:
+    """What proc and sysfs mounts show of the host. `may_be_root` is false if their settings are guarded."""
+    for entry in entries:
+        kind = entry.file_system if entry.source is None else None
+        if kind == "proc" and sees_host_processes:
+            reason = "its `/proc` shows processes outside it, and through them their files"
+            yield Doubt(c.MOUNTS, reason=reason, span=entry.span, is_summary=True)
+        if kind in ("proc", "sysfs") and entry.writable and may_be_root:
+            reason = f"it may be root on the host, and can write the kernel's settings through `{kind}`"
+            yield Doubt((c.HOST_PATHS,), reason=reason, span=entry.span, is_summary=True)

@@ -1,0 +1,335 @@
+"""Which services share a network, a namespace or a volume, and what each of them reaches in turn."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Self
+
+from posture import limits
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Doubt, Fact, unknown
+from posture.deploy.model.grants import Peer
+from posture.deploy.model.host_paths import cleaned, control_socket_in, is_data_device
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import is_unset, shown, spelled
+from posture.deploy.readers.common.containers import ENGINE_IMAGE, capability_name, repository_of
+from posture.deploy.readers.compose.loading import UNREAD_BASE
+from posture.deploy.readers.compose.networks import Route, route_of
+from posture.deploy.readers.docker.mounts import Attachment, mounts_of
+from posture.deploy.readers.docker.network import networks_of
+from posture.deploy.readers.docker.values import texts_in
+from posture.findings import Span
+from posture.syntax.tree import Map
+
+if TYPE_CHECKING:
+    from posture.deploy.readers.compose.project import ComposeProject
+
+MOST_PEERS_NAMED = 12
+"""More services than this on one network or volume are one grant."""
+NAMESPACE_KEYS = {"network_mode": "network namespace", "pid": "PID namespace", "ipc": "IPC namespace"}
+
+_HOST, _BRIDGE, _UNSEEN = "\0host", "\0bridge", "\0unseen"
+_THE_HOST, _OUTSIDE = "the host", "the outside"
+_UNSEEN_NETWORK = "a network that is set up elsewhere"
+_THROUGH_OTHERS = "the outside through other services"
+_SERVES_AN_ENGINE = re.compile(r"dockerd\b|\b237[56]\b|docker\.sock|podman system service")
+
+
+@dataclass(frozen=True)
+class Neighbours(Peer):
+    """One service, or too many to name. Either way `diff` knows each one, and what it reaches."""
+
+    links: frozenset[tuple[str, str]] = field(default=frozenset(), repr=False)
+    image: str = field(default="", compare=False, repr=False)
+
+    @property
+    def likeness(self) -> object | None:
+        return (self.image, self.shares, self.reaches) if self.image else None
+
+    def is_covered_by(self, others: Sequence[Self]) -> bool:
+        return not self.links.difference(*(other.links for other in others if other.shares == self.shares))
+
+
+class Neighbourhood:
+    """Built once for a project. Each question then costs no more than its answer is long."""
+
+    def __init__(self, project: "ComposeProject") -> None:
+        self.project = project
+        self.routes: dict[str, Route] = {_HOST: "open", _BRIDGE: "open", _UNSEEN: "unseen"}
+        self.networks: dict[str, list[str]] = {}
+        self.mounts: dict[str, list[Attachment]] = {}
+        self.members: dict[tuple[str, str], list[str]] = {}
+        """The services by what they share: a kind, and which one of that kind."""
+        self.volume_targets: dict[str, set[str]] = {}
+        self._written_paths: set[str] = set()
+        self._crowds: dict[tuple[str, str], list[Fact]] = {}
+        self._peers: dict[tuple[str, tuple[str, str], str, str], list[Fact]] = {}
+        self._engines: dict[tuple[str, str], list[str]] = {}
+        for name in project.names:
+            self._add(name)
+
+    def _add(self, name: str) -> None:
+        service = self.project.service(name)
+        self.networks[name] = self._networks_of(self.project.service(self.owner(name, "network_mode")))
+        mounts = mounts_of(service, drops_repeats=True) if "volumes" in service else []
+        self.mounts[name] = [mount for mount in mounts if isinstance(mount, Attachment) and mount.source]
+        shared = [("network", network) for network in self.networks[name]]
+        shared += [(key, self.owner(name, key)) for key in NAMESPACE_KEYS]
+        shared += [("lender", lender) for lender in (name, *_lenders(service))]
+        for mount in self.mounts[name]:
+            shared.append(self._storage(mount))
+            if mount.kind == "bind" and mount.writable and not is_data_device(shared[-1][1]):
+                self._written_paths.add(shared[-1][1])
+            if mount.kind == "volume" and control_socket_in(mount.target):
+                self.volume_targets.setdefault(shared[-1][1], set()).add(name)
+        for key in dict.fromkeys(shared):
+            self.members.setdefault(key, []).append(name)
+
+    def _storage(self, mount: Attachment) -> tuple[str, str]:
+        source = mount.source or ""
+        return (
+            ("volume", self.project.identity("volumes", source))
+            if mount.kind == "volume"
+            else ("path", cleaned(source))
+        )
+
+    def owner(self, name: str, key: str) -> str:
+        """The service that makes the namespace which this one is in."""
+        for _ in range(limits.INHERITS_CHAIN):
+            mode = fields.text(self.project.service(name), key) or ""
+            if not mode.startswith("service:") or mode[len("service:") :] not in self.project.services:
+                break
+            name = mode[len("service:") :]
+        return name
+
+    def _networks_of(self, service: Map) -> list[str]:
+        mode = fields.text(service, "network_mode")
+        found = [_UNSEEN] if is_unset(mode) or UNREAD_BASE in service else []
+        if mode and mode != "none":
+            found.append({"host": _HOST, "bridge": _BRIDGE, "default": _BRIDGE}.get(mode, _UNSEEN))
+        for key in networks_of(service) if not mode or fields.get(service, "networks") else ():
+            identity = self.project.identity("networks", key)
+            if identity not in self.routes:
+                routes = {route_of(self.project, each) for each in self.project.aliases("networks", key)}
+                self.routes[identity] = (
+                    "open" if "open" in routes else "unseen" if "unseen" in routes else "internal"
+                )
+            found += [identity, *[_UNSEEN] * is_unset(key)]
+        return list(dict.fromkeys(found))
+
+    def firewall(self, name: str) -> str | None:
+        """Another service in its network namespace that may set rules there."""
+        for other in self.members["network_mode", self.owner(name, "network_mode")][: MOST_PEERS_NAMED + 1]:
+            added = map(capability_name, fields.texts(self.project.service(other), "cap_add"))
+            if other != name and "NET_ADMIN" in added:
+                return other
+        return None
+
+    def facts(self, name: str) -> Iterator[Fact]:
+        """Those with a way out come first, so that a verdict's reason names them."""
+        facts = [*self._namespace_facts(name), *self._network_facts(name), *self._volume_facts(name)]
+        return iter(sorted(facts, key=lambda fact: not _leads_out(fact)))
+
+    def _network_facts(self, name: str) -> Iterator[Fact]:
+        networks = [network for network in self.networks[name] if network != _UNSEEN]
+        # What listens on the host's own network is within reach at the bridge's address.
+        for network in dict.fromkeys([*networks, *[_HOST] * bool(networks)]):
+            yield from self._sharing(name, ("network", network), "network")
+
+    def _namespace_facts(self, name: str) -> Iterator[Fact]:
+        for key, what in NAMESPACE_KEYS.items():
+            yield from self._sharing(name, (key, self.owner(name, key)), what)
+
+    def _volume_facts(self, name: str) -> Iterator[Fact]:
+        lenders = [each for each in (name, *_lenders(self.project.service(name))) if each in self.mounts]
+        for lender in dict.fromkeys(lenders):
+            yield from self._sharing(name, ("lender", lender), "volume")
+            for kind, which in dict.fromkeys(map(self._storage, self.mounts[lender])):
+                if kind == "path":
+                    yield from self._folder_facts(name, which)
+                    continue
+                yield from self._sharing(name, (kind, which), "volume")
+                if len(self.members[kind, which]) > 1 and which in self.volume_targets:
+                    reason = "it shares a volume that is mounted where a control socket may be put"
+                    yield unknown(c.CONTROL_SOCKET, reason, self.project.service(name).key_span("volumes"))
+
+    def _folder_facts(self, name: str, path: str) -> Iterator[Fact]:
+        """Services that only read a folder cannot pass anything through it."""
+        yield from self._engine_doubts(name, ("path", path), "folder of the host")
+        for other in (path, *self._overlapping.get(path, ())):
+            if not self._written_paths.isdisjoint((path, other)):
+                yield from self._sharing(name, ("path", other), "folder of the host")
+
+    @cached_property
+    def _overlapping(self) -> dict[str, list[str]]:
+        """For each mounted path of the host, the mounted paths above and below it."""
+        found: dict[str, list[str]] = {}
+        for path in (which for kind, which in self.members if kind == "path"):
+            for above in map(str, PurePosixPath(path).parents):
+                if ("path", above) in self.members and not path.removeprefix(f"{above}/").startswith(
+                    ("..", "~")
+                ):
+                    found.setdefault(path, []).append(above)
+                    found.setdefault(above, []).append(path)
+        return found
+
+    def _sharing(self, name: str, shared: tuple[str, str], what: str) -> Iterator[Fact]:
+        members = self.members.get(shared, [])
+        if members in ([], [name]):
+            return
+        yield from self._engine_doubts(name, shared, what)
+        if len(members) > MOST_PEERS_NAMED + 1:
+            if shared not in self._crowds:
+                self._crowds[shared] = self._crowd(members, shared, what)
+            yield from self._crowds[shared]
+            return
+        for other in members:
+            if other != name:
+                # What a peer reaches leaves the target out. That matters only if they share two networks.
+                key = other, shared, what, name if len(self.networks[name]) > 1 else ""
+                if key not in self._peers:
+                    self._peers[key] = list(self._peer(*key))
+                yield from self._peers[key]
+
+    def _crowd(self, members: list[str], shared: tuple[str, str], what: str) -> list[Fact]:
+        facts = [fact for other in members for fact in self._peer(other, shared, what, "")]
+        peers = [fact for fact in facts if isinstance(fact, Neighbours)]
+        known = frozenset(link for peer in peers for link in peer.links)
+        reaches = {each for _, each in known} & {
+            Peer.OPEN_NETWORK,
+            _UNSEEN_NETWORK,
+            _THROUGH_OTHERS,
+            _THE_HOST,
+            _OUTSIDE,
+        }
+        reason = f"it shares a {what} with many services"
+        first = next((peer for peer in peers if Peer.OPEN_NETWORK in peer.reaches), None)
+        reason += f", such as {shown(first.name)}" if first else ""
+        doubts = {fact.about: fact for fact in reversed(facts) if isinstance(fact, Doubt)}
+        crowd = Neighbours(
+            "many services", what, frozenset(reaches), known, reason=reason, span=peers[0].span
+        )
+        return [*doubts.values(), crowd]
+
+    def _peer(self, other: str, shared: tuple[str, str], what: str, target: str) -> Iterator[Fact]:
+        service, kind = self.project.service(other), shared[0]
+        span = service.key_span(
+            {"network": "networks", "volume": "volumes", "path": "volumes", "lender": "volumes_from"}.get(
+                kind, kind
+            )
+        )
+        reason = f"it shares a {what} with {shown(other)}"
+
+        def summary(about: Iterable[str], rest: str) -> Doubt:
+            return Doubt(tuple(about), is_summary=True, reason=f"{reason}, {rest}", span=span)
+
+        way_out = self._way_out(other)
+        reaches = {_THE_HOST} if self._controls_the_host(other) else set()
+        if kind == "network":
+            reaches |= {*filter(None, [way_out]), *self._further(other, shared[1])} - {target}
+            if way_out != Peer.OPEN_NETWORK and (way_out or _THE_HOST in reaches):
+                yield summary(
+                    c.NETWORK, f"which reaches {way_out or _THE_HOST}, and so decides what gets out"
+                )
+        elif kind == "network_mode":
+            yield summary(c.OTHER_NETWORK, "so they have one loopback interface")
+        elif kind == "ipc":
+            yield summary(c.OTHER_NETWORK, "so they can pass messages")
+        else:
+            reaches |= {_OUTSIDE} if way_out else set()
+            if kind == "pid":
+                yield summary(
+                    c.NETWORK if reaches else c.OTHER_NETWORK, "so it may act through its processes"
+                )
+                yield from self._mounts_through_proc(other, reason, span)
+            else:
+                yield summary(c.OTHER_NETWORK, "and a volume can hold a socket")
+        if kind in ("pid", "ipc") and fields.may_be_true(service.get("privileged")):
+            yield summary([c.HOST_SHARING], "which is privileged")
+        if kind in NAMESPACE_KEYS and UNREAD_BASE in service:
+            yield summary(c.SANDBOX, "which extends a service that is not read")
+        links = frozenset((other, each) for each in ("", *reaches))
+        image = repository_of(spelled(fields.text(service, "image") or ""))
+        yield Neighbours(other, what, frozenset(reaches), links, image, reason=reason, span=span)
+
+    def _mounts_through_proc(self, other: str, reason: str, span: Span) -> Iterator[Fact]:
+        keys = ("volumes", "volumes_from", "secrets", "configs", "use_api_socket", "privileged", "devices")
+        if held := [node for key in keys if (node := fields.get(self.project.service(other), key))]:
+            reason += ", whose mounts it may reach under `/proc`"
+            yield unknown(c.MOUNTS, reason, span, digest_of(held))
+
+    def _further(self, other: str, shared: str) -> Iterator[str]:
+        """The services on its other networks. An open network leads everywhere, so those are not listed."""
+        for network in self.networks[other]:
+            if network != shared and self.routes[network] == "internal":
+                members = self.members["network", network]
+                if len(members) > MOST_PEERS_NAMED + 1:
+                    yield "many more services"
+                else:
+                    yield from (spelled(name) for name in members if name != other)
+
+    def _way_out(self, name: str) -> str | None:
+        routes = {self.routes[network] for network in self.networks[name]}
+        if routes - {"internal"}:
+            return Peer.OPEN_NETWORK if "open" in routes else _UNSEEN_NETWORK
+        return (
+            _THROUGH_OTHERS
+            if len(self.networks[name]) > 1 and self.networks[name][0] in self._leaky
+            else None
+        )
+
+    @cached_property
+    def _leaky(self) -> set[str]:
+        """The networks from which a chain of services leads to one that is not internal."""
+        pending = [network for network, route in self.routes.items() if route != "internal"]
+        leaky = set(pending)
+        while pending:
+            for name in self.members.get(("network", pending.pop()), []):
+                more = [network for network in self.networks[name] if network not in leaky]
+                leaky.update(more)
+                pending += more
+        return leaky
+
+    def _controls_the_host(self, name: str) -> bool:
+        service = self.project.service(name)
+        sockets = (
+            control_socket_in(each.source or "") for each in self.mounts[name] if each.kind != "volume"
+        )
+        return (
+            any(fields.may_be_true(service.get(key)) for key in ("privileged", "use_api_socket"))
+            or service.get("pid") == "host"
+            or any(socket and socket.is_certain for socket in sockets)
+        )
+
+    def _engine_doubts(self, name: str, shared: tuple[str, str], what: str) -> Iterator[Fact]:
+        if shared not in self._engines:
+            members = self.members.get(shared, [])
+            self._engines[shared] = [each for each in members if _is_engine(self.project.service(each))]
+        for other in self._engines[shared][:MOST_PEERS_NAMED]:
+            if other != name:
+                reason = f"it shares a {what} with {shown(other)}, which looks like a container engine"
+                yield unknown(c.CONTROL_SOCKET, reason, self.project.service(other).key_span("image"), other)
+
+
+def _leads_out(fact: Fact) -> bool:
+    return (
+        Peer.OPEN_NETWORK in fact.reaches
+        if isinstance(fact, Peer)
+        else c.EGRESS in getattr(fact, "about", ())
+    )
+
+
+def _lenders(service: Map) -> list[str]:
+    return [
+        entry.removeprefix("service:").partition(":")[0] for entry in fields.texts(service, "volumes_from")
+    ]
+
+
+def _is_engine(service: Map) -> bool:
+    written = (service.get(key) for key in ("command", "entrypoint", "expose", "ports"))
+    return ENGINE_IMAGE.search(fields.text(service, "image") or "") is not None or any(
+        _SERVES_AN_ENGINE.search(" ".join(texts_in(node))) for node in written if node
+    )

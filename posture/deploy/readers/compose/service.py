@@ -1,0 +1,241 @@
+"""One Compose service: a container, with what its project defines around it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from posture import limits
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Doubt, Fact, unknown
+from posture.deploy.model.grants import Mount, Secret, Volume
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.settings import audit, unread
+from posture.deploy.reader import beside
+from posture.deploy.readers.common.containers import image_facts
+from posture.deploy.readers.common.secrets import variable_facts
+from posture.deploy.readers.compose.loading import REMOTE, UNREAD_BASE
+from posture.deploy.readers.compose.merging import as_entries
+from posture.deploy.readers.compose.networks import declared_network_facts
+from posture.deploy.readers.compose.project import ComposeProject
+from posture.deploy.readers.compose.table import SECTIONS, SERVICE
+from posture.deploy.readers.docker.container import container_facts
+from posture.deploy.readers.docker.environment import variables_facts, variables_in
+from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts
+from posture.deploy.readers.docker.network import network_facts
+from posture.deploy.readers.docker.privileges import namespace_facts, privileged_facts, user_facts
+from posture.deploy.readers.docker.surroundings import Image, Surroundings
+from posture.deploy.readers.docker.values import chosen, retold, texts_in
+from posture.files.disk import is_absolute
+from posture.findings import InputError, Source
+from posture.syntax.tree import Map, Node, Text, map_at
+
+_NOT_FOR_A_NEW_CONTAINER = (
+    *(c.NON_ROOT, c.CAPABILITIES, c.ESCALATION, c.READ_ONLY),
+    *(c.MEMORY, c.CPU, c.PROCESSES),
+)
+_SEEN_FROM_INSIDE = ("command", "entrypoint", "healthcheck", "hostname", "domainname")
+
+
+class ServiceSurroundings(Surroundings):
+    table = SERVICE
+    drops_repeats = True
+
+    def __init__(self, project: ComposeProject, name: str) -> None:
+        super().__init__(project.loader.inputs, project.loader.top.folder)
+        self.project = project
+        self.name = name
+        self._borrowed: set[tuple[str, bool]] = set()
+
+    def facts(self) -> list[Fact]:
+        project, service = self.project, self.project.service(self.name)
+        if provider := fields.get(service, "provider"):
+            reason = "a provider runs this service, not the container engine"
+            return [unknown(c.SANDBOX, reason, provider.span, digest_of(service))]
+        return [
+            *project.loader.unread,
+            *project.unread,
+            *_unread_base(service),
+            *project.neighbourhood.facts(self.name),
+            *container_facts(service, self, is_partial=UNREAD_BASE in service),
+            *self._hook_facts(service),
+            *_host_variables(*(service[key] for key in _SEEN_FROM_INSIDE if key in service)),
+        ]
+
+    def host_path(self, source: Text) -> Text:
+        scope, top = self.project.loader.scope_of(source), self.project.loader.top
+        if scope.folder == top.folder or is_absolute(source) or source.startswith(("~", BLANK)):
+            return source
+        return retold(source, top.name_of(scope.path(source)))
+
+    def image(self, service: Map) -> Image:
+        name, build = fields.text(service, "image"), fields.get(service, "build")
+        if build is None:
+            return (
+                super().image(service)
+                if name
+                else Image([unknown(c.PINNED, "these files name no image for it", service.span)])
+            )
+        image = self._built(build)
+        if name and not self.is_always_built(service):
+            reason = (
+                "Compose pulls its `image` if it can, and builds it only otherwise; set `pull_policy: build`"
+            )
+            return Image([*image.facts, unknown(c.PINNED, reason, name.span)], image.user, reason)
+        return image
+
+    def is_always_built(self, service: Map) -> bool:
+        policy = fields.text(service, "pull_policy")
+        return policy in ("build", "never") and not is_unset(policy)
+
+    def _built(self, written: Node) -> Image:
+        details = written if isinstance(written, Map) else map_at(written.span)
+        # Imported late, so that a project that builds no image starts sooner.
+        from posture.deploy.readers.docker.dockerfile import Build, built_image, image_from, unread_image
+
+        context = written if isinstance(written, Text) else chosen(details, "context")
+        arguments = {name: value for name, (value, _) in variables_in(details, "args").items()}
+        contexts = as_entries(fields.get(details, "additional_contexts") or map_at(details.span))
+        build = Build(written.span, chosen(details, "target"), arguments, list(map(str, contexts)))
+        file, inline = chosen(details, "dockerfile"), chosen(details, "dockerfile_inline")
+        if any(map(is_unset, (context, file, inline, *arguments))):
+            return unread_image("a placeholder chooses", written.span)
+        if inline is not None:
+            # Blank lines in front give each instruction its line in the Compose file.
+            try:
+                return image_from(Source(inline.source.path, "\n" * inline.line + inline), build)
+            except InputError as error:
+                return unread_image(f"could not be read ({error.message})", inline.span)
+        names = (context or ".", file or "Dockerfile")
+        if any(REMOTE.match(name) or is_absolute(name) or name.startswith("~") for name in names):
+            return built_image(self.inputs, None, build)
+        scope = self.project.loader.scope_of(context or written)
+        folder = scope.path(context) if context else scope.project_folder
+        return built_image(self.inputs, beside(f"{folder}/", names[1]), build)
+
+    def secret_facts(self, service: Map) -> Iterator[Fact]:
+        for section in ("secrets", "configs"):
+            for entry in fields.items(service, section):
+                if isinstance(entry, Map):
+                    yield from self._file_facts(section, fields.required_text(entry, "source", "this entry"))
+                else:
+                    yield from self._file_facts(section, fields.as_text(entry, "a name"))
+
+    def _file_facts(self, section: str, name: Text) -> Iterator[Fact]:
+        declared = self.project.entry(section, name) or map_at(name.span)
+        yield from audit(declared, SECTIONS[section], section)
+        if is_unset(name):
+            yield unknown(c.MOUNTS, unset_reason(name), name.span, digest_of(name))
+        if (file := chosen(declared, "file")) is not None:
+            # Compose gives it to the container as a read-only bind mount.
+            yield Mount(self.host_path(file), False, span=file.span)
+        variable = chosen(declared, "environment")
+        origin = variable or self.project.engine_name(section, name)
+        label = f"{section[:-1]} {spelled(name)}" + (f", from {spelled(origin)}" if origin else "")
+        if section == "secrets":
+            yield Secret(label, reason=f"it is given the secret {shown(name)}", span=name.span)
+        elif (content := chosen(declared, "content")) is not None:
+            yield from _host_variables(content)
+        elif file is None:
+            reason = f"its config {shown(name)} comes from outside these files, and could hold a credential"
+            yield Secret(label, is_credential=False, reason=reason, span=name.span)
+
+    def volume_facts(self, name: Text, writable: bool) -> Iterator[Fact]:
+        for key in self.project.aliases("volumes", name):
+            volume, real_name = self.project.entry("volumes", key), self.project.engine_name("volumes", key)
+            if volume is None or fields.may_be_true(volume.get("external")):
+                reason = f"the volume {shown(name)} is set up outside these files"
+                yield unknown(c.MOUNTS, reason, name.span, digest_of(real_name))
+                continue
+            yield from audit(volume, SECTIONS["volumes"], "volumes")
+            if real_name:
+                yield Volume(real_name, writable, span=real_name.span)
+            for fact in backing_facts(name, volume, writable):
+                yield replace(fact, source=self.host_path(fact.source)) if isinstance(fact, Mount) else fact
+
+    def borrowed_mount_facts(self, entry: Text) -> Iterator[Fact]:
+        name, _, mode = entry.removeprefix("service:").partition(":")
+        other = None if is_unset(entry) else self.project.entry("services", name)
+        if other is None or len(self._borrowed) > limits.INHERITS_CHAIN:
+            yield from super().borrowed_mount_facts(entry)
+        elif (name, mode == "ro") not in self._borrowed:
+            self._borrowed.add((name, mode == "ro"))
+            yield from _unread_base(other)
+            for fact in (*mounted_facts(other, self), *self._borrowed_files(other)):
+                yield (
+                    replace(fact, writable=False)
+                    if mode == "ro" and isinstance(fact, Mount | Volume)
+                    else fact
+                )
+
+    def _borrowed_files(self, other: Map) -> Iterator[Fact]:
+        """Its secrets, and the engine's socket, are mounts like any other."""
+        yield from self.secret_facts(other)
+        if (socket := fields.get(other, "use_api_socket")) is not None and fields.may_be_true(socket):
+            yield unknown(
+                c.MOUNTS, "it takes the mounts of a service that has the engine's socket", socket.span
+            )
+
+    def namespace_facts(self, key: str, what: str, mode: Text) -> Iterator[Fact]:
+        owner = self._owner(key, mode) if key in ("pid", "ipc") else None
+        if owner is None:
+            yield from super().namespace_facts(key, what, mode)
+        elif (theirs := chosen(owner, key)) is not None:
+            yield from namespace_facts(key, theirs, self)
+
+    def network_facts(self, name: Text, *, is_mode: bool) -> Iterator[Fact] | None:
+        if not is_mode:
+            return declared_network_facts(self.project, name)
+        owner = self._owner("network_mode", name)
+        return None if owner is None else network_facts(owner, self)
+
+    def _owner(self, key: str, mode: Text) -> Map | None:
+        """The service at the end of a chain of `service:NAME`. None if the files do not settle which."""
+        seen: set[str] = set()
+        link: Text | None = mode
+        owner = None
+        while link and link.startswith("service:"):
+            if link in seen or len(seen) >= limits.INHERITS_CHAIN or (seen and is_unset(link)):
+                return None
+            seen.add(link)
+            if (owner := self.project.entry("services", link.removeprefix("service:"))) is None:
+                return None
+            link = fields.text(owner, key)
+        return owner
+
+    def firewall(self, service: Map) -> str | None:
+        other = self.project.neighbourhood.firewall(self.name)
+        return other and f"the firewall of {shown(other)}"
+
+    def _hook_facts(self, service: Map) -> Iterator[Fact]:
+        hooks = [
+            (key, hook)
+            for key in ("pre_start", "post_start", "pre_stop")
+            for hook in fields.mappings(service, key)
+        ]
+        watched = fields.mappings(fields.mapping(service, "develop"), "watch")
+        for key, hook in [*hooks, *(("watch", fields.mapping(each, "exec")) for each in watched)]:
+            yield from privileged_facts(hook, f"its `{key}` hook is privileged")
+            yield from variables_facts(hook, "environment")
+            yield from _host_variables(*filter(None, [hook.get("command")]))
+            if (user := chosen(hook, "user")) is not None:
+                yield from user_facts(user, service, self)
+            if key == "pre_start":
+                # It does not get the service's runtime or seccomp profile either, only the defaults.
+                reason = (
+                    "a `pre_start` hook runs in a container of its own, which gets none of these settings"
+                )
+                yield Doubt(_NOT_FOR_A_NEW_CONTAINER, key, reason=reason, span=hook.span)
+                yield from image_facts(image) if (image := chosen(hook, "image")) else ()
+
+
+def _unread_base(service: Map) -> Iterator[Fact]:
+    if (base := service.get(UNREAD_BASE)) is not None:
+        yield unread("extends", base, base.span, "`extends` names a service that is chosen or kept elsewhere")
+
+
+def _host_variables(*nodes: Node) -> Iterator[Fact]:
+    """A placeholder in text that the code can read passes it a variable of the host."""
+    for text in (text for node in nodes for text in texts_in(node) if isinstance(text, Filled)):
+        for name in text.unset:
+            yield from (fact for fact in variable_facts(name, None, text.span) if isinstance(fact, Secret))

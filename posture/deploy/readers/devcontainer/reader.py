@@ -1,0 +1,300 @@
+"""A dev container, as the reference `devcontainer` command would start it."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse
+
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Doubt, Fact, protection
+from posture.deploy.model.grants import Ingress, Ports, Secret, User
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import BLANK, Filled, concatenated, is_unset, shown, spelled
+from posture.deploy.parsing.settings import audit, unread
+from posture.deploy.reader import Inputs, Reader, Reading, beside
+from posture.deploy.readers.common.containers import capability_name
+from posture.deploy.readers.common.secrets import variable_facts
+from posture.deploy.readers.compose.loading import Loader, Scope
+from posture.deploy.readers.compose.meaning import meaning_of
+from posture.deploy.readers.compose.merging import merge
+from posture.deploy.readers.compose.project import ComposeProject
+from posture.deploy.readers.compose.service import ServiceSurroundings
+from posture.deploy.readers.devcontainer.additions import Additions
+from posture.deploy.readers.devcontainer.loading import load_jsonc, substituted
+from posture.deploy.readers.devcontainer.table import COMMANDS, DEVCONTAINER
+from posture.deploy.readers.docker.container import container_facts
+from posture.deploy.readers.docker.dockerfile import Build, built_image, unread_image
+from posture.deploy.readers.docker.environment import variables_in
+from posture.deploy.readers.docker.flags import RunFlags, read_flags
+from posture.deploy.readers.docker.privileges import user_facts
+from posture.deploy.readers.docker.surroundings import Image, Surroundings
+from posture.deploy.readers.docker.values import chosen, map_of, one_or_more, retold
+from posture.files.disk import is_absolute
+from posture.findings import InputError
+from posture.syntax.tree import Map, Node, Text, is_null, map_at, text_at
+from posture.text import did_you_mean
+
+_FIREWALL = "a firewall that its start-up commands set"
+
+
+class DevcontainerReader(Reader):
+    def __init__(self, inputs: Inputs) -> None:
+        source = inputs.only_source("a dev container's definition")
+        self.inputs, self.path = inputs, source.path
+        self.workspace = _workspace_of(source.path)
+        written = fields.as_mapping(load_jsonc(source), "devcontainer.json")
+        self.root = "."
+        """The workspace, as the sources of mounts name it."""
+        self.project: ComposeProject | None = None
+        if fields.get(written, "dockerComposeFile") is not None:
+            self.project = self._load_project(written)
+            self.root = self.project.loader.top.name_of(self.workspace)
+        self.config = fields.as_mapping(self._substitute(written), "devcontainer.json")
+        if not (self.project or chosen(self.config, "image") or _dockerfile(self.config)):
+            raise InputError(
+                "the file has no `image`, `build.dockerfile` or `dockerComposeFile`",
+                "check that it is a devcontainer.json",
+                written.span,
+            )
+
+    def targets(self) -> list[str]:
+        return ["container"]
+
+    def read(self, target: str) -> Reading:
+        config = self.config
+        image = self._image()
+        additions = Additions(self.inputs, self._substitute)
+        additions.add_label(image.labelled_by, config)
+        additions.add_features(config, self.path)
+        layers = [*additions.layers, config]
+        has_commands = any(fields.get(config, key) for key in COMMANDS)
+        meaning: list[object] = [
+            {key: config[key] for key in config if key != "customizations"},
+            additions.layers,
+        ]
+
+        if self.project is None:
+            run = self._flags([*self._own_flags(layers), *_shared_flags(layers)])
+            service = run.service
+            around: Surroundings = _Alone(self.inputs, self.workspace, image, has_commands=has_commands)
+            own = container_facts(service, around, is_partial=run.is_partial)
+        else:
+            run = self._flags([*_user_and_mount_flags(layers), *_shared_flags(layers)])
+            name = self._service_name(self.project)
+            project = _with_override(self.project, name, run.service)
+            service = project.service(name)
+            around = _InProject(project, name, has_commands=has_commands)
+            own = around.facts()
+            meaning.append(meaning_of(self.project, name))
+
+        facts = [
+            *audit(config, DEVCONTAINER),
+            *self._uncertain_files(),
+            *run.facts,
+            *additions.facts,
+            *_with_remote_user(own, _last(layers, "remoteUser"), service, around),
+            *_session_facts(layers),
+        ]
+        if has_commands and _may_filter(service):
+            commands = [config.get(key) for key in COMMANDS]
+            span = config.key_span(next(key for key in reversed(COMMANDS) if key in config))
+            facts.append(protection("its start-up commands may set a firewall", span, digest_of(commands)))
+        return Reading(config.span, facts, meaning)
+
+    def _substitute(self, tree: Node) -> Node:
+        return substituted(tree, self.inputs.variables, self.root)
+
+    def _load_project(self, written: Map) -> ComposeProject:
+        span = written.key_span("dockerComposeFile")
+        names = [fields.as_text(name, "a Compose file") for name in one_or_more(written, "dockerComposeFile")]
+        paths = [path for name in names if (path := self._file(name))]
+        if not paths or len(paths) < len(names):
+            fix = "name each one by its path from devcontainer.json, with no variable that is unset"
+            raise InputError("`dockerComposeFile` does not say which files to read", fix, span)
+        loader = Loader(self.inputs, paths[0])
+        return ComposeProject(loader.load(paths, span), loader)
+
+    def _file(self, name: Text) -> str | None:
+        """A path that starts at devcontainer.json."""
+        here = posixpath.dirname(self.path) or "."
+        filled = substituted(name, self.inputs.variables, Scope(here, here, ()).name_of(self.workspace))
+        assert isinstance(filled, Text)
+        is_outside = is_absolute(filled) or filled.startswith("~")
+        return None if BLANK in filled or is_outside else beside(self.path, filled)
+
+    def _uncertain_files(self) -> Iterator[Fact]:
+        for name in (*one_or_more(self.config, "dockerComposeFile"), self.config.get("service")):
+            if self.project and name is not None and is_unset(name):
+                yield unread(
+                    "dockerComposeFile", name, name.span, "a placeholder chooses its service or files"
+                )
+
+    def _service_name(self, project: ComposeProject) -> str:
+        name = fields.required_text(self.config, "service", "a dev container that names Compose files")
+        if name not in project.services:
+            fix = did_you_mean(name, project.names, "name one of their services")
+            raise InputError(f"the Compose files have no service {shown(name)}", fix, name.span)
+        return str(name)
+
+    def _image(self) -> Image:
+        config, build = self.config, fields.mapping(self.config, "build")
+        if self.project is not None:
+            name = self._service_name(self.project)
+            return _InProject(self.project, name, has_commands=False).image(self.project.service(name))
+        if (file := _dockerfile(config)) is None:
+            return Surroundings(self.inputs).image(config)
+        if fields.get(build, "options") or is_unset(file):
+            return unread_image("`build.options` or a placeholder can change", file.span)
+        arguments = {name: value for name, (value, _) in variables_in(build, "args").items()}
+        path = self._file(file.template if isinstance(file, Filled) else file)
+        return built_image(self.inputs, path, Build(file.span, chosen(build, "target"), arguments))
+
+    def _flags(self, words: Sequence[Text]) -> RunFlags:
+        return read_flags(words, self.config.span, has_image=False)
+
+    def _own_flags(self, layers: Sequence[Map]) -> Iterator[Text]:
+        """What a container gets only if it is not a Compose service."""
+        config = self.config
+        for port in one_or_more(config, "appPort"):
+            text = fields.as_text(port, "a port")
+            yield from _flag("--publish", retold(text, f"127.0.0.1:{text}:{text}") if text.plain else text)
+        if "workspaceMount" not in config:
+            yield from _flag(
+                "--mount", text_at("type=bind,source=.,target=/workspaces/WORKSPACE", config.span)
+            )
+        elif (mount := chosen(config, "workspaceMount")) is not None:
+            yield from _flag("--mount", mount)
+        yield from _user_and_mount_flags(layers)
+        yield from fields.texts(config, "runArgs")
+
+
+class _Alone(Surroundings):
+    def __init__(self, inputs: Inputs, folder: str, image: Image, *, has_commands: bool) -> None:
+        super().__init__(inputs, folder)
+        self._image, self._has_commands = image, has_commands
+
+    def image(self, service: Map) -> Image:
+        return self._image
+
+    def firewall(self, service: Map) -> str | None:
+        return _FIREWALL if self._has_commands and _may_filter(service) else None
+
+
+class _InProject(ServiceSurroundings):
+    def __init__(self, project: ComposeProject, name: str, *, has_commands: bool) -> None:
+        super().__init__(project, name)
+        self._has_commands = has_commands
+
+    def is_always_built(self, service: Map) -> bool:
+        return True
+
+    def firewall(self, service: Map) -> str | None:
+        return super().firewall(service) or (
+            _FIREWALL if self._has_commands and _may_filter(service) else None
+        )
+
+
+def _workspace_of(path: str) -> str:
+    folder = posixpath.dirname(path)
+    return re.sub(r"(^|/)\.devcontainer(/[^/]+)?$", "", folder) or "."
+
+
+def _dockerfile(config: Map) -> Text | None:
+    return chosen(config, "dockerFile") or chosen(fields.mapping(config, "build"), "dockerfile")
+
+
+def _may_filter(service: Map) -> bool:
+    return "NET_ADMIN" in map(capability_name, fields.texts(service, "cap_add"))
+
+
+def _last(layers: Sequence[Map], key: str) -> Text | None:
+    return next((value for layer in reversed(layers) if (value := chosen(layer, key)) is not None), None)
+
+
+def _flag(name: str, value: Text) -> tuple[Text, Text]:
+    return text_at(name, value.span), value
+
+
+def _user_and_mount_flags(layers: Sequence[Map]) -> Iterator[Text]:
+    for mount in (mount for layer in layers for mount in fields.items(layer, "mounts")):
+        text = _mount_text(mount) if isinstance(mount, Map) else fields.as_text(mount, "a mount")
+        yield from _flag("--mount", text)
+    if (user := _last(layers, "containerUser")) is not None:
+        yield from _flag("--user", user)
+
+
+def _mount_text(mount: Map) -> Text:
+    """The values are joined as they stand, so one that holds a comma adds options."""
+    text = text_at("type", mount.span)
+    text = concatenated(text, "=", fields.text(mount, "type") or text_at("volume", mount.span))
+    text = concatenated(text, ",target=", fields.required_text(mount, "target", "this mount"))
+    if (source := chosen(mount, "source")) is None:
+        return text
+    certain = len(text) * (not is_unset(text))
+    text = concatenated(text, ",source=", source)
+    if isinstance(text, Filled):
+        text.certain = certain + 1
+    return text
+
+
+def _shared_flags(layers: Sequence[Map]) -> Iterator[Text]:
+    """These come after `runArgs`, and so win over it."""
+    for layer in layers:
+        gpu = fields.get(fields.mapping(layer, "hostRequirements"), "gpu")
+        if gpu is not None and fields.may_be_true(gpu):
+            yield from _flag("--gpus", text_at("all", gpu.span))
+        # To JavaScript, any text is true, even "false".
+        if (on := fields.text(layer, "privileged")) and not (
+            on == "false" and (on.plain or isinstance(on, Filled))
+        ):
+            yield text_at("--privileged", on.span)
+    for key, flag in (("capAdd", "--cap-add"), ("securityOpt", "--security-opt")):
+        for value in dict.fromkeys(value for layer in layers for value in fields.texts(layer, key)):
+            yield from _flag(flag, value)
+
+
+def _with_override(project: ComposeProject, name: str, service: Map) -> ComposeProject:
+    """The tool writes one more Compose file. It gives each mount as `SOURCE:TARGET`, so none is read-only."""
+    span, volumes = service.span, {}
+    for mount in fields.mappings(service, "volumes"):
+        mount.pop("read_only", None)
+        if mount.get("type") == "volume" and (source := fields.text(mount, "source")):
+            volumes[str(source)] = map_at(source.span)
+    override = map_of(span, {"services": map_of(span, {name: service}), "volumes": map_of(span, volumes)})
+    model = fields.as_mapping(merge(project.model, override), "a Compose file")
+    return ComposeProject(model, project.loader)
+
+
+def _with_remote_user(
+    facts: list[Fact], user: Text | None, service: Map, around: Surroundings
+) -> Iterator[Fact]:
+    """Commands and terminals run as `remoteUser`. Only the first process keeps the container's own user."""
+    if user is not None:
+        yield from user_facts(user, service, around)
+    for fact in facts:
+        if user is None or not isinstance(fact, User):
+            yield fact
+        elif fact.is_root is not False:
+            verb = "is" if fact.is_root else "may be"
+            reason = f"commands run as `remoteUser`, but its first process {verb} root"
+            yield Doubt(
+                (c.NON_ROOT,), is_summary=not fact.is_root, content=fact.name, reason=reason, span=fact.span
+            )
+
+
+def _session_facts(layers: Sequence[Map]) -> Iterator[Fact]:
+    """Variables, and what the editor adds when it connects."""
+    for layer in layers:
+        for key in ("containerEnv", "remoteEnv"):
+            for name, (value, span) in variables_in(layer, key).items():
+                yield from variable_facts(name, value, span) if value is not None else ()
+        secrets = fields.mapping(layer, "secrets")
+        for name in secrets:
+            reason = f"it asks its user for the secret {shown(name)}"
+            yield Secret(f"secret {name}", reason=reason, span=secrets.key_span(name))
+        for port in filterfalse(is_null, fields.texts(layer, "forwardPorts")):
+            is_number = re.fullmatch("[0-9]{1,5}", port)
+            ports = Ports("tcp", int(port), int(port)) if is_number else Ports(name=spelled(port))
+            reason = "the editor forwards a port to it"
+            yield Ingress(name="the editor's machine", ports=ports, reason=reason, span=port.span)

@@ -1,0 +1,69 @@
+"""Every property of devcontainer.json, and of a feature's devcontainer-feature.json."""
+
+from posture.deploy import controls as c
+from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+
+COMMANDS = (
+    "onCreateCommand",
+    "updateContentCommand",
+    "postCreateCommand",
+    "postStartCommand",
+    "postAttachCommand",
+)
+_EDITOR = inert("sets up the editor")
+_LABEL = inert("only describes it")
+_CONTEXT = inert("says which files the build may copy")
+_CODESPACES: Table = {
+    "repositories": clouds(c.CREDENTIALS, "widens what its GitHub token may do"),
+    "*": _EDITOR,
+}
+_SHARED: Table = {
+    **rows("privileged capAdd securityOpt containerEnv", judged()),
+    "mounts": judged(rows("type source target external", judged()), has_short_form=True),
+    "customizations": judged({"codespaces": judged(_CODESPACES), "*": _EDITOR}),
+    **dict.fromkeys([*COMMANDS, "init"], inert("says what runs, and that has the container's grants")),
+    **rows("extensions settings", _EDITOR),
+    **rows("name $schema", _LABEL),
+}
+_BUILD: Table = {
+    **rows("dockerfile target args", judged()),
+    "context": _CONTEXT,
+    "options": clouds((), "passes flags to the build"),
+    "cacheFrom": inert("says how the image is built, not how it runs"),
+}
+_REQUIREMENTS: Table = {
+    "gpu": judged(),
+    **rows("cpus memory storage", inert("asks for a machine, not a limit")),
+}
+
+DEVCONTAINER: Table = {
+    **_SHARED,
+    **rows(
+        "image dockerFile dockerComposeFile service runArgs workspaceMount appPort forwardPorts "
+        "containerUser remoteUser remoteEnv features secrets",
+        judged(),
+    ),
+    "context": _CONTEXT,
+    "build": judged(_BUILD),
+    "hostRequirements": judged(_REQUIREMENTS),
+    "initializeCommand": clouds((), "runs on the host, outside the container"),
+    "updateRemoteUserUID": inert(
+        "changes the uid only of a user that is given by name, which confirms nothing"
+    ),
+    **rows(
+        "overrideCommand overrideFeatureInstallOrder runServices shutdownAction userEnvProbe waitFor "
+        "workspaceFolder",
+        inert("says what starts, where and when"),
+    ),
+    **rows("portsAttributes otherPortsAttributes devPort", _EDITOR),
+    "additionalProperties": _LABEL,
+}
+FEATURE: Table = {
+    **_SHARED,
+    "dependsOn": judged(),
+    "entrypoint": inert("says what runs, and that has the container's grants"),
+    **rows("options installsAfter", inert("says how it is installed")),
+    **rows("id version description documentationURL licenseURL keywords legacyIds deprecated", _LABEL),
+}
+METADATA: Table = {**DEVCONTAINER, **FEATURE}
+"""For each entry of an image's `devcontainer.metadata` label."""

@@ -1,0 +1,68 @@
+"""All the facts of one container."""
+
+from collections.abc import Iterator
+
+from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.grants import Capability, Egress, Grant, Limit, Privilege
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.settings import audit
+from posture.deploy.readers.docker.environment import environment_facts, variables_in
+from posture.deploy.readers.docker.mounts import storage_facts
+from posture.deploy.readers.docker.network import network_facts
+from posture.deploy.readers.docker.privileges import privilege_facts
+from posture.deploy.readers.docker.resources import resource_facts
+from posture.deploy.readers.docker.surroundings import Surroundings
+from posture.deploy.readers.docker.values import map_of, one_or_more, seq_of
+from posture.syntax.tree import Map, map_at, text_at
+
+
+def container_facts(service: Map, around: Surroundings, *, is_partial: bool = False) -> list[Fact]:
+    """A fact that rests on a key's absence has the span of `service` itself.
+
+    `is_partial` says that something unread may set more keys, so that those facts contradict nothing.
+    """
+    image = around.image(service)
+    facts = [
+        *audit(_in_one_spelling(service), around.table),
+        *privilege_facts(service, around, image),
+        *storage_facts(service, around),
+        *network_facts(service, around),
+        *resource_facts(service, around),
+        *environment_facts(service, around),
+        *around.secret_facts(service),
+        *image.facts,
+    ]
+    return list(_without_defaults(facts, service)) if is_partial else facts
+
+
+def _in_one_spelling(service: Map) -> Map:
+    """`diff` compares these settings by their content, and each can be written in two ways."""
+    copy = map_at(service.span)
+    copy.update(service)
+    for key in service.keys() & {"dns", "dns_search"}:
+        copy[key] = seq_of(service[key].span, one_or_more(service, key))
+    for key in service.keys() & {"annotations", "sysctls"}:
+        entries = variables_in(service, key).items()
+        copy[key] = map_of(
+            service[key].span, {name: value or text_at("", span) for name, (value, span) in entries}
+        )
+    return copy
+
+
+def _without_defaults(facts: list[Fact], service: Map) -> Iterator[Fact]:
+    # What is not read can add to these lists too.
+    places = (service.span, service.key_span("security_opt"), service.key_span("networks"))
+    for fact in facts:
+        if isinstance(fact, Grant) and _contradicts_by_default(fact, fact.span in places):
+            reason = f"unless what is not read says otherwise, it is given {fact.value}"
+            yield unknown(fact.controls, reason, fact.span, digest_of(fact.value))
+        else:
+            yield fact
+
+
+def _contradicts_by_default(grant: Grant, is_absent: bool) -> bool:
+    if isinstance(grant, Capability):
+        return not grant.is_chosen
+    if isinstance(grant, Limit):
+        return is_absent and grant.is_decisive and grant.resource not in ("swap", "storage")
+    return is_absent and isinstance(grant, Privilege | Egress)

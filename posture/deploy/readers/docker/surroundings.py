@@ -1,0 +1,82 @@
+"""What lies around a container: its engine, neighbouring files, and what it names but does not define."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.grants import Secret
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import BLANK, shown
+from posture.deploy.parsing.settings import Table
+from posture.deploy.reader import Inputs, beside
+from posture.deploy.readers.common.containers import image_facts
+from posture.deploy.readers.docker.table import SINGLE_CONTAINER
+from posture.files.disk import is_absolute
+from posture.syntax.tree import Map, Text
+
+
+class Image(NamedTuple):
+    facts: list[Fact]
+    user: Text | None = None
+    """The `USER` of the Dockerfile that builds it, if the files show one."""
+    doubt: str = ""
+    """Why the user that the container gets is not certain."""
+    labelled_by: Text | None = None
+    """The image whose labels it has. None if that is not known, or its Dockerfile may add to them."""
+
+
+class Surroundings:
+    """Those of a container that stands alone. A format that defines networks or volumes knows more."""
+
+    table: Table = SINGLE_CONTAINER
+    drops_repeats = False
+    """Whether the client may drop an entry of a list that repeats an earlier one."""
+
+    def __init__(self, inputs: Inputs, folder: str | None = None, *, is_podman: bool = False) -> None:
+        """Relative names of files start at `folder`. None means that they are not in the repository."""
+        self.inputs = inputs
+        self.folder = folder
+        self.is_podman = is_podman
+
+    def client_file(self, name: Text) -> str | None:
+        """The path in the repository of a file that the client reads, such as a seccomp profile."""
+        if self.folder is None or BLANK in name or is_absolute(name) or name.startswith("~"):
+            return None
+        return beside(f"{self.folder or '.'}/", name)
+
+    def host_path(self, source: Text) -> Text:
+        """The source of a bind mount, or an env file, as seen from `folder`."""
+        return source
+
+    def image(self, service: Map) -> Image:
+        image = fields.text(service, "image")
+        return Image(list(image_facts(image)) if image else [], labelled_by=image)
+
+    def secret_facts(self, service: Map) -> Iterator[Fact]:
+        for name in fields.texts(service, "secrets"):
+            yield Secret(f"secret {name}", reason=f"it is given the secret {shown(name)}", span=name.span)
+
+    def volume_facts(self, name: Text, writable: bool) -> Iterator[Fact]:
+        """What a named volume holds."""
+        reason = f"the volume {shown(name)} may have been made elsewhere, even as a path of the host"
+        yield unknown(c.MOUNTS, reason, name.span)
+
+    def borrowed_mount_facts(self, entry: Text) -> Iterator[Fact]:
+        """For an entry of `volumes_from`."""
+        reason = "it takes the mounts of a container that is set up elsewhere"
+        yield unknown(c.MOUNTS, reason, entry.span, digest_of(entry))
+
+    def namespace_facts(self, key: str, what: str, mode: Text) -> Iterator[Fact]:
+        """For a namespace that is neither its own nor the host's."""
+        about = (c.HOST_SHARING, *c.MOUNTS) if key == "pid" else c.HOST_SHARING
+        yield unknown(about, f"it joins a {what} that is set up elsewhere", mode.span, digest_of(mode))
+
+    def network_facts(self, name: Text, *, is_mode: bool) -> Iterator[Fact] | None:
+        """For a network, or a `network_mode`, that these files define. None if they do not."""
+        return None
+
+    def firewall(self, service: Map) -> str | None:
+        """Words for a firewall that may stand between the container and an open network."""
+        return None

@@ -1,0 +1,79 @@
+"""The loose shapes that a container's settings may take."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.placeholders import Filled, is_unset, part_of, shown
+from posture.findings import InputError, Span
+from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
+
+GO_TRUE = frozenset({"1", "t", "T", "true", "TRUE", "True"})
+GO_FALSE = frozenset({"0", "f", "F", "false", "FALSE", "False"})
+_NUMBER = r"[-+]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:e[-+]?[0-9]{1,2})?"
+_AMOUNT = re.compile(rf"({_NUMBER}) ?(?:([kmgtp])i?)?b?", re.IGNORECASE)
+
+
+def chosen(parent: Map, key: str) -> Text | None:
+    """Empty text counts as absent, unless a placeholder could make it something."""
+    value = fields.text(parent, key)
+    return value if value or is_unset(value) else None
+
+
+def one_or_more(parent: Map, key: str) -> list[Node]:
+    value = fields.get(parent, key)
+    return [value] if isinstance(value, Text) else fields.items(parent, key)
+
+
+def retold(text: Text, value: str) -> Text:
+    """Other text, from the same place and the same variables."""
+    return text.like(value) if isinstance(text, Filled) else text_at(value, text.span, plain=False)
+
+
+def split(text: Text, separator: str) -> tuple[Text, Text | None]:
+    """What comes before the first separator, and what comes after it if there is one."""
+    cut = text.find(separator)
+    return (text, None) if cut < 0 else (part_of(text, 0, cut), part_of(text, cut + len(separator)))
+
+
+def amount_in(value: Text) -> float | None:
+    """A number, or a size such as `512m` in bytes. None if it is neither."""
+    if value.plain and re.match("0([xXoO]|[0-7]+$)", value):
+        return fields.integer(value)
+    if not (found := _AMOUNT.fullmatch(value.replace("_", "") if value.plain else value)):
+        return None
+    return float(found[1]) * (1 << 10 * (1 + "kmgtp".index(found[2].lower())) if found[2] else 1)
+
+
+def amount_of(value: Text) -> float:
+    if (amount := amount_in(value)) is None:
+        raise InputError(
+            f"{shown(value)} is not an amount", "write it like `64`, `0.5` or `512m`", value.span
+        )
+    return amount
+
+
+def nodes_in(node: Node) -> Iterator[Node]:
+    """Itself and all below it, with the keys of mappings."""
+    yield node
+    if isinstance(node, Map):
+        yield from (key for key in node if isinstance(key, Text))
+    for child in () if isinstance(node, Text) else node.values() if isinstance(node, Map) else node:
+        yield from nodes_in(child)
+
+
+def texts_in(node: Node) -> Iterator[Text]:
+    return (each for each in nodes_in(node) if isinstance(each, Text))
+
+
+def map_of(span: Span, entries: Mapping[str, Node | None]) -> Map:
+    """What is None is left out."""
+    mapping = map_at(span)
+    mapping.update({text_at(key, node.span): node for key, node in entries.items() if node is not None})
+    return mapping
+
+
+def seq_of(span: Span, items: Iterable[Node]) -> Seq:
+    listed = seq_at(span)
+    listed.extend(items)
+    return listed

@@ -1,0 +1,124 @@
+"""Who can start a job, and whose code it then runs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Fact, protection, unknown
+from posture.deploy.model.grants import Power, Privilege
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import as_written, shown
+from posture.deploy.parsing.settings import unread
+from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, texts_in
+from posture.deploy.readers.github_actions.table import (
+    FILTERS,
+    PRIVILEGED_TRIGGERS,
+    PULL_REQUEST_TRIGGERS,
+    TRIGGERS,
+)
+from posture.syntax.tree import Map, Text, map_at
+from posture.text import joined
+
+_DEFAULT_TYPES = frozenset({"opened", "synchronize", "reopened"})
+_FETCHES_A_PULL_REQUEST = re.compile(
+    r"\bgh pr checkout|\bgit (?:fetch|checkout|pull|clone|switch|merge)\b[^\n]{0,300}?"
+    r"(?:pull/|pull_request\.head|head_(?:ref|sha|branch))"
+)
+_BASE = re.compile(
+    r"\s*github\.(sha|ref|ref_name|base_ref|repository|event\.(pull_request\.base\.\w+|repository\.default_branch))\s*"
+)
+_OUTSIDERS_TEXT = re.compile(
+    r"github\.head_ref|github\.event\.[\w.*]{1,100}\.(title|body|message|head_branch|head\.ref|head\.label)\b"
+)
+
+
+@dataclass(frozen=True)
+class Trigger(Privilege):
+    event: str = ""
+    types: frozenset[str] | None = None
+    """None for every type of activity."""
+
+    def covers(self, other: Self) -> bool:
+        if other.event in PULL_REQUEST_TRIGGERS:
+            return self.event in (*PULL_REQUEST_TRIGGERS, "pull_request_target")
+        has_types = self.types is None or (other.types is not None and other.types <= self.types)
+        return self.event == other.event and has_types
+
+
+def trigger_facts(job: Job, *, is_hosted: bool) -> Iterator[Fact]:
+    events = _events(job.workflow)
+    for event, filters in events.items():
+        if event not in TRIGGERS:
+            yield unread(
+                f"on.{event}", filters, event.span, f"posture does not know the trigger {shown(event)}"
+            )
+        elif event in PULL_REQUEST_TRIGGERS:
+            yield Trigger(
+                Power.OTHER, f"the trigger {event}, which runs a pull request's code", event, span=event.span
+            )
+        elif event in PRIVILEGED_TRIGGERS:
+            yield _privileged(event, filters)
+            for key in (key for key in FILTERS if key in filters):
+                yield protection(
+                    f"`{key}` limits what starts `{event}`", filters.key_span(key), digest_of(filters[key])
+                )
+
+    privileged = [event for event in events if event in PRIVILEGED_TRIGGERS]
+    if privileged or (not is_hosted and events.keys() & PULL_REQUEST_TRIGGERS):
+        for key in ("if", "needs"):
+            if condition := fields.get(job.body, key):
+                words = re.sub(r"\$\{\{|\}\}|\s", "", ",".join(map(as_written, texts_in(condition))))
+                yield protection(
+                    f"the job's `{key}` may keep outsiders from starting it", condition.span, digest_of(words)
+                )
+    if privileged:
+        for step in job.steps():
+            yield from _outsiders_code(step, privileged[0])
+
+
+def _events(workflow: Map) -> dict[Text, Map]:
+    written = workflow.get("on")
+    if not isinstance(written, Map):
+        return {name: map_at(name.span) for name in texts_in(written) if not name.is_null}
+    return {
+        name: filters if isinstance(filters, Map) else map_at(name.span)
+        for name, filters in written.items()
+        if isinstance(name, Text)
+    }
+
+
+def _privileged(event: Text, filters: Map) -> Trigger:
+    types = frozenset(map(str, texts_in(fields.get(filters, "types")))) or None
+    if event == "pull_request_target":
+        types = types or _DEFAULT_TYPES
+    only = f" ({joined(sorted(types))})" if types and types != _DEFAULT_TYPES else ""
+    return Trigger(Power.OTHER, f"the privileged trigger {event}{only}", event, types, span=event.span)
+
+
+def _outsiders_code(step: Map, event: str) -> Iterator[Fact]:
+    """Under a privileged trigger, whatever the job runs has the repository's token and cache."""
+    inputs = inputs_of(step) if action_of(step) == "actions/checkout" else {}
+    chosen = [inputs[key] for key in ("ref", "repository") if key in inputs]
+    found = [
+        value
+        for value in chosen
+        if "refs/pull/" in value or not all(map(_BASE.fullmatch, expressions_in(value)))
+    ]
+    if (unsafe := inputs.get("allow-unsafe-pr-checkout")) and unsafe.lower() != "false":
+        yield Privilege(
+            Power.OTHER, "checking out a fork's code under a privileged trigger", span=unsafe.span
+        )
+    script = fields.text(step, "run")
+    if script and _FETCHES_A_PULL_REQUEST.search(as_written(script)):
+        found.append(script)
+    for value in found:
+        yield Privilege(
+            Power.OTHER, "code that the event chooses, under a privileged trigger", span=value.span
+        )
+        reason = f"it checks out a pull request, or other code that the event chooses, under `{event}`"
+        yield unknown(c.CREDENTIALS, f"{reason}, with the base repository's token and cache", value.span)
+    if script and any(map(_OUTSIDERS_TEXT.search, expressions_in(script))):
+        yield Privilege(Power.OTHER, "an outsider's text as part of a script", span=script.span)

@@ -1,0 +1,297 @@
+"""The facts of one jail, whether a file or a command line describes it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import inf
+
+from posture.deploy import controls as c
+from posture.deploy.model.addresses import parse_network
+from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
+from posture.deploy.model.grants import (
+    Capability,
+    Egress,
+    Group,
+    Ingress,
+    Limit,
+    Ports,
+    Power,
+    Privilege,
+    Resource,
+    Secret,
+    Syscalls,
+    User,
+)
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import is_unset, part_of, shown, spelled, unset_reason
+from posture.deploy.parsing.settings import audit
+from posture.deploy.readers.common.capabilities import undoing_doubts
+from posture.deploy.readers.common.containers import capability_name
+from posture.deploy.readers.common.mount_table import without_variables
+from posture.deploy.readers.common.rlimits import process_limits
+from posture.deploy.readers.common.secrets import variable_facts
+from posture.deploy.readers.common.users import host_group, host_user, main_group
+from posture.deploy.readers.nsjail.kafel import policy_grant
+from posture.deploy.readers.nsjail.message import FIELDS, MACVLAN_FIELDS, RLIMIT_FIELDS, Message
+from posture.deploy.readers.nsjail.mounts import jail_mount_facts
+from posture.findings import Source, Span
+
+_MODES = ("LISTEN", "ONCE", "RERUN", "EXECVE")
+_RLIMIT_TYPES = ("VALUE", "SOFT", "HARD", "INF")
+_NAMESPACES = {"clone_newpid": "PID", "clone_newipc": "IPC", "clone_newns": "mount", "clone_newuts": "UTS"}
+# Switches that settle no control: the default, the value that gives more, and what it gives.
+_SWITCHES = {
+    "clone_newuser": (True, False, "the host's user namespace"),
+    "clone_newcgroup": (True, False, "a view of the host's cgroups"),
+    "skip_setsid": (False, True, "control of the caller's terminal"),
+    "forward_signals": (False, True, "staying alive when nsjail is told to stop"),
+    "persona_mmap_page_zero": (False, True, "a mapping at address zero"),
+    "persona_read_implies_exec": (False, True, "running any memory that it can read"),
+    "persona_addr_no_randomize": (False, True, "a fixed layout of its memory"),
+}
+# The kernel rounds a limit this large to none.
+_UNLIMITED = 2**62
+
+
+def jail_facts(jail: Message, find_policy: Callable[[str], Source | None] = lambda path: None) -> list[Fact]:
+    """`find_policy` gives the repository's copy of a `seccomp_policy_file`, if any. Raises InputError."""
+    users, kept = list(_users(jail)), list(_capabilities(jail))
+    may_be_root = any(user.is_root is not False for user in users)
+    return [
+        *audit(jail.written, FIELDS),
+        *users,
+        *_groups(jail),
+        restricts(c.CAPABILITIES, "nsjail drops every capability", jail.span("keep_caps")),
+        *kept,
+        *undoing_doubts(kept),
+        *_privileges(jail),
+        *_seccomp(jail, find_policy),
+        *_network(jail),
+        *_what_the_caller_passes(jail),
+        *jail_mount_facts(jail, may_be_root, bool(kept)),
+        *_limits(jail, is_exempt=may_be_root or bool(kept)),
+        *_deadline(jail),
+        *jail.undecided(),
+    ]
+
+
+def _mode(jail: Message) -> str:
+    return jail.choice("mode", _MODES, "ONCE")
+
+
+def _host_id_key(jail: Message) -> str:
+    """The process takes the first mapping's inside id, which without a user namespace is the host's."""
+    return "outside_id" if jail.flag("clone_newuser", True) else "inside_id"
+
+
+def _users(jail: Message) -> Iterator[User]:
+    reason = "on the host it has the uid of whoever starts nsjail"
+    caller = User("whoever starts nsjail", None, reason=reason, span=jail.span("uidmap"))
+    mappings = jail.messages("uidmap")
+    accounts = [mapping.text(_host_id_key(jail)) for mapping in mappings]
+    first, *others = [host_user(account) if account else caller for account in accounts] or [caller]
+    yield first
+    for other in others:
+        if other.is_root is not False:
+            reason = "another `uidmap` may put the host's root in the jail"
+            yield User(f"{other.value}, by another mapping", None, reason=reason, span=other.span)
+
+
+def _groups(jail: Message) -> Iterator[Fact]:
+    key, mappings = _host_id_key(jail), jail.messages("gidmap")
+    user = next((mapping.text(key) for mapping in jail.messages("uidmap")), None)
+    for index, group in enumerate([mapping.text(key) for mapping in mappings] or [None]):
+        if not group:
+            yield Group("of whoever starts nsjail", span=jail.span("gidmap"))
+        else:
+            yield from [host_group(group)] if index else main_group(group, user)
+    for name, what in (("uidmap", "users"), ("gidmap", "groups")):
+        if any(each.number("count", 1) > 1 for each in jail.messages(name)):
+            yield Privilege(Power.OTHER, f"a range of the host's {what}", span=jail.span(name))
+
+
+def _capabilities(jail: Message) -> Iterator[Capability]:
+    over_host = not jail.flag("clone_newuser", True)
+    if jail.flag("keep_caps"):
+        reason = "`keep_caps` keeps every capability"
+        yield Capability("ALL", over_host=over_host, reason=reason, span=jail.span("keep_caps"))
+    for name in jail.texts("cap"):
+        yield Capability(capability_name(name), over_host=over_host, span=name.span)
+
+
+def _privileges(jail: Message) -> Iterator[Fact]:
+    yield restricts(
+        c.HOST_SHARING, "it has namespaces of its own, and no device of the host", jail.written.span
+    )
+    for field, name in _NAMESPACES.items():
+        if not jail.flag(field, True):
+            reason = f"it shares the host's {name} namespace"
+            yield Privilege(Power.HOST_NAMESPACE, name, reason=reason, span=jail.span(field))
+    if _mode(jail) == "EXECVE":
+        reason = "in this mode it stays in the host's PID namespace, and only its children get a new one"
+        yield Privilege(Power.HOST_NAMESPACE, "PID", reason=reason, span=jail.span("mode"))
+    for field, (default, giving, detail) in _SWITCHES.items():
+        if jail.flag(field, default) == giving:
+            yield Privilege(Power.OTHER, detail, span=jail.span(field))
+    for field in filter(jail.flag, ("disable_tsc", "use_core_scheduling")):
+        yield protection(f"`{field}` is on", jail.span(field))
+    if jail.number("oom_score_adj", is_signed=True) < 0:
+        yield Privilege(Power.OTHER, "being spared when memory runs out", span=jail.span("oom_score_adj"))
+
+    span = jail.span("disable_no_new_privs")
+    if not jail.flag("disable_no_new_privs"):
+        yield restricts(c.ESCALATION, "nsjail sets no-new-privileges", span)
+    elif jail.text("seccomp_policy_file") or any(jail.texts("seccomp_string")):
+        yield restricts(c.ESCALATION, "nsjail sets no-new-privileges for its seccomp policy anyway", span)
+    else:
+        yield Privilege(Power.ESCALATION, reason="it asks nsjail not to set no-new-privileges", span=span)
+
+
+def _seccomp(jail: Message, find_policy: Callable[[str], Source | None]) -> Iterator[Fact]:
+    lines = jail.texts("seccomp_string")
+    if file := jail.text("seccomp_policy_file"):
+        reason = f"its seccomp policy is read at run time from {shown(file)}"
+        if source := find_policy(file):
+            # The copy may not be the file that runs, so it serves `diff` and settles nothing.
+            copy = policy_grant(source.text, Span(source))
+            yield Doubt((c.HOST_INTERFACE,), reason=reason, span=file.span, is_summary=True)
+            yield replace(copy, filter="denylist", reason=reason) if copy.filter == "none" else copy
+        else:
+            yield Syscalls("unknown", profile=f"the policy in {spelled(file)}", reason=reason, span=file.span)
+    elif unset := next(filter(is_unset, lines), None):
+        yield Syscalls("unknown", frozenset({digest_of(lines)}), reason=unset_reason(unset), span=unset.span)
+    elif any(lines):
+        yield policy_grant("\n".join(lines), lines[0].span)
+    else:
+        reason = "it has no seccomp policy, and nsjail has no default"
+        yield Syscalls("none", reason=reason, span=jail.written.span)
+
+
+def _network(jail: Message) -> Iterator[Fact]:
+    span = jail.span("clone_newnet")
+    if jail.flag("clone_newnet", True):
+        yield restricts(c.NETWORK, "it has a new network namespace with no way out", span)
+    else:
+        shared = Privilege(Power.HOST_NAMESPACE, "network", reason="it uses the host's network", span=span)
+        yield from (shared, Egress.anywhere(shared), Ingress.anywhere(shared))
+    if jail.text("macvlan_iface"):
+        reason = "`macvlan_iface` connects it to a network that the file does not show"
+        content = digest_of([jail.text(field) for field in MACVLAN_FIELDS.split()])
+        yield unknown(c.NETWORK, reason, jail.span("macvlan_iface"), content)
+    for interface in jail.texts("iface_own"):
+        reason = "`iface_own` connects it to a network that the file does not show"
+        yield unknown(c.NETWORK, reason, interface.span, digest_of(interface))
+    if _mode(jail) == "LISTEN":
+        yield _listener(jail)
+
+
+def _listener(jail: Message) -> Ingress:
+    port, address = jail.number("port"), jail.text("bindhost") or "::"
+    ports, span = Ports("tcp", port, port) if port else None, jail.span("port" if port else "mode")
+    reason = f"nsjail listens on {shown(address)}, and hands each connection to it"
+    network = parse_network(address.removeprefix("::ffff:"))
+    if network and network.network_address.is_unspecified:
+        return Ingress.anywhere(Fact(reason=reason, span=span), ports)
+    name = "the host itself" if network and network.is_loopback else f"whoever reaches {spelled(address)}"
+    return Ingress(name=name, ports=ports, reason=reason, span=span)
+
+
+def _what_the_caller_passes(jail: Message) -> Iterator[Fact]:
+    if jail.flag("keep_env"):
+        reason = "`keep_env` passes in the caller's environment, which could hold a credential"
+        yield Secret(
+            "the caller's environment", is_credential=False, reason=reason, span=jail.span("keep_env")
+        )
+    for variable in jail.texts("envar"):
+        name, equals, _ = variable.partition("=")
+        value = part_of(variable, len(name) + 1) if equals else None
+        yield from variable_facts(without_variables(part_of(variable, 0, len(name))), value, variable.span)
+    for descriptor in jail.texts("pass_fd"):
+        if descriptor not in ("0", "1", "2"):
+            reason = "the caller passes it open files, which can be sockets or folders"
+            yield Privilege(
+                Power.OTHER, f"the caller's open file {spelled(descriptor)}", span=descriptor.span
+            )
+            yield Doubt((*c.MOUNTS, c.EGRESS), reason=reason, span=descriptor.span, is_summary=True)
+
+
+def _rlimits(jail: Message) -> dict[str, tuple[float, Span]]:
+    limits: dict[str, tuple[float, Span]] = {}
+    for name, (default, unit, default_type) in RLIMIT_FIELDS.items():
+        field = f"rlimit_{name}"
+        sort = jail.choice(f"{field}_type", _RLIMIT_TYPES, default_type)
+        if sort == "INF":
+            limits[name.upper()] = (inf, jail.span(f"{field}_type"))
+        elif sort == "VALUE" and not is_unset(jail.text(field)):
+            amount = jail.number(field, default) * unit
+            limits[name.upper()] = (amount if amount < _UNLIMITED else inf, jail.span(field))
+    return {} if jail.flag("disable_rl") else limits
+
+
+def _limit(
+    jail: Message, resource: Resource, field: str, words: str, default: int = 0, unit: float = 1
+) -> Limit:
+    """A field in which 0 means no limit. `words` has `{}` where the number goes."""
+    span, value = jail.span(field), jail.text(field)
+    if value is not None and is_unset(value):
+        return Limit(resource, None, is_decisive=False, reason=unset_reason(value), span=span)
+    if 0 < (number := jail.number(field, default)) < _UNLIMITED:
+        return Limit(resource, number / unit, reason=words.format(f"{number:,}"), span=span)
+    return Limit(resource, None, reason=f"`{field}` sets no limit", span=span)
+
+
+def _limits(jail: Message, is_exempt: bool) -> Iterator[Fact]:
+    rlimits = _rlimits(jail)
+    yield from process_limits(rlimits, jail.span("disable_rl"))
+    yield from _memory(jail, *rlimits.get("AS", (inf, jail.written.span)))
+
+    cpu = _limit(jail, "cpu", "cgroup_cpu_ms_per_sec", "its cgroup allows {} ms of CPU a second", unit=1000)
+    if cpu.amount is None and (count := jail.number("max_cpus")):
+        reason = "`max_cpus` sets an affinity, which a process can undo"
+        cpu = Limit("cpu", count, is_decisive=False, reason=reason, span=jail.span("max_cpus"))
+    yield cpu
+
+    processes = _limit(jail, "processes", "cgroup_pids_max", "its cgroup allows {} processes")
+    most, span = rlimits.get("NPROC", (inf, processes.span))
+    if processes.amount is not None or not processes.is_decisive:
+        yield processes
+    elif most == inf:
+        reason = "`cgroup_pids_max` sets no limit, and `rlimit_nproc` counts only with the type `VALUE`"
+        yield replace(processes, reason=reason)
+    elif is_exempt:
+        reason = "`rlimit_nproc` binds neither root on the host nor its capabilities"
+        yield Limit("processes", None, is_decisive=False, reason=reason, span=span)
+    else:
+        yield Limit("processes", most, reason=f"its user may have {most:,} processes", span=span)
+
+
+def _memory(jail: Message, address_space: float, address_span: Span) -> Iterator[Fact]:
+    memory = _limit(jail, "memory", "cgroup_mem_max", "its cgroup allows {} bytes")
+    total = _limit(jail, "swap", "cgroup_mem_memsw_max", "")
+    swap, swap_span = jail.number("cgroup_mem_swap_max", -1, is_signed=True), jail.span("cgroup_mem_swap_max")
+    if total.amount is not None and total.amount >= (memory.amount or 0):
+        swap, swap_span = max(swap, int(total.amount - (memory.amount or 0))), total.span
+    has_swap_limit = 0 <= swap < _UNLIMITED
+    yield Limit("swap", swap if has_swap_limit else None, span=swap_span if has_swap_limit else memory.span)
+
+    if memory.amount is not None and not has_swap_limit:
+        reason = "`cgroup_mem_max` does not count swap, so set `cgroup_mem_swap_max` too"
+        memory = replace(memory, is_decisive=False, reason=reason)
+    elif memory.amount is None and memory.is_decisive and total.amount is not None:
+        reason = "without `cgroup_mem_max`, the host's cgroup version decides what this limits"
+        memory = replace(memory, is_decisive=False, reason=reason, span=total.span)
+    elif memory.amount is None and memory.is_decisive and address_space < inf:
+        size = f"{address_space / 2**20:,.0f} MiB"
+        reason = f"it has no cgroup limit; `rlimit_as` ({size}) binds each process, not the jail"
+        memory = replace(memory, is_decisive=False, reason=reason, span=address_span)
+    yield memory
+
+
+def _deadline(jail: Message) -> Iterator[Fact]:
+    if _mode(jail) == "EXECVE":
+        reason = "in this mode no supervisor stays to enforce a time limit"
+        yield Limit("deadline", None, reason=reason, span=jail.span("mode"))
+        return
+    yield _limit(jail, "deadline", "time_limit", "nsjail ends it after {} seconds", default=600)
+    if not jail.flag("clone_newpid", True):
+        reason = "with no PID namespace, its children can outlive the time limit"
+        yield Doubt((c.DEADLINE,), reason=reason, span=jail.span("clone_newpid"), is_summary=True)

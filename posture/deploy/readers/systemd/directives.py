@@ -1,0 +1,195 @@
+"""Every directive of a service unit, and what posture makes of it."""
+
+from collections.abc import Iterator
+
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Doubt, protection
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import shown
+from posture.deploy.parsing.settings import Table, clouded, clouds, inert, judged, rows, setting_for, unread
+from posture.deploy.readers.common.rlimits import RLIMITS
+from posture.deploy.readers.systemd.unit import Unit
+from posture.text import nearest
+
+_MOST_SUGGESTIONS = 3
+_WHEN_IT_RUNS = inert("it says when the service starts or stops")
+_ABOUT_LOGS = inert("it is about logs")
+_IGNORED = inert("systemd ignores it")
+_ACTS_ON_THE_HOST = clouds((), "lets the way in which it ends act on the whole host")
+
+SAFEGUARDS = """
+    AllowedCPUs StartupAllowedCPUs AllowedMemoryNodes StartupAllowedMemoryNodes IOReadBandwidthMax
+    IOWriteBandwidthMax IOReadIOPSMax IOWriteIOPSMax BlockIOReadBandwidth BlockIOWriteBandwidth
+    IPIngressFilterPath IPEgressFilterPath SELinuxContext AppArmorProfile SmackProcessLabel MemoryZSwapMax
+"""
+"""They only take something away. posture does not judge how much, so `diff` stops a change to one."""
+
+_UNIT: Table = {
+    **rows("Description Documentation SourcePath", inert("it is only a label")),
+    **rows(
+        """
+        Requires Requisite Wants BindsTo BindTo Upholds Conflicts Before After OnSuccess OnFailure PartOf
+        PropagatesReloadTo PropagateReloadTo ReloadPropagatedFrom PropagateReloadFrom PropagatesStopTo
+        StopPropagatedFrom RequiresOverridable RequisiteOverridable RequiresMountsFor WantsMountsFor
+        StopWhenUnneeded RefuseManualStart RefuseManualStop AllowIsolate DefaultDependencies OnSuccessJobMode
+        OnFailureJobMode OnFailureIsolate IgnoreOnIsolate JobTimeoutSec JobRunningTimeoutSec CollectMode
+        StartLimitIntervalSec StartLimitInterval StartLimitBurst Condition* Assert*
+        """,
+        _WHEN_IT_RUNS,
+    ),
+    **rows("FailureAction SuccessAction StartLimitAction JobTimeoutAction", _ACTS_ON_THE_HOST),
+    **rows(
+        "FailureActionExitStatus SuccessActionExitStatus RebootArgument JobTimeoutRebootArgument",
+        inert("it is a detail of an action that is watched"),
+    ),
+    "SurviveFinalKillSignal": clouds((), "lets it outlive a shutdown"),
+    "JoinsNamespaceOf": judged(),
+    **rows("IgnoreOnSnapshot X-*", _IGNORED),
+}
+_SERVICE: Table = {
+    **rows(SAFEGUARDS, judged()),
+    **{f"Limit{name}": judged() for name in RLIMITS},
+    **rows(
+        """
+        ExecCondition ExecStartPre ExecStart ExecStartPost ExecReload ExecStop ExecStopPost
+        PermissionsStartOnly RootDirectoryStartOnly User Group SupplementaryGroups DynamicUser PrivateUsers
+        UserNamespacePath CapabilityBoundingSet AmbientCapabilities NoNewPrivileges Environment
+        EnvironmentFile PassEnvironment UnsetEnvironment SetCredential SetCredentialEncrypted LoadCredential
+        LoadCredentialEncrypted ImportCredential
+
+        SystemCallLog
+        SystemCallFilter SystemCallArchitectures MemoryDenyWriteExecute RestrictNamespaces RestrictRealtime
+        RestrictSUIDSGID LockPersonality RestrictFileSystems ProtectKernelTunables ProtectKernelModules
+        ProtectKernelLogs ProtectClock ProtectControlGroups ProtectHostname ProtectProc ProcSubset
+        PrivateDevices DevicePolicy DeviceAllow RemoveIPC KeyringMode PrivateIPC IPCNamespacePath PrivatePIDs
+        PrivateMounts MountFlags Delegate OOMScoreAdjust CPUSchedulingPolicy
+
+        RootDirectory RootImage RootEphemeral RootHash RootHashSignature RootVerity MountAPIVFS ProtectSystem
+        ProtectHome PrivateTmp ReadWritePaths ReadOnlyPaths InaccessiblePaths ReadWriteDirectories
+        ReadOnlyDirectories InaccessibleDirectories ExecPaths NoExecPaths BindPaths BindReadOnlyPaths
+        TemporaryFileSystem RuntimeDirectory StateDirectory CacheDirectory LogsDirectory
+        ConfigurationDirectory StandardInput StandardOutput StandardError
+
+        PrivateNetwork NetworkNamespacePath RestrictAddressFamilies IPAddressAllow IPAddressDeny
+        RestrictNetworkInterfaces SocketBindAllow SocketBindDeny Sockets
+
+        MemoryMax MemoryLimit MemorySwapMax MemoryHigh MemoryLow MemoryMin CPUQuota TasksMax Type
+        RuntimeMaxSec RuntimeRandomizedExtraSec TimeoutSec TimeoutStartSec TimeoutStopSec TimeoutAbortSec
+        WatchdogSec NotifyAccess RemainAfterExit KillMode SendSIGKILL FinalKillSignal
+        """,
+        judged(),
+    ),
+    **rows(
+        """
+        PIDFile GuessMainPID BusName ExitType Restart RestartSec RestartMode RestartSteps RestartMaxDelaySec
+        RestartPreventExitStatus RestartForceExitStatus SuccessExitStatus StartLimitInterval StartLimitBurst
+        TimeoutCleanSec RebootArgument
+        """,
+        _WHEN_IT_RUNS,
+    ),
+    **rows(
+        """
+        KillSignal RestartKillSignal WatchdogSignal ReloadSignal SendSIGHUP TimeoutStartFailureMode
+        TimeoutStopFailureMode
+        """,
+        inert("it picks a signal that comes before the last one"),
+    ),
+    **rows(
+        """
+        SyslogIdentifier SyslogFacility SyslogLevel SyslogLevelPrefix LogLevelMax LogRateLimitIntervalSec
+        LogRateLimitBurst LogExtraFields LogFilterPatterns LogNamespace UtmpIdentifier UtmpMode
+        CoredumpFilter
+        """,
+        _ABOUT_LOGS,
+    ),
+    **rows(
+        """
+        WorkingDirectory ExecSearchPath UMask IgnoreSIGPIPE NonBlocking Personality TimerSlackNSec CPUAffinity
+        NUMAPolicy NUMAMask CPUSchedulingResetOnFork SetLoginEnvironment StandardInputText StandardInputData
+        RuntimeDirectoryMode StateDirectoryMode CacheDirectoryMode LogsDirectoryMode
+        ConfigurationDirectoryMode MemoryKSM
+        """,
+        inert("the code could set this for itself"),
+    ),
+    **rows(
+        """
+        Nice IOSchedulingClass IOSchedulingPriority CPUSchedulingPriority CPUWeight StartupCPUWeight CPUShares
+        StartupCPUShares IOWeight StartupIOWeight IODeviceWeight IODeviceLatencyTargetSec BlockIOWeight
+        StartupBlockIOWeight BlockIODeviceWeight DefaultMemoryMin DefaultMemoryLow DefaultStartupMemoryLow
+        StartupMemoryLow
+        """,
+        inert("it is a weight, and not a cap"),
+    ),
+    **rows(
+        """
+        CPUAccounting MemoryAccounting IOAccounting BlockIOAccounting TasksAccounting IPAccounting
+        MemoryPressureWatch MemoryPressureThresholdSec
+        """,
+        inert("it only measures"),
+    ),
+    **rows(
+        "OOMPolicy ManagedOOM*",
+        inert("it says what happens when memory runs out, and the limit stays"),
+    ),
+    **rows("TTYReset TTYVHangup TTYVTDisallocate TTYRows TTYColumns", inert("it only sets up a terminal")),
+    "CPUQuotaPeriodSec": inert("the share of CPU stays the same"),
+    "SystemCallErrorNumber": inert("a refused call stays refused"),
+    "DelegateSubgroup": inert("it only names a cgroup below the service's own"),
+    **rows("BusPolicy Capabilities NetClass SysVStartPriority X-*", _IGNORED),
+    **rows("FailureAction StartLimitAction", _ACTS_ON_THE_HOST),
+    **rows(
+        "MountImages ExtensionImages ExtensionDirectories RootMStack",
+        clouds((*c.MOUNTS, c.READ_ONLY), "adds mounts whose contents the files do not show"),
+    ),
+    **rows("OpenFile", clouds((*c.MOUNTS, c.EGRESS), "hands it a file or a socket of the host")),
+    **rows(
+        "RootImageOptions RootImagePolicy MountImagePolicy ExtensionImagePolicy",
+        clouds((), "changes how an image is mounted"),
+    ),
+    **rows(
+        "FileDescriptorStoreMax FileDescriptorStorePreserve RuntimeDirectoryPreserve",
+        clouds((), "can keep something from one run for the next"),
+    ),
+    **rows("USBFunctionDescriptors USBFunctionStrings TTYPath", clouds((), "names a device of the host")),
+    **rows(
+        "StartupMemoryMax StartupMemoryHigh StartupMemorySwapMax StartupMemoryZSwapMax",
+        clouds(c.MEMORY, "sets another limit while the host starts and stops"),
+    ),
+    **rows("BPFProgram NFTSet", clouds((), "can filter its traffic, in a way that the files do not show")),
+    **rows("PrivateBPF BPFDelegate*", clouds((), "changes what it may do with BPF")),
+    "DelegateNamespaces": clouds((*c.MOUNTS, c.READ_ONLY, c.EGRESS), "lets it change its own namespaces"),
+    "DisableControllers": clouds((c.MEMORY, c.CPU, c.PROCESSES), "can turn its limits off"),
+    "PAMName": clouds((*c.RESOURCES, *c.NETWORK), "starts a session, which can move it out of its cgroup"),
+    "SecureBits": clouds((), "changes when it keeps or loses capabilities"),
+    "CoredumpReceive": clouds((), "hands it core dumps"),
+    "Slice": clouds((), "puts it under limits and address filters that the files do not show"),
+}
+DIRECTIVES: dict[str, Table] = {
+    "Unit": _UNIT,
+    "Service": _SERVICE,
+    "Install": {
+        **rows("WantedBy RequiredBy UpheldBy Also DefaultInstance", _WHEN_IT_RUNS),
+        "Alias": judged(),
+        "X-*": _IGNORED,
+    },
+}
+
+
+def directive_doubts(unit: Unit) -> Iterator[Doubt]:
+    """For each directive that is in no row, that clouds a control, or that is a safeguard."""
+    strangers = 0
+    for section, keys in unit.sections.items():
+        table = DIRECTIVES.get(section, {})
+        for key, values in keys.items():
+            setting, span = setting_for(key, table), values[-1].span
+            # systemd skips a directive that is in the wrong section, or in none.
+            if setting is None and not any(setting_for(key, other) for other in DIRECTIVES.values()):
+                strangers += 1
+                match = nearest(key, table, 0.8) if strangers <= _MOST_SUGGESTIONS else None
+                hint = f" (did you mean `{match}`?)" if match else ""
+                yield unread(key, values, span, f"posture does not know the directive {shown(key)}{hint}")
+            elif setting and setting.role == "clouds" and values[-1] not in ("", "none"):
+                yield clouded(key, values, span, setting)
+    for key in SAFEGUARDS.split():
+        if lines := unit.lines(key):
+            yield protection(f"`{key}` restricts it", lines[-1].span, digest_of(sorted(lines)))

@@ -1,0 +1,271 @@
+"""Who a service runs as, which capabilities and secrets it has, and which of its commands are exempt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from posture.deploy import controls as c
+from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
+from posture.deploy.model.grants import Capability, Power, Privilege, Secret, User
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import Filled, is_unset, part_of, shown, spelled, unset_reason
+from posture.deploy.readers.common.capabilities import CAPABILITIES, undoing_doubts
+from posture.deploy.readers.common.mount_table import without_variables
+from posture.deploy.readers.common.secrets import variable_facts
+from posture.deploy.readers.common.users import host_group, host_user, main_group
+from posture.deploy.readers.systemd.unit import Unit, is_boolean, is_false
+from posture.findings import Span
+from posture.text import joined
+
+OTHER_COMMANDS = ("ExecCondition", "ExecStartPre", "ExecStartPost", "ExecReload", "ExecStop", "ExecStopPost")
+_EVERY = frozenset(CAPABILITIES)
+_BY_SPELLING = {key: name for number, name in enumerate(CAPABILITIES) for key in (str(number), f"CAP_{name}")}
+_DROPPED_BY = {
+    "PrivateDevices": {"MKNOD", "SYS_RAWIO"},
+    "ProtectKernelModules": {"SYS_MODULE"},
+    "ProtectKernelLogs": {"SYSLOG"},
+    "ProtectClock": {"SYS_TIME", "WAKE_ALARM"},
+}
+_SECCOMP_SWITCHES = """
+    LockPersonality MemoryDenyWriteExecute PrivateDevices ProtectClock ProtectHostname ProtectKernelLogs
+    ProtectKernelModules ProtectKernelTunables RestrictRealtime RestrictSUIDSGID
+"""
+_SECCOMP_LISTS = ("RestrictAddressFamilies", "SystemCallArchitectures", "SystemCallFilter", "SystemCallLog")
+_PREFIX = re.compile(r"""(?:^|\s;\s+)["']?([-@:+!|]+)""")
+_SKIPPED_BY_PLUS = (*c.LOST_WHEN_PRIVILEGED, c.NON_ROOT, c.ESCALATION, c.READ_ONLY, *c.MOUNTS, c.EGRESS)
+_ASKS_AN_ENGINE = re.compile(
+    r"""(?:^|[-@:+!\s/"'])(?:(docker|podman|nerdctl|ctr)(?:\s\S+){0,8}?\s(?:run|start|compose|exec|play)"""
+    r"|(docker-compose|podman-compose|systemd-run|machinectl))(?=\s)"
+)
+_STARTS_A_SANDBOX = re.compile(
+    r"""(?:^|[\s/"'])(bwrap|nsjail|firejail|systemd-nspawn|runc|crun|runsc|jailer)\s"""
+)
+_CREDENTIALS = ("LoadCredential", "LoadCredentialEncrypted", "SetCredential", "SetCredentialEncrypted")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CapabilitySet(Capability):
+    """One capability, or a bounding set that was never cut down to a list, which is then one grant."""
+
+    names: frozenset[str]
+
+    @property
+    def value(self) -> str:
+        if self.name:
+            return super().value
+        effect = ", not in effect on the host" * (not self.over_host)
+        return f"all capabilities but {joined(sorted(_EVERY - self.names))}{effect}"
+
+    @property
+    def slot(self) -> str | None:
+        return None if self.is_chosen else "bounding set"
+
+    def is_covered_by(self, others: Sequence[Self]) -> bool:
+        return self.names <= {
+            name for each in others if each.over_host >= self.over_host for name in each.names
+        }
+
+
+class _CapabilityLines:
+    """A set of capabilities, line by line as systemd builds it."""
+
+    def __init__(self, unit: Unit, key: str, initial: frozenset[str]) -> None:
+        self.kept, self.is_a_list, self.span = initial, not initial, unit.span_of(key)
+        self.doubt: Doubt | None = None
+        self.written: dict[str, str] = {}
+        for line in unit.values(key):
+            inverted = line.startswith("~")
+            words = {word.removeprefix("~").upper(): word for word in unit.words_of(line) if word != "~"}
+            known = frozenset(_BY_SPELLING[word] for word in words if word in _BY_SPELLING)
+            if isinstance(line, Filled):
+                self.written |= {name: line.like(name) for name in known}
+            if not known or self.kept == initial:
+                self.kept, self.is_a_list = (_EVERY - known, False) if inverted else (known, True)
+            else:
+                self.kept = self.kept - known if inverted else self.kept | known
+            if not words:
+                self.doubt = None
+            elif is_unset(line):
+                self.doubt = unknown(c.CAPABILITIES, unset_reason(line), line.span, digest_of(line))
+            elif words.keys() - _BY_SPELLING.keys() and not inverted:
+                reason = "this line names a capability that is not known"
+                self.doubt = unknown(c.CAPABILITIES, reason, line.span, digest_of(line))
+
+    def grants(self, kept: frozenset[str], over_host: bool, reason: str) -> Iterator[CapabilitySet]:
+        if self.is_a_list and self.kept != _EVERY:
+            listed = sorted(kept)
+        else:
+            name = "ALL" if kept == _EVERY else ""
+            yield CapabilitySet(name, False, over_host, names=kept, reason=reason, span=self.span)
+            listed = ["SYS_MODULE"] if over_host and not name and "SYS_MODULE" in kept else []  # An opening.
+        for name in listed:
+            yield CapabilitySet(
+                self.written.get(name, name), True, over_host, names=frozenset({name}), span=self.span
+            )
+
+
+class Account:
+    """The user of a service, and the capabilities that it has or could gain."""
+
+    def __init__(self, unit: Unit, is_user_unit: bool) -> None:
+        self.is_user_unit = is_user_unit
+        self.user = _user(unit, is_user_unit)
+        self.bounding = _CapabilityLines(unit, "CapabilityBoundingSet", _EVERY)
+        self.ambient = _CapabilityLines(unit, "AmbientCapabilities", frozenset())
+        dropped = (name for key, names in _DROPPED_BY.items() if unit.enabled(key) for name in names)
+        self.bounded = self.bounding.kept - set(dropped)
+        self.is_on_host = not unit.enabled("PrivateUsers") and not is_user_unit
+        self.usable = self.ambient.kept & self.bounded if self.user.is_root is False else self.bounded
+        """Those that it may have in effect, if only inside its own user namespace."""
+
+    @property
+    def may_command_systemd(self) -> bool:
+        """The service manager starts anything for root, and a user's manager for that user."""
+        return self.user.is_root is not False or self.is_user_unit
+
+
+def privilege_facts(unit: Unit, account: Account) -> Iterator[Fact]:
+    yield from _commands(unit)
+    yield account.user
+    if group := unit.last("Group"):
+        yield from main_group(group, unit.last("User"))
+    yield from map(host_group, unit.words("SupplementaryGroups"))
+    yield from _capabilities(unit, account)
+    yield _escalation(unit, keeps_admin=bool(account.user.is_root) and "SYS_ADMIN" in account.bounded)
+    yield from _secrets(unit)
+    if (profile := unit.last("AppArmorProfile")) and profile.lstrip("-") == "unconfined":
+        yield Privilege(
+            Power.NO_ACCESS_POLICY, reason="its AppArmor profile is `unconfined`", span=profile.span
+        )
+
+
+def _commands(unit: Unit) -> Iterator[Fact]:
+    only_start = unit.may_be_enabled("PermissionsStartOnly")
+    for key in ("ExecStart", *OTHER_COMMANDS):
+        for command in unit.lines(key):
+            prefixes, span, content = (
+                "".join(_PREFIX.findall(command)),
+                command.span,
+                digest_of(command.split()),
+            )
+            if key != "ExecStart" and only_start:
+                reason = f"`PermissionsStartOnly` exempts `{key}` from the unit's restrictions"
+                yield unknown(_SKIPPED_BY_PLUS, reason, span, content)
+            if "+" in prefixes:
+                reason = f"the `+` exempts this `{key}` from the unit's restrictions"
+                if key == "ExecStart":
+                    powers = (Power.PRIVILEGED, Power.ESCALATION, Power.WRITABLE_ROOT)
+                    yield from (Privilege(power, reason=reason, span=span) for power in powers)
+                    yield User("root", True, reason=reason, span=span)
+                yield unknown(_SKIPPED_BY_PLUS, reason, span, content)
+            elif "!" in prefixes:
+                if key == "ExecStart" and "!" in prefixes.replace("!!", ""):
+                    yield User("root", True, reason="the `!` makes this command start as root", span=span)
+                reason = f"the `!` can make this `{key}` start as root"
+                yield unknown((c.NON_ROOT, c.READ_ONLY, *c.MOUNTS, c.EGRESS), reason, span, content)
+            if key == "ExecStart":
+                yield from _launcher(" ".join(command.split()), span, content)
+
+
+def _launcher(command: str, span: Span, content: str) -> Iterator[Doubt]:
+    if found := _ASKS_AN_ENGINE.search(command):
+        reason = f"`{found[1] or found[2]}` starts the code outside this unit, and its arguments are not read"
+        yield unknown(c.SANDBOX, reason, span, content)
+    elif found := _STARTS_A_SANDBOX.search(command):
+        yield unknown(
+            (), f"the arguments of `{found[1]}` define another sandbox, and are not read", span, content
+        )
+
+
+def _user(unit: Unit, is_user_unit: bool) -> User:
+    if name := unit.last("User"):
+        user = host_user(name)
+    elif is_user_unit:
+        return User("whoever starts it", None, reason="a user unit runs as whoever starts it", span=unit.span)
+    elif dynamic := unit.enabled("DynamicUser"):
+        user = User(
+            "a dynamic user", False, reason="`DynamicUser` gives it a uid of its own", span=dynamic.span
+        )
+    elif dynamic := unit.may_be_enabled("DynamicUser"):
+        return User("root or a dynamic user", None, reason=unset_reason(dynamic), span=dynamic.span)
+    else:
+        user = User("root", True, reason="no `User` is set, so it runs as root", span=unit.span)
+    private = None if unit.is_on("PrivateUsers") else unit.last("PrivateUsers")
+    if mapping := unit.last("UserNamespacePath") or (None if is_false(private or "") else private):
+        reason = "its user namespace is mapped outside the file"
+        return User(f"{user.value}, mapped by {spelled(mapping)}", None, reason=reason, span=mapping.span)
+    return user
+
+
+def _capabilities(unit: Unit, account: Account) -> Iterator[Fact]:
+    bounding, ambient = account.bounding, account.ambient
+    yield from filter(None, (bounding.doubt, ambient.doubt))
+    yield restricts(c.CAPABILITIES, "its capability bounding set is empty", bounding.span)
+    reason = "no `CapabilityBoundingSet` is set"
+    if unit.values("CapabilityBoundingSet"):
+        reason = "`CapabilityBoundingSet` does not drop all capabilities"
+    if not (bounding.doubt and not bounding.is_a_list):
+        yield from bounding.grants(account.bounded, bool(account.user.is_root) and account.is_on_host, reason)
+    if granted := ambient.kept & account.bounded:
+        yield from ambient.grants(
+            granted, account.is_on_host, "`AmbientCapabilities` grants most capabilities"
+        )
+    span = ambient.span if account.user.is_root is False else bounding.span
+    usable = ["ALL"] if account.usable == _EVERY else sorted(account.usable)
+    for doubt in undoing_doubts(Capability(name, over_host=account.is_on_host, span=span) for name in usable):
+        is_certain = account.user.is_root is not None
+        yield doubt if is_certain else replace(doubt, reason=f"if its user is root, {doubt.reason}")
+
+
+def _escalation(unit: Unit, keeps_admin: bool) -> Fact:
+    if line := unit.enabled("NoNewPrivileges"):
+        return restricts(c.ESCALATION, "`NoNewPrivileges` is set", line.span)
+    if line := unit.enabled("DynamicUser"):
+        return restricts(c.ESCALATION, "`DynamicUser` forces no-new-privileges", line.span)
+    if line := unit.may_be_enabled("NoNewPrivileges") or unit.may_be_enabled("DynamicUser"):
+        return unknown(c.ESCALATION, unset_reason(line), line.span)
+    implying = [
+        *filter(None, map(unit.may_be_enabled, _SECCOMP_SWITCHES.split())),
+        *(line for key in _SECCOMP_LISTS for line in unit.lines(key)),
+        *(line for line in unit.lines("RestrictNamespaces")[-1:] if not is_false(line)),
+    ]
+    if implying and not keeps_admin:
+        reason = "`NoNewPrivileges` is not set; only some versions of systemd imply it from this setting"
+        return unknown(c.ESCALATION, reason, implying[0].span)
+    lines, reason = unit.values("NoNewPrivileges"), "`NoNewPrivileges` is not in force"
+    if lines and not is_boolean(lines[-1]):
+        reason = "systemd ignores this value of `NoNewPrivileges`; a comment needs a line of its own"
+    return Privilege(Power.ESCALATION, reason=reason, span=unit.span_of("NoNewPrivileges"))
+
+
+def _secrets(unit: Unit) -> Iterator[Fact]:
+    unset = unit.words("UnsetEnvironment")
+    yield from (protection(f"{shown(word.partition('=')[0])} is unset", word.span) for word in unset)
+    unset_names = set(unset)
+    for word in unit.words("Environment"):
+        name, equals, value = word.partition("=")
+        # systemd's own specifiers, such as `%i`, are no secrets of the host.
+        has_variable = isinstance(word, Filled) and any(each[0] != "%" for each in (*word.unset, *word.given))
+        if equals and name not in unset_names:
+            yield from variable_facts(
+                without_variables(part_of(word, 0, len(name))),
+                part_of(word, len(name) + 1) if has_variable else value,
+                word.span,
+            )
+    for word in unit.words("PassEnvironment"):
+        yield from variable_facts(without_variables(word), None, word.span)
+    for line in unit.lines("EnvironmentFile"):
+        name = spelled(part_of(line, int(line.startswith("-"))))
+        reason = "it reads an `EnvironmentFile`, which could hold a credential"
+        yield Secret(f"env file {name}", is_credential=False, reason=reason, span=line.span)
+    for key, line in [*unit.since_reset(*_CREDENTIALS[:2]), *unit.since_reset(*_CREDENTIALS[2:])]:
+        # What follows the colon is the secret itself, unless it is loaded from a file.
+        name = spelled(
+            line if key.startswith("Load") or ":" not in line else part_of(line, 0, line.index(":"))
+        )
+        yield Secret(f"credential {name}", reason=f"`{key}` passes it a credential", span=line.span)
+    for line in unit.lines("ImportCredential"):
+        yield Secret(
+            f"credential {spelled(line)}", reason="`ImportCredential` passes it a credential", span=line.span
+        )
