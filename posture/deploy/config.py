@@ -8,6 +8,7 @@ from typing import NamedTuple
 from posture.deploy.formats import FORMATS
 from posture.deploy.model.facts import Doubt, Fact
 from posture.deploy.model.grants import Grant, Runtime, in_order
+from posture.deploy.model.watched import Watched
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.reader import Inputs, Reader
 from posture.deploy.rules.judging import judge, opening_in
@@ -50,6 +51,9 @@ class ConfigReport:
     """Where the target starts."""
     parts: Mapping[str, "ConfigReport"] = field(default_factory=dict)
     """The grants, doubts and verdicts of each of `Reading.parts`."""
+    watched: tuple[Watched, ...] = ()
+    files: Files | None = field(default=None, compare=False)
+    """Where the watched files are read from."""
 
     @property
     def format(self) -> str:
@@ -113,7 +117,8 @@ class Configs:
             name: replace(report, grants=_grants(own), doubts=_doubts(own), verdicts=judge(own, reading.span))
             for name, own in reading.parts.items()
         }
-        return replace(report, parts=parts) if parts else report
+        watched = tuple(fact for fact in facts if isinstance(fact, Watched))
+        return replace(report, parts=parts, watched=watched, files=self.files)
 
     def _load(self, request: ConfigRequest) -> tuple[Reader, Inputs]:
         key = request._replace(target=None, overridden=())

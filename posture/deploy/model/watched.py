@@ -1,0 +1,61 @@
+"""Things that can change a sandbox, and that posture does not understand.
+
+They settle no control and are in no digest. `diff` compares each with its earlier self, and only then are
+its files read.
+"""
+
+from dataclasses import dataclass, field
+
+from posture.deploy import controls
+from posture.deploy.model.facts import Fact
+from posture.syntax.tree import Node, Text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Watched(Fact):
+    """`span` is the line that names it, and `reason` is a clause that says why it matters."""
+
+    label: str
+    """What it is, such as "the proxy `squid`". It is published, and it pairs the two revisions."""
+    about: tuple[str, ...] = controls.ALL
+    """If the answer to one of these controls is withheld, a change is not published."""
+    is_protection: bool = False
+    """It can only take something away, so it is harmless for the whole of it to appear."""
+    only_gives: bool = False
+    """Each part can only give the code something, so it is harmless for a part or the whole to go."""
+    is_secret: bool = False
+    """Its values may be secrets, so not even a terminal shows them."""
+    lists_hosts: bool = False
+    """The host names and addresses in it are destinations that the code may reach."""
+    inert: tuple[str, ...] = ()
+    """Dotted keys whose change gives the code nothing. A `*` stands for any text within one key."""
+    allows: tuple[str, ...] = ()
+    """Dotted keys of lists in which only a new entry is weaker."""
+    denies: tuple[str, ...] = ()
+    """Dotted keys of lists in which only a lost entry is weaker."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WatchedFiles(Watched):
+    """JSON, YAML and TOML are compared by key, and other files by line."""
+
+    patterns: tuple[str, ...]
+    """Files, folders or globs, from the project's folder. They may match nothing."""
+    between: tuple[str, ...] = ()
+    """Two texts that mark the first and the last line to compare."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WatchedTree(Watched):
+    """Part of a YAML or JSON file. A value with several lines is compared as a file named like its key."""
+
+    tree: Node | None = field(compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WatchedText(Watched):
+    """Lines or commands, whose order counts."""
+
+    pieces: tuple[Text, ...]
+    language: str = "sh"
+    """The name or the ending of a file in that language, such as `Dockerfile` or `py`."""
