@@ -115,7 +115,7 @@ class _Assessor:
             unguarded=within_reach({name: each.protects for name, each in boundaries.items()}, barriers, ()),
             evidence=evidence,
             answers=answers,
-            missing=tuple(
+            unanswered=tuple(
                 each
                 for each in checklist.by_class[merged.environment_class].values()
                 if each.id not in answers

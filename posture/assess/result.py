@@ -235,7 +235,8 @@ class AssessedEnvironment(NamedTuple):
     evidence: tuple[AssessedEvidence, ...]
     answers: Mapping[str, AssessedAnswer]
     """In the checklist's order."""
-    missing: tuple[Control, ...]
+    unanswered: tuple[Control, ...]
+    """The controls of its class that have no answer."""
     acceptances: Mapping[str, AssessedAcceptance]
     detections: Mapping[str, AssessedDetection]
     claims: Mapping[str, AssessedClaim]
@@ -270,6 +271,15 @@ class AssessedEnvironment(NamedTuple):
     @property
     def place(self) -> Place:
         return self.merged.place
+
+    @property
+    def run_by(self) -> str | None:
+        return self.merged.written.run_by
+
+    @property
+    def missing(self) -> tuple[Control, ...]:
+        """The unanswered controls that need an answer. A place that others run needs none."""
+        return () if self.run_by else self.unanswered
 
     @property
     def environment_class(self) -> EnvironmentClass:

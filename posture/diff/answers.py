@@ -12,7 +12,8 @@ _STANDINGS = ("contradicted", *get_args(Assurance))
 
 def compare_answers(before: AssessedEnvironment, after: AssessedEnvironment, recorder: Recorder) -> set[str]:
     """Returns the controls whose change already names the config line that caused it."""
-    was_missing, now_missing = ({control.id for control in each.missing} for each in (before, after))
+    was_missing, now_missing = ({control.id for control in each.unanswered} for each in (before, after))
+    changes_hands = bool(before.run_by) != bool(after.run_by)
     explained = set()
     for control, old, new in paired(before.answers, after.answers):
         within = recorder.hiding(any(answer.withheld for answer in (old, new) if answer))
@@ -23,6 +24,8 @@ def compare_answers(before: AssessedEnvironment, after: AssessedEnvironment, rec
             if _compare_standing(answer):
                 explained.add(control)
             continue
+        if changes_hands and all(each.place.path[-1] != control for each in (old, new) if each):
+            continue  # A `layer.*` comes and goes with `run_by`, which is noted once.
         direction: Direction = "neutral"
         if new and control in was_missing:
             direction = _status_direction("unknown", new)

@@ -38,6 +38,7 @@ def compare_environments(
     recorder = recorder.doubting_gains(was_unread or bool(records[0].keys() - records[1].keys()))
     recorder = replace(recorder, withheld_reasons=frozenset(_withheld_reasons(before, after)))
 
+    compare_run_by(before, after, recorder)
     _compare_class(before, after, checklist, recorder)
     _compare_depth(before, after, recorder)
     _compare_assets(before, after, recorder)
@@ -49,10 +50,23 @@ def compare_environments(
 
 def note_new_environment(surface: AssessedSurface, new: AssessedEnvironment, recorder: Recorder) -> None:
     """`surface` is as it was before."""
+    compare_run_by(None, new, recorder)
     reached = {name for environment in surface.environments.values() for name in _in_reach(environment)}
     for name, asset in _in_reach(new).items():
         if name not in reached:
             _note_reach(name, None, asset, recorder)
+
+
+def compare_run_by(
+    before: AssessedEnvironment | None, after: AssessedEnvironment, recorder: Recorder
+) -> None:
+    reason = "the checklist is not applied to a place that someone else runs" if after.run_by else None
+    span = after.place.value_span("run_by") if after.run_by else after.place.key_span()
+    recorder.about("run_by", before, after, span, reason).note(
+        "setting",
+        lambda each: "someone else" if each and each.run_by else None,
+        "weaker" if after.run_by else "neutral",
+    )
 
 
 def _withheld_reasons(before: AssessedEnvironment, after: AssessedEnvironment) -> Iterator[str]:

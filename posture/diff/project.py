@@ -7,7 +7,7 @@ from posture.assess.result import AssessedSurface, Assessment
 from posture.diff.acceptances import AcceptanceComparer
 from posture.diff.change import DIRECTIONS, PRESENT, Change, Direction, Recorder, Topic, paired
 from posture.diff.configs import ConfigComparer
-from posture.diff.environment import compare_environments, note_new_environment
+from posture.diff.environment import compare_environments, compare_run_by, note_new_environment
 from posture.diff.evidence import compare_evidence
 from posture.spec.checklist import Checklist
 from posture.spec.model import Surface
@@ -85,6 +85,8 @@ def compare_surfaces(before: Assessment | None, after: Assessment | None, record
             within.about(name, was, PRESENT, new.spec.document.value_span("id")).note(
                 "surface", lambda each: each
             )
+            for key, environment in new.environments.items():
+                compare_run_by(None, environment, replace(within, environment=key))
         else:
             within.about(name, old, None).presence("surface", added="neutral", removed="weaker")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from posture.publish.wording import assurance
 from posture.publish.wording.doubts import is_disputed
-from posture.publish.wording.summary import DRAFT, summary_of
+from posture.publish.wording.summary import DRAFT, run_by_words, summary_of
 from posture.view.model import PublicAnswer, PublicEnvironment, PublicSurface, PublicView
 from posture.view.prose import one_line
 
@@ -46,6 +46,7 @@ class _Row(NamedTuple):
     stands_until: object
     commit: str | None
     notice: str
+    run_by: str | None
 
 
 def view_csv(view: PublicView) -> str:
@@ -76,14 +77,17 @@ def _rows(
     (surface_id, surface), (environment_id, environment) = named_surface, named
     summary = summary_of(environment, view.checklist)
     revision = view.revision
-    for control_id, answer in environment.controls.items():
-        control, accepted = view.checklist.controls[control_id], answer.acceptance
+    answers = [(name, view.checklist.controls[name], each) for name, each in environment.controls.items()]
+    # Without a row of its own, what was not asked would read as having no gaps.
+    not_asked = [("", None, PublicAnswer("unknown", required=False, how=run_by_words(environment)))]
+    for control_id, control, answer in [*not_asked, *answers] if environment.run_by else answers:
+        accepted = answer.acceptance
         yield _Row(
             surface=surface_id,
             environment=environment_id,
             control=control_id,
-            title=control.title,
-            level=control.level,
+            title=control.title if control else "Controls that were not asked",
+            level=control.level if control else "",
             required=answer.required,
             status=answer.status,
             assurance=answer.assurance,
@@ -100,7 +104,7 @@ def _rows(
             acceptance=f"{assurance.acceptance_words(accepted)} {accepted.reason or ''}"
             if accepted
             else None,
-            nist_800_53=", ".join(control.nist_800_53),
+            nist_800_53=", ".join(control.nist_800_53 if control else ()),
             depth="unknown" if environment.depth is None else environment.depth,
             depth_checked="unknown" if environment.depth_checked is None else environment.depth_checked,
             boundaries=" ".join([f"{summary.holds.headline}.", *summary.holds.details]),
@@ -109,6 +113,7 @@ def _rows(
             stands_until=surface.stands_until,
             commit=revision.commit + " with changes" * revision.modified if revision else None,
             notice=" ".join([*[f"Draft. {DRAFT}"] * view.draft, *surface.notices]),
+            run_by=environment.run_by,
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from posture.publish.pasting import bullets, plain, prose, sentence, table
 from posture.publish.wording.doubts import KNOWN_GAPS, boundary_doubts, boundary_notes, is_disputed
 from posture.publish.wording.labels import BOUNDARY_ASSURANCE, KIND, STATUS
-from posture.publish.wording.summary import assets_words, in_reach, summary_of
+from posture.publish.wording.summary import assets_words, in_reach, run_by_words, summary_of
 from posture.text import joined
 from posture.view.model import PublicAnswer, PublicBoundary, PublicChecklist, PublicEnvironment, PublicSurface
 
@@ -34,6 +34,8 @@ def _environment(environment: PublicEnvironment, checklist: PublicChecklist) -> 
     ]
     if assets := in_reach(environment):
         lines.append(f"Already in reach: {assets_words(assets)}.")
+    if environment.run_by:
+        lines.append(run_by_words(environment))
     yield f"**{plain(environment.name)}**"
     yield bullets(map(plain, lines))
     if environment.boundaries:

@@ -180,7 +180,9 @@ class _Letter:
         omissions = {
             "the details": True,
             "the gaps": any(counts[status] for status in KNOWN_GAPS),
-            "what we do not know": counts["unknown"] or counts["unanswered"],
+            "what we do not know": counts["unknown"]
+            or counts["unanswered"]
+            or any(each.run_by for each in environments),
             "the answers that are withheld": counts["withheld"],
         }
         left_out = f"This note leaves out {joined(name for name in omissions if omissions[name])}"

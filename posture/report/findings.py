@@ -93,6 +93,6 @@ def _figures(environment: AssessedEnvironment) -> list[str]:
             environment.depth_checked if is_known else "?",
             standing["enforced"],
             standing["not-applicable"],
-            gaps,
+            (f"{gaps}+" if gaps else "?") if environment.run_by else gaps,
         )
     ]

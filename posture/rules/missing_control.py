@@ -4,7 +4,8 @@ judge what is not written down, so every control needs one.
 
 Answer it in the environment, or at the top of the spec for every environment. If nobody knows, say
 `unknown`. `layer.*: unknown` says so for whatever is still unanswered in a layer. An unknown is then a
-`control-gap`, which someone can accept.
+`control-gap`, which someone can accept. An environment that says who else runs it, in `run_by`, needs no
+answers.
 
 ## Fails
 

@@ -19,7 +19,7 @@ _BOUNDARY_PARTS = {
 
 class Damage(NamedTuple):
     parts: frozenset[str] = frozenset()
-    """Keys of the spec, plus `shape` for what decides class and depth, and `config`."""
+    """Keys of the spec, plus `shape` for what decides the controls asked and the depth, and `config`."""
     entries: frozenset[str] = frozenset()
     """Keys under `controls` and `accepted`."""
 
@@ -61,4 +61,4 @@ def _damage_at(path: KeyPath) -> Damage:
         return Damage(frozenset({"config"}))
     if head == "boundaries" and len(path) > 2 and path[2] in _BOUNDARY_PARTS:
         return Damage(frozenset({_BOUNDARY_PARTS[str(path[2])]}))
-    return Damage(frozenset({"shape" if head in ("boundaries", "execution") else head}))
+    return Damage(frozenset({"shape" if head in ("boundaries", "execution", "run_by") else head}))

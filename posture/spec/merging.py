@@ -87,7 +87,7 @@ def merge(spec: Spec, name: str, parent: MergedEnvironment | None, project: Proj
         same_sandbox=frozenset({f"{spec.id}/{name}", *(sandbox.same_sandbox if sandbox else ())}),
         reaches=_united(parent.reaches if parent else (), written.reaches, place.child("reaches")),
         evidence=_united(sandbox.evidence if sandbox else (), written.evidence, place.child("evidence")),
-        answers=_answers(entries, checklist, environment_class),
+        answers=_answers(entries, written, checklist, environment_class),
         entries=entries,
         accepted={
             **project.acceptances_of(spec),
@@ -159,7 +159,10 @@ def _entries(
 
 
 def _answers(
-    entries: Mapping[str, MergedAnswer], checklist: Checklist, environment_class: EnvironmentClass
+    entries: Mapping[str, MergedAnswer],
+    written: Environment,
+    checklist: Checklist,
+    environment_class: EnvironmentClass,
 ) -> dict[str, MergedAnswer]:
     applicable = checklist.by_class[environment_class]
     answers = {}
@@ -168,9 +171,14 @@ def _answers(
             answers[control] = entries[control]
         elif control in applicable:
             wildcard = entries.get(wildcard_of(control))
-            if wildcard and wildcard.answer.status == "unknown":
+            if wildcard and wildcard.answer.status == "unknown" and _reaches(wildcard, written):
                 answers[control] = wildcard
     return answers
+
+
+def _reaches(wildcard: MergedAnswer, environment: Environment) -> bool:
+    """A surface's `layer.*` skips a place that others run, unless it is what keeps that layer private."""
+    return not environment.run_by or wildcard.place.environment is not None or wildcard.withheld
 
 
 def _inherited_detections(

@@ -146,12 +146,23 @@ def _variable(value: object) -> str:
     return "" if is_null(value) else str(value) if isinstance(value, str) else text_of(value)
 
 
-def _bypass(value: object) -> str:
-    if is_null(value) or is_flag(text_of(value)):
-        raise BadValueError(
-            "`bypassed` takes a sentence", "say how the code can go around it; remove the key if it cannot"
-        )
-    return text_of(value)
+def _in_words(message: str, fix: str) -> BeforeValidator:
+    """Make a validator for a key that acts by being there, so that `no` must not pass as its text."""
+
+    def words(value: object) -> str:
+        if is_null(value) or is_flag(text_of(value)):
+            raise BadValueError(message, fix)
+        return text_of(value)
+
+    return BeforeValidator(words)
+
+
+_BYPASS = _in_words(
+    "`bypassed` takes a sentence", "say how the code can go around it; remove the key if it cannot"
+)
+_OPERATOR = _in_words(
+    "`run_by` takes a name", "say who runs this place; remove the key if the surface's owner does"
+)
 
 
 _Variable = Annotated[
@@ -267,7 +278,7 @@ class Boundary(Model):
     evidence: Many[Reference] = Field((), description="Evidence ids that show that it is there.")
     component: Component | None = Field(None, description="The software that it is made of.")
     rests_on: Reference | None = Field(None, description="Another boundary that fails along with this one.")
-    bypassed: Annotated[str, BeforeValidator(_bypass)] | None = Field(
+    bypassed: Annotated[str, _BYPASS] | None = Field(
         None,
         description="How the code can go around it, or that it only prevents accidents. It adds no depth.",
     )
@@ -437,6 +448,11 @@ class Environment(Model):
 
     name: Prose | None = Field(None, description="What readers see. Required unless inherited.")
     summary: Prose | None = Field(None, description="What happens here.")
+    run_by: Annotated[str, _OPERATOR] | None = Field(
+        None,
+        description="Who runs it, if those who run the surface do not. "
+        "The checklist then requires no answers here. Not inherited.",
+    )
     inherits: _EnvironmentName | None = Field(
         None,
         description="`surface-id/environment-id`: start from that environment, and override entry by entry.",

@@ -280,6 +280,10 @@ class PublicEnvironment:
     newest_source_days: int | None
     """Its age on the day of the check."""
     sources_stale: bool
+    run_by: str | None = None
+    """Who runs it, if those who run the surface do not. The checklist was then not applied."""
+    not_asked: tuple[str, ...] = ()
+    """The controls that `run_by` leaves out of `controls` and `counts`. Each may be a gap."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -140,6 +140,8 @@ def _environment(
         newest_source=newest,
         newest_source_days=(project.today - newest).days if newest else None,
         sources_stale=project.is_stale(newest),
+        run_by=assessed.run_by,
+        not_asked=tuple(each.id for each in assessed.unanswered if assessed.run_by),
     )
 
 

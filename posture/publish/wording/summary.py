@@ -267,7 +267,7 @@ def _missing(environment: PublicEnvironment, checklist: PublicChecklist) -> Repl
         details += [f"{status.capitalize()}: {'; '.join(titles)}."] if titles else []
     if disputed := sum(map(is_disputed, environment.controls.values())):
         details.append(f"Some evidence disagrees with {counted(disputed, 'answer')}.")
-    is_complete = not any(environment.counts[status] for status in _NOT_KNOWN)
+    is_complete = not environment.run_by and not any(environment.counts[status] for status in _NOT_KNOWN)
     headline = in_sentence(counts) or ("None, by this account" if is_complete else "Not known")
     return Reply("Which controls fall short?", headline, tuple(details))
 
@@ -281,7 +281,14 @@ def _unknown(environment: PublicEnvironment) -> Reply:
             parts.append(f"{counts[status]} {status}" if parts else f"{counts[status]} of {total} {status}")
     headline = in_sentence(parts) or f"All {total} have an answer"
     details = ["A withheld answer may hide a gap."] if counts["withheld"] else []
+    if environment.run_by:
+        headline, details = "The checklist was not applied", [run_by_words(environment), *details]
     return Reply("What is not known?", headline, tuple(details))
+
+
+def run_by_words(environment: PublicEnvironment) -> str:
+    who = one_line(environment.run_by or "").rstrip(".")
+    return f"Run by: {who}. The checklist was not applied here, so there may be gaps that are not listed."
 
 
 def checked_words(environment: PublicEnvironment) -> str:
@@ -302,6 +309,8 @@ def shortfall_words(environment: PublicEnvironment) -> str | None:
     """Without it, "1 of 1 confirmed" would read as full marks."""
     gaps, unknown = (sum(environment.counts[each] for each in group) for group in (KNOWN_GAPS, _NOT_KNOWN))
     parts = [counted(gaps, "gap")] * bool(gaps) + [f"{unknown} not known"] * bool(unknown)
+    if environment.run_by:
+        parts.append("run by others, so the checklist was not applied")
     return ", ".join(parts) or None
 
 
