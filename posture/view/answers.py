@@ -16,6 +16,7 @@ from posture.spec.project import Place
 from posture.view import model as view
 from posture.view.configs import BoundConfigs
 from posture.view.evidence import Citations
+from posture.view.nesting import GIVEN_FROM_OUTSIDE
 
 
 def acceptances_over_withheld(surface: AssessedSurface) -> set[Place]:
@@ -82,11 +83,12 @@ def _answer(
     def public(observed: Observation) -> view.PublicObservation:
         return _observation(observed, assessed.control.id, citations, configs)
 
-    speaker = assessed.how_from
+    speaker, made_good = assessed.how_from, _made_good(assessed)
+    is_shown = assessed.is_gap and assessed.status != "unknown" and bool(assessed.contradictions)
     return view.PublicAnswer(
         status="contradicted" if assessed.refuted_by else assessed.status,
         required=assessed.in_class,
-        assurance=assessed.assurance,
+        assurance="cited" if is_shown else assessed.assurance,
         stated_status=assessed.status,
         how=as_sentence(public(speaker).reason) if speaker else assessed.how,
         by=assessed.answer.by,
@@ -95,11 +97,19 @@ def _answer(
         evidence=citations.cite(assessed.evidence),
         disputed_by=citations.cite(assessed.disputed_by),
         confirmations=tuple(public(each) for each in checks if each and each.verdict.outcome == "holds"),
-        contradictions=tuple(map(public, assessed.contradictions)),
+        contradictions=tuple(public(each) for each in assessed.contradictions if each not in made_good),
         acceptance=public_acceptance(assessed.acceptance, silenced),
         how_from_config=speaker is not None,
-        not_repeated=tuple(map(public, assessed.not_repeated)),
+        not_repeated=tuple(map(public, (*made_good, *assessed.not_repeated))),
     )
+
+
+def _made_good(assessed: AssessedAnswer) -> list[Observation]:
+    """What inner layers lack is no evidence against an answer that an outer layer's config confirms."""
+    is_given = assessed.status == "enforced" and assessed.is_settled and not assessed.refuted_by
+    if not is_given or assessed.control.id not in GIVEN_FROM_OUTSIDE:
+        return []
+    return [each for each in assessed.contradictions if each.record is None]
 
 
 def _observation(

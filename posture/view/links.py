@@ -9,15 +9,16 @@ class _Forms(NamedTuple):
     commit: str
     file: str
     lines: str
+    issues: str = ""
 
 
 _FORMS = {
-    r"github\.com": _Forms("commit/{commit}", "blob/{commit}/{path}", "{plain}#L{first}-L{last}"),
+    r"github\.com": _Forms("commit/{commit}", "blob/{commit}/{path}", "{plain}#L{first}-L{last}", "/issues"),
     r"gitlab\.[\w.-]+|salsa\.debian\.org": _Forms(
-        "-/commit/{commit}", "-/blob/{commit}/{path}", "{plain}#L{first}-{last}"
+        "-/commit/{commit}", "-/blob/{commit}/{path}", "{plain}#L{first}-{last}", "/-/issues"
     ),
     r"codeberg\.org|gitea\.com": _Forms(
-        "commit/{commit}", "src/commit/{commit}/{path}", "{source}#L{first}-L{last}"
+        "commit/{commit}", "src/commit/{commit}/{path}", "{source}#L{first}-L{last}", "/issues"
     ),
     r"bitbucket\.org": _Forms("commits/{commit}", "src/{commit}/{path}", "#lines-{first}:{last}"),
     r"git\.sr\.ht": _Forms("commit/{commit}", "tree/{commit}/item/{path}", "#L{first}-{last}"),
@@ -35,6 +36,12 @@ def without_credentials(url: str) -> str:
 def commit_url(repo: str | None, commit: str) -> str | None:
     found = _host_of(repo)
     return f"{found[0]}/{found[1].commit.format(commit=commit)}" if found else None
+
+
+def issues_url(repo: str | None) -> str | None:
+    """On a host that may have no tracker, the repository's own page."""
+    found = _host_of(repo)
+    return found[0] + found[1].issues if found else repo and without_credentials(repo)
 
 
 def file_url(repo: str | None, commit: str, path: str, lines: tuple[int, int] | None = None) -> str | None:

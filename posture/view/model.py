@@ -116,7 +116,7 @@ class PublicAnswer:
     how_from_config: bool = False
     """`how` has the config's words: plain text with code spans, not Markdown."""
     not_repeated: tuple[PublicObservation, ...] = ()
-    """From outer layers that lack a protection which an inner one gives."""
+    """From layers that lack a protection which another one gives."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +157,7 @@ class PublicGrant:
     file: str
     line: int
     url: str | None
+    boundary: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,6 +206,8 @@ class PublicBoundary:
     """The kinds of which the code may have more than `grants` lists."""
     grants_ruled_out: tuple[GrantKind, ...]
     """The kinds of which the config confirms that the code has none."""
+    bypassed: bool = False
+    """It is `open` because the spec does not count it, and not because of a fault in its config."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -284,6 +287,15 @@ class PublicEnvironment:
     """Who runs it, if those who run the surface do not. The checklist was then not applied."""
     not_asked: tuple[str, ...] = ()
     """The controls that `run_by` leaves out of `controls` and `counts`. Each may be a gap."""
+    own_evidence_dates: PublicPeriod | None = None
+    """Without what is cited only by answers for the whole surface."""
+    boundary_evidence_date: datetime.date | None = None
+    """Of the oldest evidence that its boundaries rest on."""
+    boundary_evidence_stale: bool = False
+    grants: tuple[PublicGrant, ...] | None = None
+    """Through all the boundaries that publish theirs. It and the next two are as on a boundary."""
+    grants_unsettled: tuple[GrantKind, ...] = ()
+    grants_ruled_out: tuple[GrantKind, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -404,10 +416,13 @@ class PublicView:
     draft: bool
     surfaces: Mapping[str, PublicSurface]
     checklist: PublicChecklist
+    review_days: int
     stands_until: datetime.date | None = None
     """The earliest of its surfaces'."""
     revision: PublicRevision | None = None
     history: PublicHistory | None = None
+    issues_url: str | None = None
+    """Where the project's repository takes questions."""
 
 
 def count_statuses(answers: Iterable[PublicAnswer]) -> dict[PublicStatus, int]:

@@ -13,9 +13,10 @@ from posture.report.terminal import Style, printable
 from posture.spec.discovery import find_root
 from posture.text import counted
 from posture.view.inputs import files_read, folders_read
+from posture.view.links import issues_url
 from posture.view.model import PublicView
 from posture.view.private_files import PrivateFiles
-from posture.view.revision import checkout_of
+from posture.view.revision import checkout_of, files_of_head
 from posture.view.surfaces import public_view, why_left_out
 
 
@@ -87,7 +88,7 @@ def publication_of(
         view=view,
         report=findings_text(errors, style) + "\n".join(lines),
         warnings=sum(finding.level == "warning" for finding in checked.findings),
-        inputs=(*_paths(root, (*folders_read(checked), *files_read(checked))), *tests),
+        inputs=(*_paths(root, (*folders_read(checked), *files_read(checked))), *tests, *files_of_head(root)),
         sought=_paths(root, files.sought),
         private=PrivateFiles(checked, view, tests),
     )
@@ -96,8 +97,10 @@ def publication_of(
 def _view_of(checked: CheckedProject, draft: bool, repository: str | None, sought: list[str]) -> PublicView:
     settings = checked.project.settings
     read = [*(spec.path for spec in checked.project.specs), *files_read(checked)]
-    checkout = checkout_of(checked.root, read, folders_read(checked), settings.repository or repository)
+    repository = settings.repository or repository
+    checkout = checkout_of(checked.root, read, folders_read(checked), repository)
     view = public_view(checked.assessment, draft=draft, checkout=checkout)
+    view = replace(view, issues_url=issues_url(repository))
     if not settings.history:
         return view
     from posture.view.history import history_of

@@ -58,6 +58,19 @@ def checkout_of(root: Path, files: Iterable[str], others: Iterable[str], reposit
     return WorkTree(revision, committed)
 
 
+def files_of_head(root: Path) -> list[Path]:
+    """Where git records the current commit, so that a preview can follow a new one."""
+    if (top := work_tree_of(root)) is None:
+        return []
+    git = Git(top)
+    try:
+        branch = git.attempt("symbolic-ref", "--quiet", "HEAD") or "HEAD"
+        asked = (word for name in ("HEAD", branch, "reftable/tables.list") for word in ("--git-path", name))
+        return [top / line for line in git.text("rev-parse", *asked).splitlines()]
+    except (GitError, InputError):
+        return []
+
+
 def from_the_top(root: Path, names: Iterable[str]) -> dict[str, str]:
     """Each of a project's paths as git knows it, with links followed, if it is in the work tree."""
     top = work_tree_of(root) or root

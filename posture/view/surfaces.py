@@ -1,6 +1,7 @@
 """Which surfaces are published, and what of each."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from posture.assess.result import (
     AssessedClaim,
@@ -17,6 +18,7 @@ from posture.view.answers import acceptances_over_withheld, outdated_probes, pub
 from posture.view.boundaries import public_assets, public_boundary
 from posture.view.configs import BoundConfigs
 from posture.view.evidence import Citations
+from posture.view.evidence_dates import oldest_behind_boundaries, own_dates
 from posture.view.prose import one_line
 from posture.view.revision import WorkTree
 from posture.view.standing import site_stands_until, surface_stands_until
@@ -41,6 +43,7 @@ def public_view(
         draft=draft,
         surfaces=surfaces,
         checklist=_checklist(project.checklist),
+        review_days=project.settings.review_days,
         stands_until=site_stands_until(surfaces.values()),
         revision=checkout.revision,
     )
@@ -116,7 +119,7 @@ def _environment(
     detections = {
         name: public_detection(each, project, citations) for name, each in assessed.detections.items()
     }
-    return view.PublicEnvironment(
+    public = view.PublicEnvironment(
         name=merged.name,
         summary=merged.summary,
         execution=merged.execution,
@@ -142,6 +145,13 @@ def _environment(
         sources_stale=project.is_stale(newest),
         run_by=assessed.run_by,
         not_asked=tuple(each.id for each in assessed.unanswered if assessed.run_by),
+    )
+    oldest = oldest_behind_boundaries(public, citations.cited)
+    return replace(
+        public,
+        own_evidence_dates=own_dates(public, citations.cited),
+        boundary_evidence_date=oldest,
+        boundary_evidence_stale=project.is_stale(oldest),
     )
 
 
