@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import yaml
 
 from posture.authoring.yaml_text import Value, block_lines, inline
-from posture.files.decoding import decode
+from posture.files.decoding import decode, exact_encoding
 from posture.findings import InputError, Source
 from posture.syntax.tree import Map, Node, Seq, is_null
 from posture.syntax.yaml_tree import load_documents
@@ -75,9 +75,7 @@ class _Splice(NamedTuple):
 
 def _spliced(data: bytes, source: Source, splices: list[_Splice]) -> bytes:
     """The splices are placed in `source`, which has no byte-order mark and only line feeds."""
-    codec = json.detect_encoding(data).removesuffix("-sig")
-    if codec in ("utf-16", "utf-32"):
-        codec += "-le" if data.startswith(b"\xff\xfe") else "-be"
+    codec = exact_encoding(data)
     raw = data.decode(codec)
     breaks = list(re.finditer(r"\r{0,2}\n" if "\n" in raw else "\r", raw))
     line_starts = [len(raw) - len(raw.lstrip("\ufeff")), *(each.end() for each in breaks)]

@@ -1,48 +1,17 @@
-"""Files that are written all together or not at all."""
+"""The files that `init` will write."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from posture.files.disk import outside_error, real_path, work_tree_of
 from posture.files.git import Git
-from posture.files.writing import write_bytes
+from posture.files.writing import write_together as write_together
 from posture.findings import InputError
-from posture.interrupts import interrupts_deferred, termination_as_interrupt
-
-
-def write_together(contents: Mapping[Path, bytes]) -> None:
-    """After a failure, every file is as it was. A link is followed, so that it stays a link."""
-    targets = {real_path(path): data for path, data in contents.items()}
-    earlier = {path: path.read_bytes() for path in targets if path.is_file()}
-    for path in earlier:
-        if not os.access(path, os.W_OK):
-            raise InputError(f"{path} is read-only", "make it writable; nothing was written")
-    new_folders = {each for path in targets for each in path.parents if not os.path.lexists(each)}
-    written = []
-    try:
-        with termination_as_interrupt():
-            for path, data in targets.items():
-                with interrupts_deferred():
-                    write_bytes(path, data)
-                    written.append(path)
-    except BaseException:
-        with interrupts_deferred():
-            for path in written:
-                if path in earlier:
-                    write_bytes(path, earlier[path])
-                else:
-                    path.unlink()
-            for folder in sorted(new_folders, reverse=True):
-                with suppress(OSError):
-                    folder.rmdir()
-        raise
 
 
 class NewFiles:
-    """What `init` will write."""
-
     def __init__(self, root: Path) -> None:
         self.root = root
         self.contents: dict[Path, bytes] = {}

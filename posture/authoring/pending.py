@@ -9,9 +9,9 @@ from typing import Any, BinaryIO
 
 from posture import limits
 from posture.authoring.editing import Patch, patched
-from posture.authoring.new_files import write_together
 from posture.checking import CheckedProject, check_project
 from posture.files.disk import DiskFiles, fence_of, normalise, to_native
+from posture.files.writing import write_together
 from posture.findings import UNREADABLE_RULES, InputError
 from posture.spec.project import Place
 

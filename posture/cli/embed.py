@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from posture.publish.embedding import embeddings_of
+    from posture.publish.embedding import embeddings_of, write_embeddings
     from posture.view.publication import publication_of
 
     publication = publication_of(Path.cwd(), args.today, Style.of(sys.stderr), draft=False, tests=args.tests)
@@ -30,11 +30,12 @@ def run(args: argparse.Namespace) -> int:
         print(publication.report, file=sys.stderr)
         return 1
     embeddings = embeddings_of(args.files, publication.view)
+    if not args.check:
+        write_embeddings(embeddings)
     for embedding in embeddings:
         if not embedding.stale:
             print(printable(f"{embedding.path} is up to date"))
         elif not args.check:
-            embedding.write()
             print(printable(f"Updated {embedding.path}{publication.warnings_words}"))
         for region in embedding.stale if args.check else ():
             message = f"the table of `{region.subject}` is out of date"

@@ -23,7 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="PATH", help="a file (default: standard output), or a folder for markdown"
     )
-    parser.add_argument("--force", action="store_true", help="replace a file that this export did not write")
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that is yours, or that you edited"
+    )
     parser.add_argument(
         "--surface", action="append", default=[], metavar="ID", help="only this surface; may be repeated"
     )
@@ -50,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         return 1
     view = exporting.chosen(publication.view, args.surface)
     if args.form == "markdown":
-        pages = exporting.write_pages(view, publication, args.out, args.include)
+        pages = exporting.write_pages(view, publication, args.out, args.include, force=args.force)
         print(printable(f"Wrote {counted(pages, 'page')} to {args.out}{publication.warnings_words}"))
         return 0
 

@@ -31,6 +31,14 @@ def decode_loosely(data: bytes) -> str:
     return _with_line_feeds(data.decode(json.detect_encoding(data), "replace"))
 
 
+def exact_encoding(data: bytes) -> str:
+    """Returns the codec that reads a byte-order mark as a character, so that an edit writes it back."""
+    name = json.detect_encoding(data).removesuffix("-sig")
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-le" if data.startswith(b"\xff\xfe") else f"{name}-be"
+    return name
+
+
 def _with_line_feeds(text: str) -> str:
     if "\r" not in text:
         return text

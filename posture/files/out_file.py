@@ -1,4 +1,4 @@
-"""The file that `--out` names. It replaces only what is empty, or what the same command wrote."""
+"""The file that `--out` names. It replaces only what is empty, or as the same command left it."""
 
 import json
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class OutFile:
     path: Path
     command: str
     is_own: Callable[[str], bool]
-    """Whether the command wrote this text."""
+    """Whether this text is as the command wrote it."""
     force: bool
 
     def check(self) -> None:
@@ -30,7 +30,8 @@ class OutFile:
             raise InputError(f"cannot write {self.path}: it is a folder", "name a file with `--out`")
         if self.path.is_file() and not self.force and not self._has_nothing_to_lose():
             raise InputError(
-                f"{self.path} exists, and `posture {self.command}` did not write it", OTHER_FILE_OR_FORCE
+                f"{self.path} was edited, or this version of `posture {self.command}` did not write it",
+                OTHER_FILE_OR_FORCE,
             )
 
     def write(self, text: str) -> None:

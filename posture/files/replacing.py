@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from posture.files.checksum import checksum_of
 from posture.files.disk import real_path
+from posture.files.writing import give_owner
 from posture.findings import InputError
 from posture.interrupts import interrupts_deferred, termination_as_interrupt
 
@@ -20,11 +22,11 @@ _MOST_FILES_COUNTED = 1000
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
+def replacing(target: Path, *, discard_edits: bool = False) -> Iterator[Path]:
     """Gives an empty folder, which takes the target's place if the block ends without an exception."""
     target = real_path(target)
     try:
-        _refuse_if_foreign(target)
+        _refuse_if_foreign(target, discard_edits)
         is_fixed = _cannot_be_moved(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         with termination_as_interrupt(), _scratch_in(target if is_fixed else target.parent) as scratch:
@@ -32,7 +34,10 @@ def replacing(target: Path) -> Iterator[Path]:
             new.mkdir()
             yield new
             write_manifest(new, files_in(new))
-            _refuse_if_foreign(target)
+            _refuse_if_foreign(target, discard_edits)
+            if target.exists() and (owner := target.stat()).st_uid != new.stat().st_uid:
+                for path in (new, *new.rglob("*")):
+                    give_owner(path, owner)
             if is_fixed:
                 old.mkdir()
                 leaving = [(each, old / each.name) for each in target.iterdir() if each != scratch]
@@ -45,15 +50,17 @@ def replacing(target: Path) -> Iterator[Path]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
         raise InputError(
-            f"cannot write {target}: {error.strerror or error}"
-            + (f" ({error.filename})" * bool(error.filename)),
+            f"cannot write {target}: {error.strerror or error}{place}",
             "check the path, its permissions and the free space; what was there before is unchanged",
         ) from None
 
 
 def write_manifest(folder: Path, paths: Iterable[str]) -> None:
-    listing = {"format": 1, "files": sorted(set(paths) - {MANIFEST})}
+    names = sorted(set(paths) - {MANIFEST})
+    checksums = {name: checksum_of((folder / name).read_bytes()) for name in names}
+    listing = {"format": 1, "files": names, "checksums": checksums}
     (folder / MANIFEST).write_text(json.dumps(listing, indent=0) + "\n", encoding="utf-8", newline="\n")
 
 
@@ -67,7 +74,7 @@ def files_in(folder: Path, prefix: str = "") -> Iterator[str]:
                 yield from files_in(Path(entry), f"{prefix}{entry.name}/")
 
 
-def _refuse_if_foreign(target: Path) -> None:
+def _refuse_if_foreign(target: Path, discard_edits: bool) -> None:
     if not os.path.lexists(target):
         return
     if not target.is_dir():
@@ -80,19 +87,31 @@ def _refuse_if_foreign(target: Path) -> None:
     )
     # A slip such as `--out ~` is refused without reading the whole disk.
     if foreign := sorted(itertools.islice(found, _MOST_FILES_COUNTED)):
-        more = "many" if len(foreign) == _MOST_FILES_COUNTED else len(foreign) - 3
-        named = ", ".join(foreign[:3]) + (f" and {more} more" if len(foreign) > 3 else "")
-        raise InputError(
-            f"{target} holds files that posture did not write: {named}",
-            "move them away, or choose another folder with `--out`; nothing was changed",
-        )
+        raise _refusal(f"{target} holds files that posture did not write", foreign)
+    edited = [
+        path
+        for path in files_in(target)
+        if not discard_edits and ours.get(path) and ours[path] != checksum_of((target / path).read_bytes())
+    ]
+    if edited:
+        raise _refusal(f"{target} holds files that were edited after posture wrote them", sorted(edited))
 
 
-def _listed_in(manifest: Path) -> set[str]:
+def _refusal(cause: str, paths: list[str]) -> InputError:
+    more = "many" if len(paths) >= _MOST_FILES_COUNTED else len(paths) - 3
+    named = ", ".join(paths[:3]) + (f" and {more} more" if len(paths) > 3 else "")
+    return InputError(
+        f"{cause}: {named}", "move them away, or choose another folder with `--out`; nothing was changed"
+    )
+
+
+def _listed_in(manifest: Path) -> dict[str, str | None]:
+    """Returns the checksum of each file, where the manifest has one."""
     try:
-        return {MANIFEST, *json.loads(manifest.read_bytes())["files"]}
+        listing = json.loads(manifest.read_bytes())
+        return {**dict.fromkeys([MANIFEST, *listing["files"]]), **listing.get("checksums", {})}
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        return set()
+        return {}
 
 
 def _cannot_be_moved(target: Path) -> bool:

@@ -1,24 +1,18 @@
 """Finds the marked places in a Markdown file, and fills them without changing a byte outside."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from posture.files.decoding import exact_encoding
 from posture.findings import InputError, Source, Span
 
 BEGIN, END = "<!-- posture:begin SURFACE -->", "<!-- posture:end -->"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _MEANT_AS_MARKER = re.compile(r"[\ufeff \t>]*<!--\s*posture\s*:\s*(?:begin|end)\b", re.IGNORECASE)
 _MARKER = re.compile(r"\ufeff?([ \t>]*)<!--\s*posture:\s*(?:begin\s+(\S+?)|end(?:\s+\S+?)?)\s*-->\s*")
-_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
@@ -38,7 +32,7 @@ class MarkedFile:
     """Raises InputError unless its markers pair up."""
 
     def __init__(self, path: str, data: bytes) -> None:
-        self._encoding = next((name for mark, name in _ENCODINGS.items() if data.startswith(mark)), "utf-8")
+        self._encoding = exact_encoding(data)
         try:
             # Bytes of a legacy encoding pass through as they are.
             text = data.decode(self._encoding, "surrogateescape" if self._encoding == "utf-8" else "strict")
@@ -53,6 +47,9 @@ class MarkedFile:
                 f"{path} has no place for a table",
                 f"add the lines `{BEGIN}` and `{END}`, outside any code block",
             )
+
+    def text_in(self, region: Region) -> str:
+        return "".join(self._lines[region.start : region.end])
 
     def filled(self, text_of: Callable[[Region], str]) -> tuple[bytes, list[Region]]:
         """The new content, and the regions that were out of date."""

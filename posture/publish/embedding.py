@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from posture import limits
 from posture.files.disk import DiskFiles, from_native, real_path
-from posture.files.writing import write_bytes
+from posture.files.writing import write_together
 from posture.findings import InputError
 from posture.publish.embed_markers import MarkedFile, Region
 from posture.publish.embed_table import tables_of
@@ -20,10 +20,8 @@ class Embedding(NamedTuple):
     path: Path
     content: bytes
     stale: list[Region]
-
-    def write(self) -> None:
-        # A README is often a link to a page of the docs, and must stay one.
-        write_bytes(real_path(self.path), self.content)
+    handwritten: list[Region]
+    """The regions that hold text which `embed` did not write."""
 
 
 def embeddings_of(paths: Sequence[Path], view: PublicView) -> list[Embedding]:
@@ -31,8 +29,25 @@ def embeddings_of(paths: Sequence[Path], view: PublicView) -> list[Embedding]:
     for path in {real_path(path): path for path in paths}.values():
         name = from_native(path.as_posix())
         marked = MarkedFile(name, files.read_bytes(name, limits.CONFIG_BYTES))
-        found.append(Embedding(path, *marked.filled(lambda region: _text_of(region, view))))
+        content, stale = marked.filled(lambda region: _text_of(region, view))
+        handwritten = [region for region in stale if _is_handwritten(marked.text_in(region))]
+        found.append(Embedding(path, content, stale, handwritten))
     return found
+
+
+def write_embeddings(embeddings: Sequence[Embedding]) -> None:
+    for region in (region for each in embeddings for region in each.handwritten):
+        raise InputError(
+            "there is text between these markers that `posture embed` did not write",
+            "move it outside the markers, or delete it; nothing was written",
+            region.span,
+        )
+    write_together({each.path: each.content for each in embeddings if each.stale})
+
+
+def _is_handwritten(text: str) -> bool:
+    """Whatever stands before the warning was not warned of."""
+    return bool(text.partition(_WARNING)[0].strip(" \t\r\n>"))
 
 
 def _text_of(region: Region, view: PublicView) -> str:

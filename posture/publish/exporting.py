@@ -2,31 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from posture.files.checksum import BLANK, is_sealed, sealed
 from posture.files.disk import is_inside
 from posture.files.out_file import OTHER_FILE_OR_FORCE, OutFile
 from posture.findings import InputError
 from posture.publish.brief import brief_of
-from posture.publish.brief_parts import is_brief
-from posture.publish.csv_export import is_view_csv, view_csv
-from posture.publish.json_export import is_view_json, view_json
+from posture.publish.csv_export import view_csv
+from posture.publish.json_export import view_json
 from posture.publish.letter import letter_of
 from posture.text import did_you_mean, listed
 from posture.view.model import PublicView
 from posture.view.narrowing import narrowed_to
 from posture.view.publication import Publication
 
-
-class _Form(NamedTuple):
-    text_of: Callable[[PublicView], str]
-    is_own: Callable[[str], bool]
-
-
-_FORMS = {
-    "json": _Form(view_json, is_view_json),
-    "csv": _Form(view_csv, is_view_csv),
-    "brief": _Form(brief_of, is_brief),
+_TEXT_OF: dict[str, Callable[[PublicView], str]] = {
+    "json": view_json,
+    "csv": lambda view: _sealed_sheet(view_csv(view)),
+    "brief": lambda view: sealed(brief_of(view), "brief"),
 }
 
 
@@ -39,7 +32,15 @@ def chosen(view: PublicView, names: Sequence[str]) -> PublicView:
 
 
 def document_of(view: PublicView, form: str) -> str:
-    return _FORMS[form].text_of(view)
+    return _TEXT_OF[form](view)
+
+
+def _sealed_sheet(sheet: str) -> str:
+    """Adds the column `checksum`. Only the last row has a value, so that the others seldom change."""
+    heading, *rows = sheet.removesuffix("\n").split("\n")
+    if not rows:
+        return f"{heading},checksum\n"
+    return sealed(f"{heading},checksum\n" + ",\n".join(rows) + f",{BLANK}\n", "csv")
 
 
 def short_brief_of(view: PublicView, root: Path, link: str | None) -> tuple[str, str | None]:
@@ -51,18 +52,25 @@ def short_brief_of(view: PublicView, root: Path, link: str | None) -> tuple[str,
         raise InputError("a short brief is about one surface", fix if view.surfaces else "publish a surface")
     [name] = view.surfaces
     link = link or page_address(root, name)
-    return letter_of(view, name, link), link
+    return sealed(letter_of(view, name, link), "brief"), link
 
 
 def write_document(text: str, form: str, publication: Publication, path: Path, *, force: bool) -> None:
     if publication.is_input(path) and not force:
         raise InputError(f"{path} is one of the project's inputs", OTHER_FILE_OR_FORCE)
     # Without a byte order mark, Excel reads a CSV file in a legacy encoding.
-    mark = "\ufeff" * (form == "csv" and not text.isascii())
-    OutFile(path, f"export {form}", _FORMS[form].is_own, force).write(mark + text)
+    mark = "\ufeff" if form == "csv" and not text.isascii() else ""
+
+    def is_unedited(old: str) -> bool:
+        is_empty_sheet = form == "csv" and old.endswith(",checksum") and "\n" not in old
+        return is_empty_sheet or is_sealed(old, form)
+
+    OutFile(path, f"export {form}", is_unedited, force).write(mark + text)
 
 
-def write_pages(view: PublicView, publication: Publication, folder: Path, include: Path | None) -> int:
+def write_pages(
+    view: PublicView, publication: Publication, folder: Path, include: Path | None, *, force: bool
+) -> int:
     """Returns the number of pages."""
     from posture.publish.markdown_export import export_markdown
     from posture.publish.own_site import written_files
@@ -71,4 +79,4 @@ def write_pages(view: PublicView, publication: Publication, folder: Path, includ
     if include and is_inside(folder, include):
         raise InputError(f"{folder} is inside {include}", "choose another folder with `--out`")
     written = {name: path for name, path in found.items() if not publication.is_private(path)}
-    return export_markdown(view, folder, written)
+    return export_markdown(view, folder, written, force=force)

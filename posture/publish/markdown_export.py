@@ -10,7 +10,7 @@ from posture.publish.pages.site import completed_page
 from posture.view.model import PublicView
 
 
-def export_markdown(view: PublicView, target: Path, written: dict[str, Path]) -> int:
+def export_markdown(view: PublicView, target: Path, written: dict[str, Path], *, force: bool) -> int:
     """`written` holds the team's own files, by their path in the site. Returns the number of pages."""
     texts = site.site_files(view)
     addresses = {_address(name) for name in texts}
@@ -23,7 +23,7 @@ def export_markdown(view: PublicView, target: Path, written: dict[str, Path]) ->
         if name.endswith(".md"):
             texts[name] = completed_page(_read(path), name, view)
 
-    with replacing(target) as folder:
+    with replacing(target, discard_edits=force) as folder:
         for name in {*texts, *written}:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             if name in texts:

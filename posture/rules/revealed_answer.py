@@ -1,9 +1,9 @@
 """
-One line of a config can bear on several controls. A page quotes that line beside each public answer that it
-confirms or contradicts, so a reader can work out the answer that you withheld. The same goes for a public
-`how` that repeats the line.
+A page leaves out a config's reason where it would give away an answer that the same environment withholds.
+It cannot do that for your own words, so a public `how` that repeats the config's line reveals the withheld
+answer. So does another environment that is bound to the same line and does not withhold it.
 
-Withhold every answer that rests on the line, or none of them.
+Reword the `how`, or withhold that answer too.
 
 ## Fails
 
@@ -19,7 +19,7 @@ environments:
         config: {format: compose, files: [compose.yaml]}
     controls:
       privilege.no-host-sharing: {status: absent, withheld: true}
-      privilege.capabilities: {status: absent}
+      privilege.capabilities: {status: absent, how: "It has `privileged: true`."}
 ```
 
 ```yaml title="compose.yaml"
@@ -43,7 +43,7 @@ environments:
         config: {format: compose, files: [compose.yaml]}
     controls:
       privilege.no-host-sharing: {status: absent, withheld: true}
-      privilege.capabilities: {status: absent, withheld: true}
+      privilege.capabilities: {status: absent}
 ```
 
 ```yaml title="compose.yaml"
@@ -57,7 +57,8 @@ services:
 import re
 from collections.abc import Iterator
 
-from posture.assess.result import AssessedAnswer
+from posture.assess.result import AssessedAnswer, AssessedEnvironment
+from posture.assess.withholding import gives_away
 from posture.deploy.verdict import Verdict
 from posture.findings import Finding, Span
 from posture.rules.rule import Rule
@@ -68,7 +69,7 @@ _SHORTEST_QUOTE = 8
 
 def check(scope: SurfaceScope) -> Iterator[Finding]:
     environments = scope.surface.environments.values()
-    answers = [(each.id, answer) for each in environments for answer in each.answers.values()]
+    answers = [(each, answer) for each in environments for answer in each.answers.values()]
     hidden = [
         (answer, seen.verdict)
         for _, answer in answers
@@ -77,27 +78,32 @@ def check(scope: SurfaceScope) -> Iterator[Finding]:
         if seen and seen.boundary and seen.verdict.outcome != "cannot-tell"
     ]
     for environment, answer in answers if hidden and not scope.is_private else ():
-        found = (each for each in hidden if not answer.withheld and _gives_away(answer, each[1]))
+        found = (each for each in hidden if not answer.withheld and _reveals(environment, answer, each[1]))
         if first := next(found, None):
             withheld, verdict = first
             yield scope.finding(
                 RULE,
-                f"{answer.control.id} in {environment} is public, and quotes the config line "
+                f"{answer.control.id} in {environment.id} is public, and quotes the config line "
                 f"behind {withheld.control.id}, which is withheld",
                 "add `withheld: true` to this answer too, or stop withholding the other",
                 answer.place.key_span(),
                 subject="answer",
-                environment=environment,
+                environment=environment.id,
                 control=answer.control,
                 related=((verdict.span, "both rest on this"),),
                 withheld=True,
             )
 
 
-def _gives_away(public: AssessedAnswer, hidden: Verdict) -> bool:
+def _reveals(environment: AssessedEnvironment, public: AssessedAnswer, hidden: Verdict) -> bool:
     is_confirmed = public.assurance in ("configured", "tested")
     published = (public.config if is_confirmed else None, *public.contradictions, *public.not_repeated)
-    if any(seen and _is_same_setting(seen.verdict, hidden) for seen in published):
+    quoted = (
+        seen.verdict
+        for seen in published
+        if seen and not gives_away(environment, public.control.id, seen.verdict)
+    )
+    if any(_is_same_setting(verdict, hidden) for verdict in quoted):
         return True
     line = hidden.span.source.line(hidden.span.line).strip(" \t-,")
     is_quotable = len(line) >= _SHORTEST_QUOTE and _is_a_value(hidden.span)

@@ -60,8 +60,8 @@ def public_boundary(
         grants=grants,
         grants_withheld=grants is not None and configs.withholds_grants(),
         unread_settings=len(published.unread) if published else None,
-        may_be_open=assessed.may_be_open and not environment.withholds_openings,
-        grants_unsettled=unsettled_kinds(published, environment) if published else (),
+        may_be_open=assessed.may_be_open,
+        grants_unsettled=unsettled_kinds(published) if published else (),
         grants_ruled_out=ruled_out_kinds(published, environment) if published else (),
     )
 

@@ -1,12 +1,19 @@
 """What is published of one environment's bound configs: their files, their lines and their grants."""
 
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
+from posture.assess.withholding import gives_away
 from posture.deploy import controls
 from posture.deploy.verdict import Verdict
+from posture.findings import Span
 from posture.view import model as view
 from posture.view.grants import listed_grants, public_reason
 from posture.view.links import file_url, without_credentials
 from posture.view.revision import WorkTree
+
+_WITHOUT_DETAIL = {
+    "holds": "the config confirms this; the setting is left out, since a related answer is withheld",
+    "contradicted": "the config shows this gap; the setting is left out, since a related answer is withheld",
+}
 
 
 class BoundConfigs:
@@ -39,8 +46,11 @@ class BoundConfigs:
     ) -> view.PublicObservation:
         bound = self._nearest.get(boundary or "")
         publish = bool(bound and bound.boundary.config and bound.boundary.config.publish)
-        reason = public_reason(control, verdict, self._environment, publish=publish)
-        path, line = verdict.span.path, verdict.span.line
+        reason, span = public_reason(control, verdict, publish=publish), verdict.span
+        if control and gives_away(self._environment, control, verdict):
+            reason = _WITHOUT_DETAIL["holds" if verdict.outcome == "holds" else "contradicted"]
+            span = (bound and bound.config and bound.config.span) or Span(span.source)
+        path, line = span.path, span.line
         url = self._url(boundary, path, line) if boundary else None
         return view.PublicObservation("config", reason, path, line, boundary, None, url)
 

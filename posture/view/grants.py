@@ -40,11 +40,9 @@ _WITHOUT_NAMES = {
 }
 
 
-def public_reason(control: str, verdict: Verdict, environment: AssessedEnvironment, *, publish: bool) -> str:
-    if verdict.outcome != "contradicted" or control not in _WITHOUT_NAMES:
-        return verdict.reason
-    may_name = publish and not environment.withholds_grants_behind(control)
-    return verdict.reason if may_name else _WITHOUT_NAMES[control]
+def public_reason(control: str, verdict: Verdict, *, publish: bool) -> str:
+    may_name = publish or verdict.outcome != "contradicted"
+    return verdict.reason if may_name else _WITHOUT_NAMES.get(control, verdict.reason)
 
 
 def listed_grants(report: ConfigReport, environment: AssessedEnvironment) -> Iterator[Grant]:
@@ -55,14 +53,10 @@ def listed_grants(report: ConfigReport, environment: AssessedEnvironment) -> Ite
     return (each for each in grants if not any(map(environment.withholds, each.controls)))
 
 
-def unsettled_kinds(report: ConfigReport, environment: AssessedEnvironment) -> tuple[GrantKind, ...]:
-    """Those of which the code may have more than the files show."""
+def unsettled_kinds(report: ConfigReport) -> tuple[GrantKind, ...]:
+    """Returns those of which the code may have more than the files show. No withheld answer hides this."""
     doubted = {*report.request.overridden, *(control for each in report.doubts for control in each.about)}
-    return tuple(
-        kind
-        for kind, controls in _SETTLED_BY.items()
-        if not doubted.isdisjoint(controls) and not any(map(environment.withholds, controls))
-    )
+    return tuple(kind for kind, controls in _SETTLED_BY.items() if not doubted.isdisjoint(controls))
 
 
 def ruled_out_kinds(report: ConfigReport, environment: AssessedEnvironment) -> tuple[GrantKind, ...]:

@@ -127,6 +127,14 @@ class _Screen:
         self._unpublished -= today.surfaces.keys()
         self._paths = {spec.path for spec in checked.project.specs if spec.id in today.surfaces}
         self._withheld: dict[str | None, set[str]] = defaultdict(set)
+        self._gone: set[tuple[str | None, str | None]] = set()
+        self._shrunk: set[str] = set()
+        self._private_names = {
+            name
+            for surface in checked.assessment.surfaces
+            if surface.id not in today.surfaces
+            for name in surface.environments
+        }
         self._remember(checked)
 
     def between(
@@ -138,7 +146,8 @@ class _Screen:
             self._remember(side)
         left_out = {each.id for side in sides for each in side.assessment.surfaces if why_left_out(each)}
         changes = changes_between(before and before.assessment, after.assessment)
-        shown = (each for each in changes if each.surface not in left_out and self._is_public(each))
+        shown = [each for each in changes if each.surface not in left_out and self._is_public(each)]
+        self._gone |= {(each.surface, each.environment) for each in changes if _is_removal(each)}
         is_blind = any(
             each.rule in BLINDING_RULES and (each.surface in self._today.surfaces or each.file in self._paths)
             for side in sides
@@ -148,6 +157,9 @@ class _Screen:
 
     def _remember(self, side: CheckedProject) -> None:
         for surface in side.assessment.surfaces:
+            now = self._today.surfaces.get(surface.id)
+            if now and surface.environments.keys() - now.environments.keys():
+                self._shrunk.add(surface.id)
             answers = (item for each in surface.environments.values() for item in each.answers.items())
             self._withheld[surface.id] |= {
                 key for control, answer in answers if answer.withheld for key in keys_accepting(control)
@@ -159,6 +171,9 @@ class _Screen:
         if change.surface and change.surface not in self._today.surfaces:
             # It may live on as an internal one under another id, so all that is said is that it went.
             return change.aspect == "surface" and change.after is None
+        if change.surface and self._concerns_former_environment(change):
+            # The same goes for an environment, and its going is not said either if it plainly moved.
+            return _is_removal(change) and change.environment not in self._private_names
         if not self._withheld[change.surface].isdisjoint((change.subject, *change.topic.controls)):
             return False
         if change.topic.is_advisory and not self._publishes_advisories:
@@ -166,6 +181,13 @@ class _Screen:
         if change.topic.boundary:
             return change.topic.is_published and self._publishes_grants(change)
         return change.aspect in (*_PUBLIC_ASPECTS, *_WITHOUT_VALUES) or change.aspect.startswith(_VERDICT_OF)
+
+    def _concerns_former_environment(self, change: Change) -> bool:
+        if change.environment:
+            is_here = change.environment in self._today.surfaces[change.surface or ""].environments
+            return not is_here or (change.surface, change.environment) in self._gone
+        # What the whole surface accepted or protected may have been for that environment alone.
+        return change.aspect.startswith(("accept", "asset")) and change.surface in self._shrunk
 
     def _publishes_grants(self, change: Change) -> bool:
         environment = self._today.surfaces[change.surface or ""].environments.get(change.environment or "")
@@ -186,6 +208,10 @@ class _Screen:
         return view.PublicChange(
             change.direction, change.certain, change.surface, change.environment, what, reason
         )
+
+
+def _is_removal(change: Change) -> bool:
+    return change.aspect == "environment" and change.after is None
 
 
 def _quoted(text: str) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from posture import limits
 from posture.checking import CheckedProject
 from posture.citations.record import RECORD_PATH
+from posture.files.decoding import decode_loosely
 from posture.files.disk import real_path
 from posture.spec.discovery import SETTINGS_FILE
 from posture.view.model import PublicView
@@ -13,6 +15,10 @@ from posture.view.surfaces import why_left_out
 
 _BACKUP_SUFFIX = re.compile(r"\.(bak|backup|old|orig|rej|save|sw[a-p]|te?mp)\d*$", re.IGNORECASE)
 _YAML_WITH_MORE = re.compile(r"\.ya?ml(?![a-z])", re.IGNORECASE)
+_TOP_KEY = re.compile(r"""^["']?(?:format|environments)["']? *:""", re.MULTILINE)
+_ID = re.compile(r"""^["']?id["']? *: *["']?([\w-]+)""", re.MULTILINE)
+_PRIVATE_KEY = re.compile(r"""(?<![\w-])(?:internal|withheld|visibility|accepted|x-[\w-]{1,60})["']? *:""")
+_FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
 
 
 class PrivateFiles:
@@ -21,6 +27,7 @@ class PrivateFiles:
         self._specs = real_path(root / checked.project.settings.specs)
         self._own = _located(root, _own_files(checked)) | set(map(real_path, reports))
         self._cited = _located(root, _used_in_private(checked, view)) - _located(root, _named_in(view))
+        self._ids = {*(spec.id for spec in checked.project.specs), *checked.project.unreadable_ids}
         self._all = self._own | self._cited
         self._stems = {path.with_suffix("") for path in self._all if path.name}
 
@@ -28,11 +35,26 @@ class PrivateFiles:
         real = real_path(path)
         if not self._all.isdisjoint((real, *real.parents)):
             return True
-        return any(map(self._is_leftover, {real, real_path(path.parent) / path.name}))
+        return any(map(self._is_leftover, {real, real_path(path.parent) / path.name})) or self._is_copy(real)
 
     def is_only_cited(self, path: Path) -> bool:
         """It is private only because of who cites it, so its authors may still mean it as a page."""
         return real_path(path) in self._cited - self._own
+
+    def _is_copy(self, path: Path) -> bool:
+        """Whether it reads as one of the specs, or as any posture file with private keys, whatever its name.
+
+        A page that quotes a spec in a code block is meant as a page.
+        """
+        try:
+            if not path.is_file() or path.stat().st_size > limits.SPEC_BYTES:
+                return False
+            text = decode_loosely(path.read_bytes())
+        except OSError:
+            return False  # What cannot be read cannot be copied.
+        if not _TOP_KEY.search(_FENCE.split(text, maxsplit=1)[0]):
+            return False
+        return not self._ids.isdisjoint(_ID.findall(text)) or _PRIVATE_KEY.search(text) is not None
 
     def _is_leftover(self, path: Path) -> bool:
         """Whether an editor, a merge or a person left it as a copy of a private file, or of a former spec."""

@@ -7,7 +7,7 @@ from tests.publish.support import TROUBLESOME, Html, change_spec, tree_of
 from tests.support import TODAY, commit_all, edit, fences_tested_by, run_fence, run_posture, write_files
 
 BEGIN, END = "<!-- posture:begin snippet-runner -->", "<!-- posture:end -->"
-PAGE = f"# Sécurité \n\nOurs.\n{BEGIN}\nOld words.\n{END}\n\nAlso ours."
+PAGE = f"# Sécurité \n\nOurs.\n{BEGIN}\n{END}\n\nAlso ours."
 GITHUB = MarkdownIt().enable("table")
 
 
@@ -27,7 +27,7 @@ def test_the_table_has_boundaries_guarantees_and_what_is_not_guaranteed(example)
     assert "| Firecracker | microVM | On the authors' word. |" in text
     assert "| Boundary | Minimal host interface | One sandbox per submitter; Failing closed |  |" in text
     assert "| Tripwires (withheld) |" in text
-    assert ("Old words" in text, GITHUB.render(text).count("<table>")) == (False, 2)
+    assert GITHUB.render(text).count("<table>") == 2
 
 
 def test_a_disputed_answer_is_not_guaranteed(example):
@@ -168,3 +168,18 @@ def test_the_manual_s_commands(example):
     dated = re.sub(r"(?m)^posture embed", f"posture embed --today {TODAY}", fence)
     result = run_fence(dated, write_files(example, {"SECURITY.md": PAGE}))
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "SECURITY.md is up to date")
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_handwritten_text_between_the_markers_stops_every_file(example, is_first):
+    page = (PAGE if is_first else embedded(example)).replace(BEGIN, f"{BEGIN}\nMy own account.")
+    before = tree_of(write_files(example, {"A.md": PAGE, "SECURITY.md": page}))
+    result = embed(example, "A.md", "SECURITY.md")
+    assert (result.status, "SECURITY.md:4" in result.stderr, tree_of(example)) == (2, True, before)
+
+
+def test_a_read_only_file_stops_every_file(example, monkeypatch):
+    before = tree_of(write_files(example, {"A.md": PAGE, "B.md": PAGE}))
+    monkeypatch.setattr("os.access", lambda path, _: not str(path).endswith("B.md"))
+    result = embed(example, "A.md", "B.md")
+    assert (result.status, "B.md is read-only" in result.stderr, tree_of(example)) == (2, True, before)

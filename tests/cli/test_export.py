@@ -95,10 +95,6 @@ def test_build_runs_the_project_s_hooks_and_no_export_does(example):
 
 
 FORMS = [["json"], ["csv"], ["brief"], ["brief", "--short"]]
-RELEASED_BRIEF = (
-    "# Isolation boundaries: findings and open questions\n\n"
-    "Generated on 2026-12-25, against the Layered defense checklist. Depth counts independent barriers.\n"
-)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -125,11 +121,32 @@ def test_out_replaces_an_empty_file_and_its_own_however_that_was_saved(example, 
     )
 
 
-def test_a_released_brief_is_its_own_and_one_that_was_added_to_is_not(example):
-    out = write_files(example, {"out": RELEASED_BRIEF + "\nNo surface is published.\n"}) / "out"
-    assert export(example, "brief", "--out", "out").status == 0
-    out.write_text(out.read_text("utf-8") + "\nMy own notes.\n", "utf-8")
-    assert export(example, "brief", "--out", "out").status == 2
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text + "My own row\n",
+        lambda text: "My own title\n" + text,
+        lambda text: text.replace("e", "a", 30),
+        lambda text: "\n".join(line for number, line in enumerate(text.split("\n")) if number != 2),
+    ],
+)
+def test_out_replaces_an_edited_export_only_by_force(example, form, change):
+    edited = change(export(example, *form).stdout)
+    out = write_files(example, {"out": edited}) / "out"
+    assert (export(example, *form, "--out", "out").status, out.read_text("utf-8")) == (2, edited)
+    assert export(example, *form, "--out", "out", "--force").status == 0
+
+
+def test_an_edited_page_in_a_folder_is_replaced_only_by_force(example):
+    assert export(example, "markdown", "--out", "pages").status == 0
+    page = example / "pages/index.md"
+    page.write_bytes(page.read_bytes().replace(b"\n", b"\r\n"))
+    assert export(example, "markdown", "--out", "pages").status == 0
+    page.write_text("# Mine\n", "utf-8")
+    result = export(example, "markdown", "--out", "pages")
+    assert (result.status, "index.md" in result.stderr, page.read_text("utf-8")) == (2, True, "# Mine\n")
+    assert export(example, "markdown", "--out", "pages", "--force").status == 0
 
 
 def test_out_writes_through_a_link(example):

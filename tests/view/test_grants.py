@@ -129,7 +129,7 @@ def test_a_boundary_that_the_files_may_leave_open_is_marked_wherever_it_is_named
     for path in ("surfaces/demo.md", "overview.md"):
         assert "possibly open" in text_of(tmp_path, path)
     service(tmp_path, {"privilege.no-host-sharing": {"status": "unknown", "withheld": True}}, **keys)
-    assert "possibly open" not in published(tmp_path)
+    assert "possibly open" in published(tmp_path)
 
 
 def test_text_stays_text_in_grants_tests_and_history(tmp_path):
@@ -167,3 +167,44 @@ def test_a_generated_how_that_went_stale_gives_way_to_the_config_s_words(tmp_pat
     answer = worker_of(service(tmp_path, memory, mem_limit=limit)).controls["resources.memory"]
     assert answer.how_from_config == is_replaced
     assert ("512M" in published(tmp_path)) != is_replaced
+
+
+@pytest.mark.parametrize("control", ["privilege.capabilities", "filesystem.host-paths", "resources.cpu"])
+def test_withholding_an_answer_hides_no_warning(tmp_path, control):
+    def warnings(is_withheld):
+        controls = {control: {"status": "unknown", "withheld": is_withheld}}
+        (box,) = worker_of(service(tmp_path, controls, volumes=["${DATA}:/data"], novel=1)).boundaries
+        return box.may_be_open, box.grants_unsettled, box.unread_settings
+
+    assert warnings(True) == warnings(False)
+    assert all(warnings(True))
+
+
+@pytest.mark.parametrize(
+    ("withheld", "setting", "word"),
+    [
+        ("privilege.no-host-sharing", {"privileged": True}, "privileged"),
+        ("privilege.capabilities", {"privileged": True}, "privileged"),
+        ("privilege.no-host-sharing", {"network_mode": "host"}, "host's network"),
+        ("filesystem.no-control-socket", {"volumes": ["/run/docker.sock:/d"]}, "docker.sock"),
+        ("network.egress-default-deny", {"network_mode": "none"}, "network"),
+    ],
+)
+def test_no_reason_beside_a_public_answer_spells_out_a_withheld_one(tmp_path, withheld, setting, word):
+    def reasons(is_withheld):
+        controls = {f"{layer}.*": "unknown" for layer in ("boundary", "privilege", "filesystem", "network")}
+        controls |= {name: {"status": "enforced"} for name in ("network.no-metadata", "resources.memory")}
+        controls[withheld] = {"status": "unknown", "withheld": is_withheld}
+        text = yaml.safe_dump({"services": {"a": {"image": "a", "mem_limit": "256m", **setting}}})
+        answers = worker_of(project(tmp_path, text, controls, publish=True)).controls
+        return {
+            name: [each.reason for each in (*answer.confirmations, *answer.contradictions)]
+            for name, answer in answers.items()
+            if name != withheld
+        }
+
+    plain, careful = reasons(False), reasons(True)
+    assert word in str([*plain.values()])
+    assert word not in str([*careful.values()])
+    assert list(map(len, careful.values())) == list(map(len, plain.values()))
+    assert careful["resources.memory"] == plain["resources.memory"] != []

@@ -244,3 +244,25 @@ def test_a_change_of_verdict_is_put_in_words(project):
     ]
     listed = [each["what"] for each in entries[0]["changes"]]
     assert listed == ["the config of `container` now contradicts `resources.cpu`"]
+
+
+@pytest.mark.parametrize("new_name", ["lab", "renamed"])
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_an_environment_that_moves_to_an_internal_surface_takes_its_past(project, new_name, comes_back):
+    spec = load_spec(project)
+    lab = {"inherits": "snippet-runner/worker"}
+    shared = {**spec, "accepted": {"control-gap": acceptance("Not yet.")}}
+    for controls in ({}, {"detection.tested": {"status": "absent", "how": "No drills."}}):
+        environments = {**spec["environments"], "lab": {**lab, "controls": controls}}
+        save_spec(project, {**shared, "environments": environments})
+        commit_all(project)
+    assert any("detection.tested" in each for each in changes(project))
+    internal = {**shared, "id": "other", "visibility": "internal", "environments": {new_name: lab}}
+    save_spec(project, spec)
+    save_spec(project, internal, "specs/other.yaml")
+    commit_all(project)
+    assert changes(project) == ([] if new_name == "lab" else ["environment `lab` removed"])
+    if comes_back:
+        save_spec(project, {**shared, "environments": {**spec["environments"], "lab": lab}})
+        commit_all(project)
+        assert not any("detection.tested" in each for each in changes(project))

@@ -71,3 +71,18 @@ def test_a_page_that_the_navigation_names_is_published_whoever_cites_it(example)
     )
     write_files(cite(example, "site/decoys.md", "detection.tripwires"), {"mkdocs.yml": config})
     assert "decoys/index.html" in leaks(published(example)[0])
+
+
+@pytest.mark.parametrize("name", ["x.txt", "x.old.md", "deep/Copy of spec", "runner.html"])
+def test_a_copy_of_a_spec_is_not_copied_whatever_its_name(example, name):
+    spec = (example / SPEC).read_text("utf-8")
+    former = f"id: former\nenvironments:\n  a: {{controls: {{b: {{internal: {SECRET}}}}}}}\n"
+    copies = {name: f"# {SECRET}\n{spec}", "wide.txt": f"{spec}# {SECRET}".encode("utf-16"), "f.txt": former}
+    kept = {
+        "sample.txt": "format: 1\nid: sample\n",
+        "guide.txt": f"Write this:\n\n```yaml\n{former[:25]}```\n",
+    }
+    write_files(example / "site", {"index.md": "# Home\n", **copies, **kept})
+    files, _ = published(example)
+    assert leaks(files) == []
+    assert set(kept) <= set(files)
