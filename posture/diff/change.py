@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar, get_args
 
-from posture.findings import Span
+from posture.findings import Finding, Span
 
 Direction: TypeAlias = Literal["weaker", "stronger", "neutral"]
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
@@ -51,6 +51,16 @@ class Change(NamedTuple):
         keys = ("direction", "surface", "environment", "subject", "aspect", "before", "after", "reason")
         place = {"file": self.span and self.span.path, "line": self.span and self.span.line}
         return {**{key: getattr(self, key) for key in keys}, **place, "certain": self.certain}
+
+
+class Difference(NamedTuple):
+    changes: list[Change]
+    invalid: list[Finding]
+    """The mistakes that kept the work tree from being compared at all."""
+    blind_spots: list[str]
+    """Files that could not be read in full on one side, so that changes may be missed."""
+    ignored: list[str]
+    """Bound files that the revision lacks because git ignores them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +167,25 @@ class Comparison(Generic[_Value]):
             "weaker" if is_narrower else on_gain,
             is_certain=is_certain,
         )
+
+
+def in_order(changes: Iterable[Change]) -> list[Change]:
+    """Return each distinct change once, with the weakenings first."""
+    distinct = {_order(change): change for change in changes}
+    return [distinct[key] for key in sorted(distinct)]
+
+
+def _order(change: Change) -> tuple[int | str, ...]:
+    where = (
+        change.surface,
+        change.environment,
+        change.subject,
+        change.aspect,
+        change.before,
+        change.after,
+        change.reason,
+    )
+    return (DIRECTIONS.index(change.direction), *(part or "" for part in where), change.private)
 
 
 def by_rank(before: float, after: float) -> Direction:

@@ -5,7 +5,7 @@ from typing import get_args
 
 from posture.assess.result import AssessedSurface, Assessment
 from posture.diff.acceptances import AcceptanceComparer
-from posture.diff.change import DIRECTIONS, PRESENT, Change, Direction, Recorder, Topic, paired
+from posture.diff.change import PRESENT, Change, Direction, Recorder, Topic, in_order, paired
 from posture.diff.configs import ConfigComparer
 from posture.diff.environment import compare_environments, compare_run_by, note_new_environment
 from posture.diff.evidence import compare_evidence
@@ -25,21 +25,7 @@ def changes_between(before: Assessment | None, after: Assessment | None) -> list
     if before and after:
         compare_settings(before.project, after.project, recorder)
     compare_surfaces(before, after, recorder)
-    distinct = {_order(change): change for change in recorder.changes}
-    return [distinct[key] for key in sorted(distinct)]
-
-
-def _order(change: Change) -> tuple[int | str, ...]:
-    where = (
-        change.surface,
-        change.environment,
-        change.subject,
-        change.aspect,
-        change.before,
-        change.after,
-        change.reason,
-    )
-    return (DIRECTIONS.index(change.direction), *(part or "" for part in where), change.private)
+    return in_order(recorder.changes)
 
 
 def compare_settings(before: Project, after: Project, recorder: Recorder) -> None:

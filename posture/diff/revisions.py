@@ -5,26 +5,15 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from posture.checking import CheckedProject, check_project
-from posture.diff.change import Change
+from posture.diff.change import Change, Difference
 from posture.diff.project import changes_between
 from posture.files.disk import fence_of, to_native, work_tree_of
 from posture.files.git import Git
 from posture.files.revision import files_at, paths_at
-from posture.findings import BLINDING_RULES, UNREADABLE_RULES, Finding, InputError
+from posture.findings import BLINDING_RULES, UNREADABLE_RULES, InputError
 from posture.spec.discovery import SETTINGS_FILE, NoSpecsError, find_root, folders_upward
-
-
-class Difference(NamedTuple):
-    changes: list[Change]
-    invalid: list[Finding]
-    """The mistakes that kept the work tree from being compared at all."""
-    blind_spots: list[str]
-    """Files that could not be read in full on one side, so that changes may be missed."""
-    ignored: list[str]
-    """Bound files that the revision lacks because git ignores them."""
 
 
 @contextmanager

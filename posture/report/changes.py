@@ -6,9 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from posture.diff.causes import Cause, causes_of
-from posture.diff.change import DIRECTIONS, PRESENT, Change
-from posture.diff.revisions import Difference
-from posture.report.findings import findings_text
+from posture.diff.change import DIRECTIONS, PRESENT, Change, Difference
 from posture.report.terminal import Style, printable
 from posture.text import counted
 
@@ -30,6 +28,8 @@ def complaints(found: Difference, style: Style, *, is_public: bool) -> Iterator[
         for each in found.invalid:
             yield printable(f"error[{each.rule}]: {each.span}: run `posture check` to read it")
     elif found.invalid:
+        from posture.report.findings import findings_text  # It loads the spec's models, which is slow.
+
         yield findings_text(found.invalid, style).removesuffix("\n")
     if found.invalid:
         yield "nothing was compared; mend these first"
@@ -50,7 +50,8 @@ def changes_text(changes: Sequence[Change], revision: str, style: Style) -> str:
         heading = style.paint(
             change.direction if change.certain else "may be weaker", _COLOURS[change.direction]
         )
-        lines.append(f"{heading}: {printable(f'{_where(change)}: {what_changed(change, str)}')}")
+        where = f"{_where(change)}: " if change.surface or not change.is_about_a_grant else ""
+        lines.append(f"{heading}: {printable(where + what_changed(change, str))}")
         if change.span:
             reason = f": {change.reason}" if change.reason else ""
             place = printable(f"{change.span.path}:{change.span.line}{reason}")
@@ -114,6 +115,8 @@ def _table(changes: Sequence[Cause], budget: int) -> str:
 
 
 def _where(change: Change) -> str:
+    if change.is_about_a_grant and not change.surface:
+        return change.subject
     return "/".join(part for part in (change.surface, change.environment) if part) or "project"
 
 
