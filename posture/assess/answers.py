@@ -143,15 +143,20 @@ class AnswerJudge:
             missing_boundary = Observation(verdict, answer.by)
             return _ConfigCheck(config, missing_boundary, [missing_boundary, *against], [])
 
+        # Otherwise `by` alone would be enough to get past a config that says the opposite.
+        is_unbacked = (
+            answer.by and not is_cited and not any(each.verdict.outcome == "holds" for each in observed)
+        )
+        written = boundary.boundary.config if boundary else None
+        is_only_named = answer.status != "partial" and (written is None or written.format == "opaque")
+        is_inner_credited = answer.status in _CLAIMS_PROTECTION and credited in self._positions
+
         outer = []
-        if against and answer.status in _CLAIMS_PROTECTION and credited in self._positions:
-            position = self._positions[credited]
+        if against and is_inner_credited and not (is_unbacked and is_only_named):
+            position = self._positions[credited or ""]
             outer = [each for each in against if self._positions[each.boundary or ""] > position]
             against = [each for each in against if each not in outer]
-        # Otherwise `by` alone would be enough to get past a config that says the opposite.
-        is_unbacked = against and answer.by and not is_cited
-        is_refuted = is_unbacked and not any(each.verdict.outcome == "holds" for each in observed)
-        return _ConfigCheck(config, against[0] if is_refuted else None, against, outer)
+        return _ConfigCheck(config, against[0] if against and is_unbacked else None, against, outer)
 
     def _observed(self, control: str, outcome: str, further: Sequence[AssessedEvidence]) -> list[Observation]:
         records = {item.place: item for item in (*self._records, *further)}

@@ -1,6 +1,6 @@
 """Puts the assessment of a project together."""
 
-from posture.assess.acceptances import assess_acceptance
+from posture.assess.acceptances import assess_acceptance, first_of, within
 from posture.assess.answers import AnswerJudge
 from posture.assess.boundaries import BoundaryAssessor, assets_named, digest_of
 from posture.assess.claims import assess_claim
@@ -92,7 +92,7 @@ class _Assessor:
         self, merged: MergedEnvironment, written: dict[Place, AssessedAcceptance]
     ) -> AssessedEnvironment:
         checklist = self.project.checklist
-        acceptances = {key: written[entry.place] for key, entry in merged.accepted.items()}
+        acceptances = {key: within(merged, written[entry.place]) for key, entry in merged.accepted.items()}
         detections = {name: self._detection(*entry) for name, entry in merged.detections.items()}
         boundaries = self.boundaries.assess(merged, detections, acceptances)
         barriers = {name: each.barrier for name, each in boundaries.items() if each.barrier}
@@ -110,7 +110,7 @@ class _Assessor:
             depth=depth,
             depth_checked=None if depth is None else checked_depth(boundaries),
             depth_concern=concern,
-            depth_acceptance=acceptances.get(concern) if concern else None,
+            depth_acceptance=first_of([concern], acceptances) if concern else None,
             reaches=assets_named(merged.reaches),
             unguarded=within_reach({name: each.protects for name, each in boundaries.items()}, barriers, ()),
             evidence=evidence,

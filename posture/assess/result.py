@@ -1,7 +1,7 @@
 """The assessment of a project. It holds private text too, so publish only through the public view."""
 
 import datetime
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from posture.advisories.matching import AdvisoryMatch
@@ -67,10 +67,16 @@ class AssessedAcceptance(NamedTuple):
     state: Literal["valid", "expired", "third-party", "automated-attacker", "not-acceptable"]
     is_withheld_elsewhere: bool = False
     """It is shared with a surface in which it may cover a withheld answer, so its reason is not published."""
+    gaps: frozenset[str] | None = None
+    """What its `covers` lists for this environment, in lower case. None if it has no such list."""
 
     @property
     def is_valid(self) -> bool:
         return self.state == "valid"
+
+    def covers(self, keys: Iterable[str]) -> bool:
+        """Whether its `covers` leaves room for the gap that these keys accept."""
+        return self.gaps is None or not self.gaps.isdisjoint(map(str.lower, keys))
 
 
 class Observation(NamedTuple):

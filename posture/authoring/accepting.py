@@ -6,13 +6,18 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from posture.assess.acceptances import ACCEPTABLE_RULES, is_advisory_id
-from posture.assess.result import AssessedAcceptance, AssessedEnvironment, Assessment
+from posture.assess.acceptances import ACCEPTABLE_RULES, gaps_under, is_advisory_id
+from posture.assess.result import AssessedEnvironment, Assessment
+from posture.authoring.coverage import (
+    Address,
+    address_of,
+    covers_patch,
+    written_acceptances,
+)
 from posture.authoring.editing import Patch
 from posture.authoring.pending import ProjectEdit
 from posture.findings import Finding, InputError
 from posture.rules.expiring_acceptance import NOTICE_DAYS
-from posture.spec.checklist import keys_accepting
 from posture.spec.project import Place
 from posture.syntax.dates import parse_date
 from posture.text import counted, did_you_mean, joined, listed, shown
@@ -77,12 +82,15 @@ def add(
             placed = [_shared(key, covered, assessment, decision)]
         else:
             placed = [(place, decision.patch) for place in _places_for(key, covered, scopes)]
-        patches += placed
-        gaps = counted(sum(_gaps_under(key, each) for each in covered), "gap")
+        for place, patch in placed:
+            users = [each for each in covered if _applies_to(place, each)]
+            found = {each.merged.full_id: gaps_under(key, each) for each in users}
+            patches.append((place, {**patch, **covers_patch(place, found)}))
+        gaps = counted(sum(len(gaps_under(key, each)) for each in covered), "gap")
         by, until = decision.acceptor
         lines.append(f"{key}: accepted by {by} until {until}; the key matches {gaps} in {_names(covered)}")
-        for old in _written(assessment).values():
-            if any(_address(old.place) == _address(place) for place, _ in placed):
+        for old in written_acceptances(assessment).values():
+            if any(address_of(old.place) == address_of(place) for place, _ in placed):
                 was = old.acceptance
                 lines.append(f'  It replaces one by {was.by} until {was.until}, which said: "{was.reason}"')
     warnings = _applied(edit, patches)
@@ -98,7 +106,7 @@ def renew(edit: ProjectEdit, keys: Sequence[str], scopes: Sequence[str], decisio
     """Returns what to tell the user. No acceptance is shortened, and none is added."""
     assessment = edit.checked.assessment
     ids = {each.merged.full_id for each in _environments_in(assessment, scopes)}
-    written = _written(assessment)
+    written = written_acceptances(assessment)
     known = {each.key for each in written.values()}
     for key in keys:
         if key not in known:
@@ -125,7 +133,8 @@ def renew(edit: ProjectEdit, keys: Sequence[str], scopes: Sequence[str], decisio
         else:
             changed = {key: new for key, new in decision.patch.items() if getattr(old, key) != new}
             patches.append((each.place, changed))
-            lines.append(f"{start} {old.until} -> {until}" + f", by {old.by} -> {by}" * (old.by != by))
+            handed_over = f", by {old.by} -> {by}" if old.by != by else ""
+            lines.append(f"{start} {old.until} -> {until}{handed_over}")
             lines += (
                 f'  Its {key} was: "{getattr(old, key)}"' for key in ("reason", "basis") if key in changed
             )
@@ -138,8 +147,8 @@ def _applied(edit: ProjectEdit, patches: list[tuple[Place, Patch]]) -> list[Find
     """Returns the warnings that `posture check` will give about these acceptances."""
     edit.apply(patches)
     edit.require_valid()
-    written = _written(edit.checked.assessment)
-    places = [written[_address(place)].place for place, _ in patches if _address(place) in written]
+    written = written_acceptances(edit.checked.assessment)
+    places = [written[address_of(place)].place for place, _ in patches if address_of(place) in written]
     spans = {
         str(span)
         for place in places
@@ -156,27 +165,18 @@ def _in_words(warnings: list[Finding]) -> list[str]:
     return list(dict.fromkeys(f"{each.file}:{each.line}: {each.message}; {each.help}" for each in warnings))
 
 
-def _address(place: Place) -> tuple[str | int, ...]:
-    """The same for every surface that shares an acceptance."""
-    return (place.document.source.path, *place.path)
-
-
 def _where(place: Place) -> str:
     if place.settings:
         return place.document.source.path
     return "/".join(filter(None, [place.spec.id, place.environment]))
 
 
-def _written(assessment: Assessment) -> dict[tuple[str | int, ...], AssessedAcceptance]:
-    return {_address(each.place): each for surface in assessment.surfaces for each in surface.acceptances}
-
-
-def _users_of(address: tuple[str | int, ...], assessment: Assessment) -> set[str]:
+def _users_of(address: Address, assessment: Assessment) -> set[str]:
     return {
         environment.merged.full_id
         for surface in assessment.surfaces
         for environment in surface.environments.values()
-        if (each := environment.acceptances.get(str(address[-1]))) and _address(each.place) == address
+        if (each := environment.acceptances.get(str(address[-1]))) and address_of(each.place) == address
     }
 
 
@@ -200,7 +200,7 @@ def _covered_by(
     if key not in known and not is_advisory_id(key):
         options = f"name a control, `layer.*` in quotes, an advisory id, {listed(ACCEPTABLE_RULES)}"
         raise InputError(f"{shown(key)} cannot be accepted", did_you_mean(key, known, options))
-    having = [each for each in environments if _gaps_under(key, each)]
+    having = [each for each in environments if gaps_under(key, each)]
     if not having:
         raise InputError(
             f"there is no gap for {shown(key)} to cover",
@@ -213,17 +213,9 @@ def _covered_by(
     )
 
 
-def _gaps_under(key: str, environment: AssessedEnvironment) -> int:
-    answers = (each for each in environment.answers.values() if each.is_gap and each.in_class)
-    advisories = (each.match for boundary in environment.boundaries.values() for each in boundary.advisories)
-    return (
-        (key == environment.depth_concern)
-        + sum(key in keys_accepting(each.control.id) for each in answers)
-        + sum(
-            key.lower() in map(str.lower, ("affected-component", each.id, *each.aliases))
-            for each in advisories
-        )
-    )
+def _applies_to(place: Place, environment: AssessedEnvironment) -> bool:
+    is_its_surface = place.settings is not None or place.spec is environment.place.spec
+    return is_its_surface and place.environment in (None, environment.id)
 
 
 def _places_for(key: str, covered: Sequence[AssessedEnvironment], scopes: Sequence[str]) -> list[Place]:
@@ -252,7 +244,7 @@ def _shared(
     earlier = project.settings.accepted[key].surfaces if key in project.settings.accepted else ()
     ids = tuple(dict.fromkeys(each.place.spec.id for each in covered))
     others = [name for name in earlier if name not in ids]
-    if others and any(_gaps_under(key, each) for each in _environments_in(assessment, others)):
+    if others and any(gaps_under(key, each) for each in _environments_in(assessment, others)):
         raise InputError(
             f"posture.yaml already accepts {shown(key)} for {listed(others, 'and')}",
             "name those with `--in` too, or leave out `--shared`",

@@ -171,7 +171,8 @@ class _Editor:
         if added := _without_removals({name: new for name, new in patch.items() if name not in names}):
             if mapping.is_flow:
                 at = entries[-1][1].end if entries else mapping.end - 1
-                yield _Splice(at, at, ", " * bool(kept) + inline(added)[1:-1])
+                text = inline(added, column=self._indent(mapping) + self._step)[1:-1]
+                yield _Splice(at, at, f", {text}" if kept else text)
             else:
                 yield self._lines_after(mapping.end, added, self._column(entries[0][0]))
 
@@ -190,7 +191,8 @@ class _Editor:
             items = (f"- {inline(each)}" for each in value)
             yield _Splice(old.start, old.end, f"\n{' ' * self._column(old)}".join(items))
         elif mapping.is_flow or not isinstance(value, Mapping):
-            text = inline(value, in_flow=mapping.is_flow, quote=getattr(old.event, "style", None))
+            style, column = getattr(old.event, "style", None), self._indent(key) + self._step
+            text = inline(value, mapping.is_flow, style, column)
             yield _Splice(old.start, old.end, " " * (self.text[old.start - 1] == ":") + text)
         elif "\n" in self.text[key.end : old.start]:
             lines = block_lines(value, self._column(old), self._step)
@@ -237,6 +239,10 @@ class _Editor:
 
     def _column(self, node: _Written) -> int:
         return node.start - self.text.rfind("\n", 0, node.start) - 1
+
+    def _indent(self, node: _Written) -> int:
+        before = self.text[node.start - self._column(node) : node.start]
+        return len(before) - len(before.lstrip(" "))
 
     def _line_end(self, offset: int) -> int:
         found = self.text.find("\n", offset)

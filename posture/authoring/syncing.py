@@ -7,6 +7,7 @@ from posture import limits
 from posture.assess.generated_how import is_generated, is_outdated
 from posture.assess.result import AssessedAnswer, AssessedEnvironment, Assessment
 from posture.authoring.accepting import accept_command
+from posture.authoring.coverage import covers_patch, gaps_by_acceptance, written_acceptances
 from posture.authoring.editing import Patch
 from posture.authoring.pending import ProjectEdit
 from posture.authoring.settling import Settled, settle
@@ -14,7 +15,7 @@ from posture.findings import BLINDING_RULES, Finding, InputError
 from posture.spec.model import SETTLED_BY
 from posture.spec.project import Place
 from posture.spec.vocabulary import Status
-from posture.text import counted, joined, listed
+from posture.text import counted, listed
 
 _Key: TypeAlias = tuple[str, str]
 """An environment's full id, and a control."""
@@ -66,13 +67,33 @@ def sync(edit: ProjectEdit) -> SyncReport:
         edit.apply(patches)
     else:
         raise InputError("the answers could not be brought in line", _BY_HAND)
+    narrowed = _keep_new_gaps_out(before.assessment, edit)
     edit.require_valid()
 
     after = _environments(edit.checked.assessment)
     return SyncReport(
-        list(_changes(updates, after)),
+        [*_changes(updates, after), *narrowed],
         [*_left_alone(after), *_about_gaps(updates, after), *_now_unused(before.findings, edit)],
     )
+
+
+def _keep_new_gaps_out(before: Assessment, edit: ProjectEdit) -> list[str]:
+    """Makes each acceptance list its gaps if it would otherwise cover a new one, and drops closed ones."""
+    earlier, now = gaps_by_acceptance(before), gaps_by_acceptance(edit.checked.assessment)
+    patches, lines = [], []
+    for address, accepted in written_acceptances(edit.checked.assessment).items():
+        was, covered = earlier[address], now[address]
+        kept = {name: [gap for gap in gaps if gap in was[name]] for name, gaps in covered.items()}
+        if kept != covered or (kept != was and accepted.acceptance.covers is not None):
+            patches.append((accepted.place, covers_patch(accepted.place, kept)))
+            span, count = accepted.place.key_span(), counted(sum(map(len, kept.values())), "earlier gap")
+            lines.append(f"{span.path}:{span.line}: the acceptance of `{accepted.key}` now lists {count}")
+    try:
+        edit.apply(patches)
+    except InputError as error:
+        message = f"an acceptance must list its gaps under `covers`, but {error.message}"
+        raise InputError(message, error.help, error.span) from None
+    return lines
 
 
 def _environments(assessment: Assessment) -> dict[str, AssessedEnvironment]:
@@ -236,20 +257,12 @@ def _left_alone(environments: Mapping[str, AssessedEnvironment]) -> Iterator[str
 
 def _about_gaps(updates: Mapping[_Key, _Update], after: Mapping[str, AssessedEnvironment]) -> Iterator[str]:
     unaccepted: dict[str, list[str]] = {}
-    covered: dict[tuple[str, str, str], list[str]] = {}
     for (name, control), update in updates.items():
         answer = after[name].answers[control]
         if not (answer.is_gap and answer.in_class) or (update.old and update.old.is_gap):
             continue
-        if (accepted := answer.acceptance) and accepted.is_valid:
-            covered.setdefault((name, accepted.key, accepted.acceptance.by), []).append(control)
-        elif after[name].place.spec.surface.authority == "operator":
+        if after[name].place.spec.surface.authority == "operator":
             unaccepted.setdefault(name, []).append(control)
-    for (name, key, by), controls in covered.items():
-        yield (
-            f"{name}: the earlier acceptance of `{key}` by {by} covers {counted(len(controls), 'new gap')}: "
-            f"{joined(controls)}. `posture diff` still shows that as weaker."
-        )
     for name, controls in unaccepted.items():
         command = accept_command(controls, name)
         yield f"{name} has {counted(len(controls), 'new gap')} to close, or else to accept:\n{command}"

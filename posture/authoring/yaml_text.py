@@ -29,14 +29,26 @@ def scalar(text: str, in_flow: bool = False) -> str:
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=float("inf")).rstrip("\n")
 
 
-def inline(value: Value, in_flow: bool = False, quote: str | None = None) -> str:
-    """Any value on one line. `quote` is the mark that the value before it had, and is kept if it can be."""
+def wrapped_list(items: tuple[str, ...], column: int) -> str:
+    """Returns a list in brackets. A long one goes on further lines, which start at `column`."""
+    text, indent = inline(items), " " * column
+    if len(text) <= _WIDTH // 2:
+        return text
+    return "[\n" + _filled(text[1:], indent)
+
+
+def inline(value: Value, in_flow: bool = False, quote: str | None = None, column: int = 0) -> str:
+    """Returns any value on one line, or with `column`, a long list on several.
+
+    `quote` is the mark that the value before it had, and is kept if it can be.
+    """
     if isinstance(value, Mapping):
-        return (
-            "{" + ", ".join(f"{inline(key, True)}: {inline(each, True)}" for key, each in value.items()) + "}"
-        )
+        entries = (f"{inline(key, True)}: {inline(each, True, column=column)}" for key, each in value.items())
+        return "{" + ", ".join(entries) + "}"
     if isinstance(value, tuple):
-        return "[" + ", ".join(inline(each, True) for each in value) + "]"
+        return (
+            wrapped_list(value, column) if column else f"[{', '.join(inline(each, True) for each in value)}]"
+        )
     if isinstance(value, bool):
         return str(value).lower()
     text = scalar(value, in_flow) if isinstance(value, str) else value.isoformat()
@@ -49,14 +61,17 @@ def block_lines(entries: Mapping[str, Value], column: int, step: int) -> Iterato
             yield f"{' ' * column}{scalar(key)}:"
             yield from block_lines(value, column + step, step)
         else:
-            yield f"{' ' * column}{scalar(key)}: {inline(value)}"
+            yield f"{' ' * column}{scalar(key)}: {inline(value, column=column + step)}"
 
 
 def comment(text: str, indent: int) -> str:
     one_line = "".join(character if character.isprintable() else " " for character in text)
-    prefix = f"{' ' * indent}# "
+    return _filled(one_line, f"{' ' * indent}# ")
+
+
+def _filled(text: str, prefix: str) -> str:
     return textwrap.fill(
-        one_line,
+        text,
         _WIDTH,
         initial_indent=prefix,
         subsequent_indent=prefix,

@@ -125,6 +125,24 @@ def _long_form(node: object) -> object:
 AnswerEntry = Annotated[Answer, BeforeValidator(_long_form)]
 
 
+def _covered_gaps(value: object) -> frozenset[tuple[str, str]]:
+    """Returns each gap with its environment, which is empty where a plain list stands for them all."""
+    by_environment = value if isinstance(value, dict) else {"": value}
+    return frozenset(
+        (str(environment), text_of(gap).lower())
+        for environment, gaps in by_environment.items()
+        for gap in (gaps if isinstance(gaps, list) else [gaps])
+    )
+
+
+_GAP_LIST = {"type": ["array", "string"], "items": {"type": "string"}}
+_CoveredGaps = Annotated[
+    frozenset[tuple[str, str]],
+    PlainValidator(_covered_gaps),
+    WithJsonSchema({"anyOf": [_GAP_LIST, {"type": "object", "additionalProperties": _GAP_LIST}]}),
+]
+
+
 class Acceptance(Model):
     """Someone owns a gap until a date. The gap stays on the page, with this beside it."""
 
@@ -133,6 +151,11 @@ class Acceptance(Model):
     until: Date = Field(description="The last day on which this holds.")
     basis: Annotated[AcceptanceBasis, choice(AcceptanceBasis)] = Field(
         description="`compensated`, `low-impact`, `unlikely` or `temporary`."
+    )
+    covers: _CoveredGaps | None = Field(
+        None,
+        description="The only gaps that it covers: a list of ids, or such a list for each environment. "
+        "Without it, it covers whatever its key matches.",
     )
 
 

@@ -20,7 +20,7 @@ _Model = TypeVar("_Model", bound=Model)
 _MOST_PASSES = 16
 _MOST_STRAY_KEYS = 3
 # Reading one of these as unset would publish, count or pass what its author may have meant not to.
-_NEVER_BLANK = frozenset({"withheld", "visibility", "bypassed", "contains", "lacks", "runtime"})
+_NEVER_BLANK = frozenset({"withheld", "visibility", "bypassed", "contains", "lacks", "runtime", "covers"})
 COMMA_SPLIT = BadValueError(
     "a comma splits the unquoted value before this",
     'inside `{ }` a comma ends a value: put the whole value in quotes ("...")',

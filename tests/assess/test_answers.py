@@ -34,7 +34,9 @@ SPEC = """
         (False, True, "status: enforced, by: outer", "configured", False, ["inner"]),
         (False, True, "status: enforced, by: elsewhere", "asserted", False, ["inner"]),
         (False, False, "status: enforced, by: elsewhere", "asserted", True, ["inner", "outer"]),
-        (False, False, "status: enforced, by: wasm", "asserted", False, []),
+        (False, False, "status: enforced, by: wasm", "asserted", True, ["inner", "outer"]),
+        (False, False, "status: enforced, by: wasm, evidence: doc", "cited", False, []),
+        (True, False, "status: enforced, by: wasm", "asserted", False, []),
         (False, False, "status: enforced, by: elsewhere, evidence: doc", "cited", False, ["inner", "outer"]),
         (
             False,

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from posture.spec.checklist import builtin_checklist
 from tests.authoring.support import BOX, findings, load, loud_rules, posture, snapshot, spec_with
 from tests.support import REPOSITORY, commit_all, edit, write_files
 
@@ -34,9 +35,13 @@ def in_main(folder):
     return load(folder / "specs/box.yaml")["environments"]["main"].get("accepted")
 
 
+def listing(*layers):
+    return [name for name in builtin_checklist().by_class["host"] if name.startswith(layers)]
+
+
 def test_it_adds_to_the_only_environment_with_the_gap(tmp_path):
     said = accept(project(tmp_path), "network.*", "resources.cpu", *WHY)
-    assert in_main(tmp_path) == {"network.*": NEW, "resources.cpu": NEW}
+    assert in_main(tmp_path) == {"network.*": {**NEW, "covers": listing("network")}, "resources.cpu": NEW}
     assert (tmp_path / "specs/box.yaml").read_text().startswith(spec_with(""))
     assert "resources.cpu: accepted by Bo until 2027-03-25; the key matches 1 gap in box/main" in said
     accept(tmp_path, "control-gap", "single-barrier", *WHY)
@@ -47,8 +52,9 @@ def test_in_names_an_environment_or_a_whole_surface(tmp_path):
     accept(project(tmp_path, SECOND), "network.*", "--in", "box/second", *WHY)
     accept(tmp_path, "data.*", "--in", "box", "--basis", "compensated", *WHY)
     spec = load(tmp_path / "specs/box.yaml")
-    assert spec["environments"]["second"]["accepted"] == {"network.*": NEW}
-    assert spec["accepted"] == {"data.*": {**NEW, "basis": "compensated"}}
+    assert spec["environments"]["second"]["accepted"] == {"network.*": {**NEW, "covers": listing("network")}}
+    covers = dict.fromkeys(("main", "second"), listing("data"))
+    assert spec["accepted"] == {"data.*": {**NEW, "basis": "compensated", "covers": covers}}
     assert in_main(tmp_path) is None
 
 
@@ -62,13 +68,15 @@ def test_one_for_a_surface_replaces_an_environments_own_only_if_that_has_lapsed(
 def test_replacing_one_shows_the_old_words(tmp_path):
     said = accept(project(tmp_path, "    accepted:\n" + accepted("data.*", "2027-06-01")), "data.*", *WHY)
     assert 'It replaces one by Ann until 2027-06-01, which said: "Old."' in said
-    assert in_main(tmp_path) == {"data.*": NEW}
+    assert in_main(tmp_path) == {"data.*": {**NEW, "covers": listing("data")}}
 
 
 def test_a_shared_one_is_written_once_and_renewed_once(tmp_path):
     accept(project(tmp_path, other=True), "control-gap", "single-barrier", "--shared", *WHY)
     shared = {**NEW, "surfaces": ["box", "other"]}
-    assert load(tmp_path / "posture.yaml")["accepted"] == {"control-gap": shared, "single-barrier": shared}
+    written = load(tmp_path / "posture.yaml")["accepted"]
+    assert [list(each.pop("covers")) for each in written.values()] == [["box/main", "other/main"]] * 2
+    assert written == {"control-gap": shared, "single-barrier": shared}
     assert loud_rules(tmp_path) == set()
 
     before = (tmp_path / "posture.yaml").read_text()

@@ -1,10 +1,10 @@
+import errno
 import json
 import random
+from pathlib import Path
 
 import pytest
 
-from posture.authoring import new_files
-from posture.findings import InputError
 from tests.authoring.support import BOX, JAIL, POD, findings, load, posture, snapshot, spec_with
 from tests.support import edit, write_files
 
@@ -86,9 +86,8 @@ def test_a_new_gap_under_an_old_acceptance_is_pointed_out(tmp_path):
         "    accepted:\n      filesystem.*: {reason: R., by: Ann, until: 2027-03-01, basis: temporary}\n"
     )
     said = sync(project(tmp_path, "{status: enforced}", WRITABLE, accepted))
-    assert (
-        "the earlier acceptance of `filesystem.*` by Ann covers 1 new gap: filesystem.read-only-base." in said
-    )
+    assert "the acceptance of `filesystem.*` now lists" in said
+    assert "1 new gap to close, or else to accept: posture accept filesystem.read-only-base" in said
 
 
 def test_an_acceptance_that_it_makes_needless_is_kept_and_pointed_out(tmp_path):
@@ -197,13 +196,13 @@ def test_an_heir_in_another_file(tmp_path):
 
 
 def test_a_failed_write_puts_back_the_files_before_it(tmp_path, monkeypatch):
-    def write_bytes(path, data, write=new_files.write_bytes):
-        if path.name == "other.yaml":
-            raise InputError("no space", "free some")
-        write(path, data)
+    def replace(draft, target, move=Path.replace):
+        if target.name == "other.yaml":
+            raise OSError(errno.EBUSY, "Busy")
+        move(draft, target)
 
     before = snapshot(two_surfaces(tmp_path, "unknown"))
-    monkeypatch.setattr(new_files, "write_bytes", write_bytes)
+    monkeypatch.setattr(Path, "replace", replace)
     assert posture(tmp_path, "sync").status == 2
     assert snapshot(tmp_path) == before
 
