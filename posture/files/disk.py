@@ -5,13 +5,14 @@ import posixpath
 import re
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
 from posture import limits
 from posture.files.decoding import decode
+from posture.files.git import Git
 from posture.findings import InputError, MissingFileError, Source
 
 
@@ -72,6 +73,10 @@ class Files(ABC):
     @abstractmethod
     def identity(self, path: str) -> str:
         """The same for two paths that lead to one file."""
+
+    def ignored(self, paths: Collection[str]) -> list[str]:
+        """Return those of the paths that a commit would leave out."""
+        return []
 
     def read_bytes(self, path: str, limit: int) -> bytes:
         with self.open(path) as stream:
@@ -146,6 +151,12 @@ class DiskFiles(Files):
 
     def identity(self, path: str) -> str:
         return os.path.realpath(self._joined(path))
+
+    def ignored(self, paths: Collection[str]) -> list[str]:
+        if (top := work_tree_of(Path(self._root))) is None:
+            return []
+        named = {to_native(self.from_top(path)): path for path in paths}
+        return [named[each] for each in Git(top).ignored(named)]
 
     def _joined(self, path: str) -> str:
         return os.path.join(self._root, to_native(normalise(path)))

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
 
 from posture.deploy import controls as c
+from posture.deploy.compare.gain import Gain as Gain
 from posture.deploy.config import ConfigReport
 from posture.deploy.model.facts import Doubt
 from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, beyond
@@ -17,18 +17,6 @@ _MOST_CALLS_NAMED = 12
 _SCRATCH = "scratch space"
 
 
-class Gain(NamedTuple):
-    kind: str
-    """A grant's kind, or `setting` for something that posture cannot judge."""
-    before: str | None
-    after: str | None
-    span: Span | None
-    is_certain: bool
-    controls: tuple[str, ...]
-    """Those that it bears on."""
-    reason: str | None = None
-
-
 def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
     wider = list(wider_grants(before, after))
     lines = {_line(gain.span) for gain in wider}
@@ -38,6 +26,11 @@ def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
         seen = {(gain.kind, gain.after, _line(gain.span)) for gain in found}
         own = gains(before.parts[name], after.parts[name])
         found += [gain for gain in own if (gain.kind, gain.after, _line(gain.span)) not in seen]
+    if before.watched or after.watched:
+        # `check` and most comparisons need neither Pygments nor tree-sitter.
+        from posture.deploy.compare.watching import watched_gains
+
+        found += watched_gains(before, after)
     return found
 
 

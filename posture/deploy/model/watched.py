@@ -21,6 +21,10 @@ class Watched(Fact):
     """If the answer to one of these controls is withheld, a change is not published."""
     is_protection: bool = False
     """It can only take something away, so it is harmless for the whole of it to appear."""
+    may_go: bool = False
+    """It matters only while it is there, so it is harmless for the whole of it to go."""
+    only_takes: bool = False
+    """Each part can only take something away, so it is harmless for a part or the whole to appear."""
     only_gives: bool = False
     """Each part can only give the code something, so it is harmless for a part or the whole to go."""
     is_secret: bool = False

@@ -1,0 +1,50 @@
+"""Hides what may be a secret in a changed line, since a terminal's output often becomes a CI log."""
+
+import posixpath
+import re
+
+from posture.deploy.compare.lines import Line
+
+MASK = "***"
+_LONGEST_LINE = 200
+_SECRET_FILE = re.compile(
+    r"(?i)(?:^|[._-])env(?:$|[._-])|secret|credential|passw|token|shadow|^id_|\.(?:pem|key|tfvars)$"
+    r"|^\.(?:envrc|npmrc|netrc|pypirc|pgpass)$"
+)
+_SECRET_NAME = (
+    r"(?i:secret|token|passw|passphrase|(?<![a-z])pass(?![a-z])|credential|key|auth|login|cookie|dsn)"
+)
+_ENVIRONMENT = re.compile(r"(?i)(?:^|\.)(?:\w*env|environment|headers|stringData)(?:\.|$)")
+_VALUE = r"""(?:"[^"]*"?|'[^']*'?|\S+)"""
+_SECRETS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(://)[^/\s]*(?=@)",
+        r"(://[^\s?]*\?)[^\s\"']+",
+        r"((?i:\bbearer|\bbasic|\bsshpass\s+-p|\s-u|\s--user)\s+)(?![\"']?\$|\d+\b)[^\s\"')]+",
+        rf"""({_SECRET_NAME}[\w-]{{0,40}}["']?\s*[=:]\s*)(?!["']?\$|\*){_VALUE}""",
+        rf"""({_SECRET_NAME}[\w-]{{0,40}}["',]*[ \t]+)(?![-$*=]|["']\$){_VALUE}""",
+        r"()(?<![\w+])(?=[\w+]{0,40}\d)(?=[\w+]{0,40}[A-Za-z])[\w+]{16,}[\w+/=.-]*",
+    )
+]
+_HARMLESS_VALUE = re.compile(r"(?i)\d{0,5}|true|false|yes|no|on|off|none|all|null|\{\}|\[\]|\$\{?\w+\}?")
+
+
+def shown_line(line: Line, is_secret: bool) -> str:
+    """Return the line as `key: value`, or as it is written."""
+    text, key = line.text.strip(), line.key
+    is_secret = is_secret or _SECRET_FILE.search(posixpath.basename(line.span.path)) is not None
+    holds_secrets = is_secret or re.search(_SECRET_NAME, key) or _ENVIRONMENT.search(key)
+    if holds_secrets and not _HARMLESS_VALUE.fullmatch(text):
+        name = re.match(r"(?:export )?[A-Z][A-Z0-9_]{0,60}=(?=[^=])", text)
+        text = f"{name[0] if name else ''}{MASK}"
+    return f"{masked(key)}: {masked(text)}" if key else masked(text)
+
+
+def masked(text: str) -> str:
+    text, cut = text[:_LONGEST_LINE], "..." if len(text) > _LONGEST_LINE else ""
+    # What was cut may have held the `@` that marks a password.
+    text = re.sub(r"\S*$", "", text) if cut else text
+    for pattern in _SECRETS:
+        text = pattern.sub(rf"\1{MASK}", text)
+    return text + cut

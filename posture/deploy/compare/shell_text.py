@@ -1,0 +1,151 @@
+"""Finds the comments, the messages and the quoted text of a shell script."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal, NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+
+class Stretch(NamedTuple):
+    """A part of a text that is not compared word by word."""
+
+    start: int
+    end: int
+    role: Literal["comment", "message", "literal"]
+
+
+_PRINTERS = ("echo", "printf")
+_ENDINGS = ("exit", "return")
+_QUOTED = ("string", "raw_string", "ansi_c_string", "heredoc_body")
+_SUBSTITUTIONS = ("command_substitution", "process_substitution")
+_BLOCKS = ("program", "compound_statement", "do_group", "if_statement", "elif_clause", "else_clause")
+_QUERIES = ("date", "basename", "wc", "tput")
+_TO_TERMINAL = re.compile(rb"[12&]?>\s*(?:&[12]|/dev/(?:null|stderr))")
+# Such output is more likely read by a program than by a person. The last two set a variable.
+_DATA = re.compile(
+    rb"""\w+\s+(?:-[neE]+\s+)*+["']?(?:-{1,2}[a-z]|::(?:set|add|stop)-)|\$\{\w+:?=|\$\(\(.*="""
+)
+
+
+def stretches_of_shell(text: str) -> list[Stretch] | None:
+    """Return None if the grammar cannot read the script."""
+    # One byte for each character, so that the grammar's offsets are ours.
+    data = re.sub(r"[^\x01-\x7f]", "_", text).encode() + b"\n"
+    root = Parser(Language(tree_sitter_bash.language())).parse(data).root_node
+    return None if root.has_error else list(_Script(root).stretches())
+
+
+class _Script:
+    def __init__(self, root: Node) -> None:
+        self._root = root
+        self._calls: dict[str, list[Node]] = {}
+        self._functions: dict[str, list[Node]] = {}
+        for node in _within(root):
+            if node.type in ("command", "function_definition"):
+                found = self._calls if node.type == "command" else self._functions
+                found.setdefault(_name(node), []).append(node)
+        self._is_redirected = any(
+            call.named_child_count == 1 and _redirects(call.parent) for call in self._calls.get("exec", ())
+        )
+        self._only_prints = cache(self._prints_and_no_more)
+
+    def stretches(self) -> Iterator[Stretch]:
+        pending = [self._root]
+        while pending:
+            node = pending.pop()
+            call = node.child_by_field_name("body") if node.type == "redirected_statement" else node
+            if node.type == "comment":
+                yield Stretch(node.start_byte, node.end_byte, "comment")
+            elif node.type in _QUOTED:
+                yield Stretch(node.start_byte, node.end_byte, "literal")
+            elif call and call.type == "command" and self._is_message(call):
+                yield self._message(call)
+            else:
+                pending += reversed(node.children)
+
+    def _message(self, call: Node) -> Stretch:
+        """A statement that only prints is as good as a comment. Any other keeps its place."""
+        if any(_name(each) in _ENDINGS for each in self._body_calls(_name(call))):
+            return Stretch(call.children[0].end_byte, call.end_byte, "message")
+        whole = call.parent if call.parent and call.parent.type == "redirected_statement" else call
+        stands_alone = whole.parent is not None and whole.parent.type in (*_BLOCKS, "case_item")
+        return Stretch(whole.start_byte, whole.end_byte, "comment" if stands_alone else "message")
+
+    def _is_message(self, call: Node) -> bool:
+        return self._only_prints(_name(call)) and _is_plain(call) and not self._is_read(call, set())
+
+    def _prints_and_no_more(self, name: str) -> bool:
+        if name not in self._functions:
+            return name in _PRINTERS or name == "cat"
+        nodes = [node for each in self._functions[name] for node in _within(each)]
+        calls = {_name(node) for node in nodes if node.type == "command"}
+        sets_or_tests = any(
+            node.type in ("test_command", "case_statement", "unset_command")
+            or (node.type == "variable_assignment" and not _text(node.parent).startswith(b"local "))
+            or _redirects(node)
+            for node in nodes
+        )
+        is_printer = not calls.isdisjoint(_PRINTERS) and calls <= {*_PRINTERS, *_ENDINGS, *_QUERIES}
+        return is_printer and not sets_or_tests
+
+    def _body_calls(self, name: str) -> Iterator[Node]:
+        nodes = (node for each in self._functions.get(name, ()) for node in _within(each))
+        return (node for node in nodes if node.type == "command")
+
+    def _is_read(self, start: Node, seen: set[str]) -> bool:
+        """Whether what `start` prints can reach a file, a variable or another command."""
+        node = start.parent
+        while node:
+            if node.type in ("pipeline", *_SUBSTITUTIONS) or _redirects(node):
+                return True
+            if node.type == "redirected_statement" and _text(node).rstrip().endswith(b">&2"):
+                return False
+            if node.type == "function_definition" and (name := _name(node)) not in seen:
+                seen.add(name)
+                if any(self._is_read(call, seen) for call in self._calls.get(name, ())):
+                    return True
+            node = node.parent
+        return self._is_redirected
+
+
+def _is_plain(call: Node) -> bool:
+    """Whether its words do nothing but become text. For `cat`, the text must be a here-document."""
+    whole = call.parent if call.parent and call.parent.type == "redirected_statement" else call
+    if _name(call) == "cat" and (call.named_child_count > 1 or whole is call):
+        return False
+    inner = (node for node in _within(whole) if node.type == "command" and node != call)
+    return (
+        all(_name(node) in (*_PRINTERS, *_QUERIES) for node in inner)
+        and not any(map(_redirects, _within(whole)))
+        and not _DATA.search(_text(whole))
+    )
+
+
+def _redirects(node: Node | None) -> bool:
+    """Whether the node sends output or takes input anywhere but the terminal or /dev/null."""
+    for child in node.children if node else ():
+        if child.type == "file_redirect" and not _TO_TERMINAL.fullmatch(_text(child)):
+            return True
+        # The rest of a here-document's first line is part of its node.
+        rest = child.named_children if child.type == "heredoc_redirect" else []
+        if any(not each.type.startswith("heredoc_") and _text(each) != b">&2" for each in rest):
+            return True
+    return False
+
+
+def _within(top: Node) -> Iterator[Node]:
+    pending = [top]
+    while pending:
+        yield (node := pending.pop())
+        pending += node.children
+
+
+def _name(node: Node) -> str:
+    return _text(node.child_by_field_name("name")).decode()
+
+
+def _text(node: Node | None) -> bytes:
+    return (node and node.text) or b""

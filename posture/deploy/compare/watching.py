@@ -1,0 +1,226 @@
+"""Compares what is watched between two revisions. Any change that is not known to be harmless counts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from posture.deploy.compare.contents import Content, lines_in
+from posture.deploy.compare.gain import Gain
+from posture.deploy.compare.hosts import Listed, denied_names, is_covered, listed_in
+from posture.deploy.compare.lines import Line
+from posture.deploy.compare.masking import masked, shown_line
+from posture.deploy.config import ConfigReport
+from posture.deploy.model.watched import Watched, WatchedFiles
+from posture.deploy.parsing.placeholders import all_shown, shown
+from posture.files.disk import Files
+from posture.files.matching import matching
+from posture.findings import InputError, Source, Span
+
+_MOST_LINES_ALIGNED = 1500
+_MOST_LINES_SHOWN = 12
+
+
+class Side(NamedTuple):
+    """What one revision watches under one label."""
+
+    watched: Sequence[Watched]
+    files: Files | None
+
+    def contents(self, rules: Watched) -> dict[str, Content]:
+        """`rules` says how each file is compared."""
+        if not (self.files and isinstance(rules, WatchedFiles)):
+            return {}
+        return {path: Content(self.files, path, rules) for path in matching(self.files, self.patterns)}
+
+    @property
+    def patterns(self) -> list[str]:
+        return [
+            pattern for each in self.watched if isinstance(each, WatchedFiles) for pattern in each.patterns
+        ]
+
+
+def watched_paths(report: ConfigReport) -> list[str]:
+    return matching(report.files, Side(report.watched, None).patterns) if report.files else []
+
+
+def watched_gains(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
+    """A label that goes is paired with one that comes, if nothing else about them differs."""
+    if not (before.files and after.files):
+        return
+    was, now = _by_label(before), _by_label(after)
+    gone = [side for label, side in was.items() if label not in now]
+    for label, side in now.items():
+        if label in was:
+            yield from compare(was[label], side, after.span)
+        elif renamed := next((old for old in gone if _is_alike(old, side)), None):
+            gone.remove(renamed)
+        elif not side.watched[0].is_protection:
+            yield from compare(Side((), before.files), side, after.span)
+    for side in gone:
+        if not side.watched[0].may_go:
+            yield from compare(side, Side((), after.files), after.span)
+
+
+def _by_label(report: ConfigReport) -> dict[str, Side]:
+    groups: dict[str, list[Watched]] = {}
+    for each in report.watched:
+        groups.setdefault(each.label, []).append(each)
+    return {label: Side(group, report.files) for label, group in groups.items()}
+
+
+def _is_alike(old: Side, new: Side) -> bool:
+    return old.watched[0].reason == new.watched[0].reason and not any(compare(old, new, None))
+
+
+def compare(old: Side, new: Side, fallback: Span | None) -> Iterator[Gain]:
+    """The earlier side's rules judge the change, so that a change cannot excuse itself."""
+    pieces = [*old.watched, *new.watched]
+    rules = pieces[0]
+    file_rules = next((each for each in pieces if isinstance(each, WatchedFiles)), rules)
+    place = new.watched[0].span if new.watched else fallback
+    try:
+        files = list(
+            _paired(old.contents(file_rules), new.contents(file_rules), old.patterns != new.patterns)
+        )
+    except InputError as error:
+        yield Gain("setting", None, "changed", place, False, rules.about, error.message, rules.label)
+        return
+    earlier, later = lines_in(old.watched, rules), lines_in(new.watched, rules)
+    changed = [(was, now) for was, now in files if not (was and now and was.data == now.data)]
+    denied: set[str] = set()
+    if rules.lists_hosts or file_rules.lists_hosts:
+        denied = denied_names(
+            [*earlier, *(line for was, _ in files if was and changed for line in was.lines)]
+        )
+    is_whole = not (earlier and later)
+    yield from _Comparison(rules, rules.label, place, denied).gains(earlier, later, is_whole)
+    for was, now in changed:
+        path = next(each.path for each in (now, was) if each)
+        comparison = _Comparison(file_rules, shown(path), Span(Source(path)) if now else place, denied)
+        found = list(comparison.gains(was.lines if was else [], now.lines if now else [], not (was and now)))
+        if not (found or ((was or rules.only_takes) and (now or rules.only_gives))):
+            found.append(
+                comparison.gain(comparison.name, "added" if now else "removed", comparison.place, [], [])
+            )
+        yield from found
+
+
+def _paired(
+    was: dict[str, Content], now: dict[str, Content], may_be_renamed: bool
+) -> Iterator[tuple[Content | None, Content | None]]:
+    """A file counts as renamed only if whatever names it has changed too."""
+    gone = [content for path, content in was.items() if path not in now]
+    new = [content for path, content in now.items() if path not in was]
+    yield from ((content, now[path]) for path, content in was.items() if path in now)
+    if may_be_renamed and len(gone) == len(new):
+        yield from zip(gone, new, strict=True)
+    else:
+        yield from ((content, None) for content in gone)
+        yield from ((None, content) for content in new)
+
+
+class _Comparison(NamedTuple):
+    rules: Watched
+    name: str
+    place: Span | None
+    """Where a change is reported if no line of the later revision shows it."""
+    denied: set[str]
+
+    def gains(self, earlier: Sequence[Line], later: Sequence[Line], is_whole: bool) -> Iterator[Gain]:
+        """With `is_whole`, the thing itself came or went."""
+        yield from self._entries(earlier, later)
+        was, now = (self._listed([line for line in side if not line.role]) for side in (earlier, later))
+        known = {host for each in was for host in each.hosts}
+        reached = {host: each.line for each in now for host in each.hosts if not is_covered(host, known)}
+        for host, line in reached.items():
+            yield Gain("egress", None, host, line.span, True, self.rules.about, f"{self.name} now lists it")
+
+        removed, added, place = self._changed(was, now, set(reached))
+        if (added and not self.rules.only_takes) or (removed and not self.rules.only_gives):
+            state = "changed" if added and removed else "added" if added else "removed"
+            keys = [masked(line.key) for line in (*added, *removed) if line.key]
+            if keys and not is_whole:
+                yield self.gain(f"{all_shown(keys)} in {self.name}", state, place, removed, added)
+            else:
+                yield self.gain(self.name, state if is_whole else "changed", place, removed, added)
+
+    def _listed(self, lines: Sequence[Line]) -> list[Listed]:
+        return (
+            listed_in(lines, self.denied) if self.rules.lists_hosts else [Listed(line, ()) for line in lines]
+        )
+
+    def _entries(self, earlier: Sequence[Line], later: Sequence[Line]) -> Iterator[Gain]:
+        """Yield a gain for each new entry of a list that allows, and each lost one of a list that denies."""
+        for role, state, wide, narrow in (
+            ("allows", "added", later, earlier),
+            ("denies", "removed", earlier, later),
+        ):
+            kept = {(line.key, line.words) for line in narrow}
+            for line in wide:
+                if line.role == role and (line.key, line.words) not in kept:
+                    sibling = next((each.span for each in later if each.key == line.key), self.place)
+                    what = f"{shown(masked(line.text))} in {shown(line.key)}"
+                    yield self.gain(what, state, line.span if wide is later else sibling, [], [])
+
+    def _changed(
+        self, was: Sequence[Listed], now: Sequence[Listed], reached: set[str]
+    ) -> tuple[list[Line], list[Line], Span | None]:
+        """Return the lines that went, those that came, and the place of the first difference."""
+        was, now = ([each for each in side if not each.is_bare] for side in (was, now))
+        removed, added, places = list[Line](), list[Line](), []
+        for old, new, following in _differences(was, now):
+            if _words(old) != _words(new):
+                went = [each.line for each in old if not each.only_allows]
+                came = [
+                    each.line for each in new if not (each.only_allows and reached.issuperset(each.hosts))
+                ]
+                removed += went
+                added += came
+                if came or went:
+                    places.append(came[0].span if came else following)
+        return removed, added, next(filter(None, places), self.place)
+
+    def gain(self, what: str, state: str, span: Span | None, removed: list[Line], added: list[Line]) -> Gain:
+        lines = [
+            f"{sign} {text}"
+            for sign, side in (("-", removed), ("+", added))
+            for text in _first_few(
+                shown_line(line, self.rules.is_secret) for line in side if line.text.strip()
+            )
+        ]
+        return Gain(
+            "setting", None, state, span, False, self.rules.about, self.rules.reason, what, tuple(lines)
+        )
+
+
+def _differences(
+    was: Sequence[Listed], now: Sequence[Listed]
+) -> Iterator[tuple[Sequence[Listed], Sequence[Listed], Span | None]]:
+    """Yield each stretch that differs, with the place where it stands in the later text."""
+    old, new = ([(each.line.path, each.line.words) for each in side] for side in (was, now))
+    start = _length_in_common(old, new)
+    end = _length_in_common(old[start:][::-1], new[start:][::-1])
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    edits: Iterable[tuple[str, int, int, int, int]] = [("replace", 0, len(old), 0, len(new))]
+    if max(len(old), len(new)) <= _MOST_LINES_ALIGNED and _words(was) != _words(now):
+        edits = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    for edit, *ends in edits:
+        old_start, old_end, new_start, new_end = (start + each for each in ends)
+        if edit != "equal":
+            following = now[min(new_start, len(now) - 1)].line.span if now else None
+            yield was[old_start:old_end], now[new_start:new_end], following
+
+
+def _length_in_common(first: Sequence[object], second: Sequence[object]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))
+
+
+def _words(lines: Iterable[Listed]) -> list[object]:
+    return [(each.line.path, word) for each in lines for word in each.line.words]
+
+
+def _first_few(texts: Iterable[str]) -> list[str]:
+    found = list(texts)
+    more = len(found) - _MOST_LINES_SHOWN
+    return [*found[:_MOST_LINES_SHOWN], f"(and {more} more)"] if more > 1 else found
