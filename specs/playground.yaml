@@ -2,12 +2,11 @@ format: 1
 id: playground
 name: WordPress Playground
 summary: >-
-  Playground runs WordPress on PHP compiled to WebAssembly. In a browser, it is held as any web page
-  is, apart from the visitor's files and their sessions on other websites. The sites in one browser
+  Playground runs WordPress on PHP compiled to WebAssembly. On the web, the visitor's browser keeps
+  it away from their files and from other websites, as it does any page. The sites in one browser
   share Playground's origin. Under Node.js, it depends on the package: the library hides host files
   but has the network, the CLI can mount a project, and the php-wasm command acts like ordinary PHP.
-  The CORS proxy and the MCP server both write down their security rules, which helped us a great
-  deal. We read the source as of July 2026.
+  We read the source as of July 2026.
 notice: >-
   This is an unofficial, model-written reading of public source as of the cited dates. It has not
   been reviewed by the WordPress project, and source code does not prove what is deployed. Unknown
@@ -17,7 +16,7 @@ checklist: layered-defense@1
 authority: third-party
 owner:
   name: The posture maintainers
-reviewed: 2026-12-25
+reviewed: 2026-12-29
 
 untrusted_code:
   what: >-
@@ -48,11 +47,8 @@ assets:
     name: The public internet
     sensitivity: low
   other-playground-sites:
-    name: The visitor's other open and saved Playground sites
+    name: Playground's own origin, with the visitor's other Playground sites
     sensitivity: low
-  playground-page:
-    name: The Playground page around the site
-    sensitivity: high
   visitor-device:
     name: The visitor's computer and sessions on other websites
     sensitivity: high
@@ -72,8 +68,8 @@ assets:
 out_of_scope:
   - Other products built on Playground, and copies that other people host.
   - >-
-    Remote Access, which opens a running site from a second browser, and the relay that downloads
-    plugins and themes. We did not trace them.
+    Remote Access, the relay that downloads plugins and themes, and optional connections to other
+    services.
   - Whether any barrier resists attack. This reading describes the design; no escape was attempted.
 
 environments:
@@ -81,12 +77,13 @@ environments:
     name: Playground in a browser
     summary: >-
       PHP runs as WebAssembly in a worker on playground.wordpress.net, and its pages are shown in a
-      frame on the same origin. So we count the browser as the one barrier. my.wordpress.net is
-      built from the same repository, has an origin of its own, and keeps one lasting personal site.
-      We read this design and did not test it.
+      frame on the same origin. Playground's introduction calls it isolated to the browser, and safe
+      for AI-generated demos. A later page, which may not be merged, adds: treat someone else's
+      Blueprint as code, and keep private data out of a site that you experiment in.
+      my.wordpress.net keeps one lasting personal site, on an origin of its own.
     execution: runs
     reaches: [site, internet, other-playground-sites]
-    evidence: [client-side, browser-layers, personal-site]
+    evidence: [client-side, browser-layers, blueprint-guidance, personal-site]
     boundaries:
       wasm:
         kind: wasm
@@ -98,14 +95,10 @@ environments:
       frame:
         kind: other
         name: The same-origin frame
-        how: >-
-          WordPress is shown in a frame with a `sandbox` attribute, which an embedding page can
-          change.
+        how: WordPress is shown in a frame whose `sandbox` attribute an embedding page can change.
         bypassed: >-
-          By default the frame allows scripts and shares Playground's origin. The architecture docs
-          give its purpose as keeping the app alive as pages change. A website that embeds
-          Playground is separated by its own origin.
-        protects: [playground-page]
+          By default it shares Playground's origin. The architecture docs give its purpose as
+          keeping the app alive as pages change.
         evidence: [frame-sandbox, frame-flags-can-change, frame-purpose]
         config:
           format: web
@@ -138,8 +131,7 @@ environments:
         status: partial
         how: >-
           PHP can start no real program, and reaches the network only through a bridge. A site's
-          pages can use JavaScript as any web page can, which is more than the Blueprint docs
-          suggest.
+          pages can use JavaScript, as any web page can.
         evidence: [imitation-shell, browser-uses-imitation-shell, networking-bridge, frame-sandbox]
         disputed_by: [blueprints-need-no-trust]
       boundary.tenant-separation:
@@ -152,8 +144,8 @@ environments:
         status: partial
         how: >-
           Playground has a domain of its own, apart from wordpress.org. Within it, a site shares the
-          Playground page's origin. The note on frame isolation in AGENTS.md fits a parent page on
-          another origin.
+          Playground page's origin. The docs' note on frame isolation fits a website that embeds
+          Playground.
         by: frame
         evidence: [frame-sandbox, browser-layers]
         disputed_by: [guide-names-frame-isolation]
@@ -166,50 +158,68 @@ environments:
         disputed_by: [temporary-by-design]
       network.egress-default-deny:
         status: absent
-        how: Networking is on unless a Blueprint turns it off. The setting applies to PHP.
-        evidence: [networking-on-by-default, networking-bridge]
-      data.no-ambient-secrets:
+        how: >-
+          PHP's networking is on unless a version 1 Blueprint turns it off. A version 2 Blueprint
+          has it off unless it asks.
+        evidence: [networking-on-by-default, networking-off-in-v2, networking-bridge]
+      data.no-ambient-secrets: &no-login
         status: partial
         how: >-
-          Playground needs no login. Connecting GitHub is optional, and production builds keep that
-          token only in memory.
-        evidence: [client-side, github-token]
-      data.scoped-credentials:
-        status: absent
+          Playground needs no login, and gives a site no credential of its own. Optional connections
+          to other services are outside this reading.
+        evidence: [client-side]
+      data.scoped-credentials: *no-login
+      data.side-channels:
+        status: partial
         how: >-
-          The optional GitHub connection asks for the `repo` scope, which is not limited to one
-          repository.
-        evidence: [github-scope]
+          This is left to the visitor's browser. Desktop Chromium, for one, gives each website its
+          own process.
+        by: browser
+        evidence: [site-isolation]
       platform.patching:
         status: unknown
         how: >-
           The website is deployed weekly, and the browser is the visitor's to update. We found no
           stated deadline for patches.
         evidence: [weekly-deploy, no-security-process]
-      platform.pinned-components:
+      platform.pinned-components: &php-by-tag
         status: partial
-        how: >-
-          PHP builds are pinned by release number. We did not trace whether their sources are
-          checked against digests.
-        evidence: [php-versions]
+        how: PHP's source is cloned by release tag, with no digest check in that step.
+        evidence: [php-versions, php-source]
       detection.denied-attempts:
         status: partial
         how: A visitor can choose to send a crash report. We found no record of blocked actions.
         evidence: [crash-reports]
-      assurance.reporting-channel:
+      assurance.boundary-tests:
+        status: partial
+        how: Browser tests check that PHP's requests fail when networking is off.
+        evidence: [networking-tests]
+      assurance.reporting-channel: &where-to-report
         status: unknown
         how: >-
           We found no reporting instructions in the repository, and could not confirm that
           WordPress's HackerOne programme covers Playground.
         evidence: [no-security-process]
-      boundary.*: &browser-not-found
+      boundary.*:
         status: unknown
-        how: We found nothing on this in Playground's documentation.
-        evidence: [no-threat-model, no-security-process]
-      data.*: *browser-not-found
-      platform.*: *browser-not-found
-      detection.*: *browser-not-found
-      assurance.*: *browser-not-found
+        how: We did not trace what happens when part of the set-up fails.
+        evidence: [no-threat-model]
+      data.*:
+        status: unknown
+        how: We did not trace how the Playground page shows a site's logs and errors.
+        evidence: [no-threat-model]
+      platform.*: &no-check
+        status: unknown
+        how: We found no check that is meant to catch a loosening of these defaults.
+        evidence: [no-threat-model]
+      detection.*: &on-device
+        status: unknown
+        how: The code runs on the user's own device, and we found no monitoring described.
+        evidence: [no-threat-model]
+      assurance.*: &no-review
+        status: unknown
+        how: We found no account of an outside review or an incident plan. They may be private.
+        evidence: [no-security-process]
 
   mcp:
     name: Playground's MCP server
@@ -238,16 +248,16 @@ environments:
   cors-proxy:
     name: Playground's CORS proxy
     summary: >-
-      A server that relays web requests for code running in browser Playground. It reads requests
-      that the code chose, and never runs the code. Its README lists its design rules. We could not
-      see how its host confines it.
+      A server that relays web requests for code in browser Playground, and never runs that code.
+      Its README lists its design rules. It is deployed to an environment named for WP Cloud, whose
+      configuration we could not see.
     execution: parsed
     boundaries: unknown
-    evidence: [networking-bridge, proxy-domain, proxy-rules, no-threat-model]
+    evidence: [networking-bridge, proxy-domain, proxy-rules, proxy-host, no-threat-model]
     controls:
       intake.no-early-execution:
         status: enforced
-        how: The CORS proxy relays requests and responses, and does not run what they carry.
+        how: The proxy passes requests and responses on, and runs nothing that they carry.
         evidence: [proxy-rules, proxy-limits]
       intake.safe-parsing:
         status: partial
@@ -255,6 +265,12 @@ environments:
           The proxy validates the target URL, accepts only HTTP and HTTPS, and limits methods and
           sizes. We did not find which account it runs as.
         evidence: [proxy-refuses-private, proxy-limits]
+      boundary.fail-closed:
+        status: enforced
+        how: >-
+          It refuses to relay anything until its operator has set up rate limiting, or has turned
+          that off on purpose.
+        evidence: [proxy-needs-rate-limit]
       network.no-internal-reach:
         status: partial
         how: >-
@@ -264,13 +280,15 @@ environments:
       resources.storage:
         status: partial
         how: >-
-          Declared sizes are limited to 1 MB for requests, where the README suggests 100 KB, and 100
-          MB for responses. We could not see how logs are bounded.
+          Declared sizes are limited to 1 MB for requests and 100 MB for responses. The README
+          suggests 100 KB for requests. We could not see how logs are bounded.
         evidence: [proxy-limits]
         disputed_by: [proxy-rules]
       data.no-ambient-secrets:
-        status: absent
-        how: The proxy signs in to a database to keep its rate limits. It runs no submitted code.
+        status: partial
+        how: >-
+          No submitted code runs here, so none is given a secret. The proxy itself signs in to a
+          database, for its rate limits.
         evidence: [proxy-database]
       data.untrusted-output:
         status: partial
@@ -278,25 +296,36 @@ environments:
           Responses come from a domain of their own, apart from Playground's. As a relay, the proxy
           passes their content on.
         evidence: [proxy-domain, proxy-rules]
-      intake.*: &proxy-not-found
+      assurance.boundary-tests:
+        status: partial
+        how: Unit tests cover its rules on private addresses and headers.
+        evidence: [proxy-tests]
+      assurance.reporting-channel: *where-to-report
+      intake.*:
         status: unknown
-        how: >-
-          We found nothing on this in Playground's documentation, and could not see the host's
-          configuration.
-        evidence: [no-threat-model, no-security-process]
-      privilege.*: *proxy-not-found
-      filesystem.*: *proxy-not-found
-      resources.*: *proxy-not-found
-      data.*: *proxy-not-found
-      platform.*: *proxy-not-found
-      detection.*: *proxy-not-found
-      assurance.*: *proxy-not-found
+        how: Playground needs no login. We did not find what the proxy records of a caller.
+        evidence: [no-threat-model]
+      privilege.*: &proxy-host
+        status: unknown
+        how: This would be in the servers' own configuration, which we could not see.
+        evidence: [no-threat-model]
+      filesystem.*: *proxy-host
+      resources.*: *proxy-host
+      platform.*:
+        status: unknown
+        how: We found nothing on how these servers are updated, or how changes to them are checked.
+        evidence: [no-threat-model]
+      detection.*:
+        status: unknown
+        how: Monitoring is often private, and we found none described.
+        evidence: [no-threat-model]
+      assurance.*: *no-review
 
   node:
     name: Playground's PHP under Node.js
     summary: >-
       The `@php-wasm/node` library with its default options, inside the user's own Node.js process.
-      Host files are hidden until the calling program mounts them, and the network is open; the docs
+      Host files are hidden until the calling program mounts them, and the network is on; the docs
       describe the reverse. We count WebAssembly as a barrier, though we found no claim that the
       library holds hostile code.
     execution: runs
@@ -371,33 +400,39 @@ environments:
           PHP did not inherit our test variable from the host. We tried only that one, and the
           calling program can pass more.
         evidence: [node-probe]
-      platform.pinned-components:
-        status: partial
-        how: >-
-          PHP builds are pinned by release number. We did not trace whether their sources are
-          checked against digests.
-        evidence: [php-versions]
-      intake.*: &node-not-found
+      platform.pinned-components: *php-by-tag
+      assurance.reporting-channel: *where-to-report
+      platform.patching: &user-updates
         status: unknown
-        how: We found no guidance on this. Much of it is up to the user's own program and machine.
-        evidence: [no-threat-model, no-security-process]
-      boundary.*: *node-not-found
-      privilege.*: *node-not-found
-      filesystem.*: *node-not-found
-      network.*: *node-not-found
-      resources.*: *node-not-found
-      data.*: *node-not-found
-      platform.*: *node-not-found
-      detection.*: *node-not-found
-      assurance.*: *node-not-found
+        how: >-
+          Users choose when to update. We found no stated deadline for patches to the bundled PHP.
+        evidence: [no-security-process]
+      platform.config-enforced: *no-check
+      assurance.boundary-tests: &tests-not-traced
+        status: unknown
+        how: We did not trace which of the tests check that forbidden actions fail.
+        evidence: [no-threat-model]
+      intake.*: &up-to-the-user
+        status: unknown
+        how: >-
+          This is up to the user's own program and machine. We found no advice on it for untrusted
+          code.
+        evidence: [no-threat-model]
+      boundary.*: *up-to-the-user
+      privilege.*: *up-to-the-user
+      filesystem.*: *up-to-the-user
+      resources.*: *up-to-the-user
+      data.*: *up-to-the-user
+      platform.*: *up-to-the-user
+      detection.*: *on-device
+      assurance.*: *no-review
 
   cli:
     name: The Playground CLI
     summary: >-
-      The `@wp-playground/cli` package is a local development server on the same runtime. A site is
-      temporary unless `start` or a mount keeps it, and `start` also mounts the current project.
-      WebAssembly holds the PHP, and the user's browser holds its pages. We read this package and
-      did not run it.
+      `@wp-playground/cli` is a local development server on the same runtime. A site is temporary
+      unless `start` or a mount keeps it, and `start` also mounts the current project. WebAssembly
+      holds the PHP, and the user's browser holds its pages. We did not run it.
     execution: runs
     reaches: [site, project-files, internet, local-network]
     evidence: [cli-uses-node-runtime, cli-auto-mounts, cli-keeps-site]
@@ -446,35 +481,36 @@ environments:
       network.dns-restricted: *cli-open-network
       network.ingress-restricted:
         status: absent
-        how: By the source, the web server listens on all of the machine's interfaces.
-        evidence: [cli-listens-everywhere]
+        how: >-
+          The web server listens on all of the machine's interfaces. A public issue proposes to
+          change that.
+        evidence: [cli-listens-everywhere, cli-listening-issue]
       resources.memory:
         status: partial
         how: The default is 256 MB, as a `php.ini` setting that a script can change.
         evidence: [php-ini-limits]
-      platform.pinned-components:
-        status: partial
-        how: >-
-          PHP builds are pinned by release number. We did not trace whether their sources are
-          checked against digests.
-        evidence: [php-versions]
-      intake.*: *node-not-found
-      boundary.*: *node-not-found
-      privilege.*: *node-not-found
-      filesystem.*: *node-not-found
-      network.*: *node-not-found
-      resources.*: *node-not-found
-      data.*: *node-not-found
-      platform.*: *node-not-found
-      detection.*: *node-not-found
-      assurance.*: *node-not-found
+      platform.pinned-components: *php-by-tag
+      assurance.reporting-channel: *where-to-report
+      platform.patching: *user-updates
+      platform.config-enforced: *no-check
+      assurance.boundary-tests: *tests-not-traced
+      intake.*: *up-to-the-user
+      boundary.*: *up-to-the-user
+      privilege.*: *up-to-the-user
+      filesystem.*: *up-to-the-user
+      resources.*: *up-to-the-user
+      data.*: *up-to-the-user
+      platform.*: *up-to-the-user
+      detection.*: *on-device
+      assurance.*: *no-review
 
   php-wasm-cli:
     name: The php-wasm command
+    run_by: Each user, on their own computer
     summary: >-
-      The separate `@php-wasm/cli` package stands in for the `php` command. Like that command, it
-      gives a script the user's files, environment variables and shell. It does not claim to be a
-      sandbox, so the gaps below describe its purpose and are not faults.
+      `@php-wasm/cli` stands in for the `php` command, and so gives a script the user's files,
+      variables and shell. It does not claim to be a sandbox: what is missing below follows from its
+      purpose.
     execution: runs
     reaches: [user-account, internet, local-network]
     evidence: [php-wasm-cli-unconfined, no-threat-model]
@@ -507,22 +543,14 @@ environments:
         status: absent
         how: By the source, a port that PHP listens on is opened on all of the machine's interfaces.
         evidence: [node-listens-everywhere]
-      intake.*: *node-not-found
-      boundary.*: *node-not-found
-      privilege.*: *node-not-found
-      filesystem.*: *node-not-found
-      network.*: *node-not-found
-      resources.*: *node-not-found
-      data.*: *node-not-found
-      platform.*: *node-not-found
-      detection.*: *node-not-found
-      assurance.*: *node-not-found
 
 evidence:
   # In a browser
   client-side:
     kind: source
-    says: Playground runs wholly in the browser, with no login or backend.
+    says: >-
+      The introduction says that Playground needs no login or backend, is isolated to the browser
+      with no lasting effects outside it, and is safe for AI-generated demos.
     basis: docs
     repo: https://github.com/WordPress/wordpress-playground
     commit: 045b09feaeb6e5e24645daa968158898437c2411
@@ -607,6 +635,15 @@ evidence:
     lines: [72, 76]
     contains: Trusted by default
     date: 2026-07-01
+  blueprint-guidance:
+    kind: link
+    says: >-
+      A later page says to treat a third party's Blueprint as code, gives a safe default for each
+      place, and says that the browser does not protect data put into a site. Read as a single file,
+      which may not be merged.
+    basis: docs
+    url: https://github.com/WordPress/wordpress-playground/blob/636eccabcfdf0072149f8226a2c0fe075733e7f1/packages/docs/site/docs/blueprints/v2/07-security.md
+    date: 2026-12-29
   unzip-in-wasm:
     kind: source
     says: A ZIP is unpacked by PHP's own ZipArchive, inside Playground.
@@ -639,13 +676,33 @@ evidence:
     date: 2026-07-01
   networking-on-by-default:
     kind: source
-    says: Networking is on unless the Blueprint turns it off.
+    says: In a version 1 Blueprint, networking is on by default.
     basis: code
     repo: https://github.com/WordPress/wordpress-playground
     commit: 045b09feaeb6e5e24645daa968158898437c2411
     path: packages/playground/blueprints/src/lib/v1/compile.ts
     lines: [411, 411]
     contains: networking ?? true
+    date: 2026-07-01
+  networking-off-in-v2:
+    kind: source
+    says: In a version 2 Blueprint, it is off by default.
+    basis: docs
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 045b09feaeb6e5e24645daa968158898437c2411
+    path: packages/playground/blueprints/src/lib/v2/wep-1-blueprint-v2-schema/appendix-A-blueprint-v2-schema.ts
+    lines: [69, 74]
+    contains: "@default false"
+    date: 2026-07-01
+  networking-tests:
+    kind: source
+    says: Two tests expect PHP's requests to fail when networking is off.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 045b09feaeb6e5e24645daa968158898437c2411
+    path: packages/playground/website/playwright/e2e/blueprints.spec.ts
+    lines: [595, 684]
+    contains: should fail when networking is disabled
     date: 2026-07-01
   networking-bridge:
     kind: source
@@ -701,26 +758,6 @@ evidence:
     lines: [31, 61]
     contains: shouldUseTemporarySite
     date: 2026-07-01
-  github-token:
-    kind: source
-    says: Only development builds store the GitHub token.
-    basis: code
-    repo: https://github.com/WordPress/wordpress-playground
-    commit: 045b09feaeb6e5e24645daa968158898437c2411
-    path: packages/playground/website/src/github/state.ts
-    lines: [8, 24]
-    contains: shouldStoreToken
-    date: 2026-07-01
-  github-scope:
-    kind: source
-    says: Connecting GitHub asks for the `repo` scope.
-    basis: code
-    repo: https://github.com/WordPress/wordpress-playground
-    commit: 045b09feaeb6e5e24645daa968158898437c2411
-    path: packages/playground/website/public/oauth.php
-    lines: [16, 16]
-    contains: scope=repo
-    date: 2026-07-01
   crash-reports:
     kind: source
     says: Crash reports are sent only when the user chooses.
@@ -751,6 +788,22 @@ evidence:
     lines: [15, 62]
     contains: lastRelease
     date: 2026-07-01
+  php-source:
+    kind: source
+    says: The build clones PHP's source by its release tag.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 045b09feaeb6e5e24645daa968158898437c2411
+    path: packages/php-wasm/compile/php/Dockerfile
+    lines: [19, 23]
+    contains: --branch $PHP_REF
+    date: 2026-07-01
+  site-isolation:
+    kind: link
+    says: On desktops, Chromium gives each site its own process, against Spectre-like attacks.
+    basis: docs
+    url: https://github.com/chromium/chromium/blob/0530189446b1fdfd2398a6a74458d24f01d3651c/docs/process_model_and_site_isolation.md
+    date: 2026-12-29
 
   # The MCP server
   mcp-tools:
@@ -822,6 +875,36 @@ evidence:
     path: packages/playground/php-cors-proxy/cors-proxy.php
     lines: [6, 63]
     contains: MAX_REQUEST_SIZE
+    date: 2026-07-01
+  proxy-needs-rate-limit:
+    kind: source
+    says: With no rate limiter, and no setting that waives one, the proxy answers with an error.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 045b09feaeb6e5e24645daa968158898437c2411
+    path: packages/playground/php-cors-proxy/cors-proxy.php
+    lines: [52, 63]
+    contains: Server needs to configure rate-limiting
+    date: 2026-07-01
+  proxy-tests:
+    kind: source
+    says: Tests cover private addresses and the filtering of headers.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 045b09feaeb6e5e24645daa968158898437c2411
+    path: packages/playground/php-cors-proxy/tests/ProxyFunctionsTests.php
+    lines: [12, 151]
+    contains: testIsPrivateIp
+    date: 2026-07-01
+  proxy-host:
+    kind: source
+    says: The proxy is deployed to an environment named for WP Cloud.
+    basis: code
+    repo: https://github.com/WordPress/wordpress-playground
+    commit: 045b09feaeb6e5e24645daa968158898437c2411
+    path: .github/workflows/deploy-cors-proxy.yml
+    lines: [68, 69]
+    contains: cors-proxy-wp-cloud
     date: 2026-07-01
   proxy-database:
     kind: source
@@ -1020,6 +1103,12 @@ evidence:
     lines: [40, 55]
     contains: .listen(options.port
     date: 2026-07-01
+  cli-listening-issue:
+    kind: link
+    says: An issue proposes listening only on loopback by default. Read as an excerpt.
+    basis: docs
+    url: https://github.com/WordPress/wordpress-playground/issues/4224
+    date: 2026-07-31
   php-wasm-cli-unconfined:
     kind: source
     says: >-
@@ -1037,8 +1126,9 @@ evidence:
   no-threat-model:
     kind: search
     says: >-
-      Apart from the READMEs of the MCP server and the CORS proxy, we found nothing that says which
-      threats Playground is meant to stop, in a browser or under Node.js.
+      The MCP server and the CORS proxy write down their security rules, and a later page gives
+      advice on Blueprints. We found no such statement for the rest, and nothing on the proxy's
+      server.
     looked_in:
       - >-
         The docs site, AGENTS.md and the READMEs as of 2026-07-01, read in the fork
@@ -1057,15 +1147,18 @@ evidence:
 
 open_questions:
   - >-
-    Are the sites in one browser meant to be protected from each other, or should people think of
-    them as one shared space? Either answer would help those who try out unfamiliar plugins.
+    For the Playground team: should people think of the sites in one browser as one shared space? We
+    read the design that way, and would like to describe it as you would.
   - >-
-    Would you recommend `@php-wasm/node` or the Playground CLI for code that the user does not
-    trust, such as an AI agent's? If not, what would you put around them?
+    For the Playground team: would you recommend `@php-wasm/node` or the CLI for code that the user
+    does not trust? Projects such as [WP Codebox](https://github.com/Automattic/wp-codebox) build on
+    Playground to run agents and untrusted patches. What would you put around it?
   - >-
-    Where would you like private security reports to go? We could not tell whether WordPress's
-    HackerOne programme covers Playground.
+    For the Playground team: would a documentation patch be welcome? The pages on temporary sites,
+    on trust in Blueprints and on the Node.js defaults seem to differ from the code that we read.
   - >-
-    Would a documentation patch be welcome? The pages on temporary sites, on trust in Blueprints and
-    on the Node.js defaults seem to differ from the code that we read.
-  - Could you say, in general terms, how the CORS proxy's server is confined and monitored?
+    For the Playground team: does WordPress's HackerOne programme cover Playground? We found no
+    reporting instructions in the repository.
+  - >-
+    For the Meta team, or whoever runs it, in private: in general terms, how is the CORS proxy's
+    server confined and monitored?

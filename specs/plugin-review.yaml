@@ -2,11 +2,11 @@ format: 1
 id: plugin-review
 name: WordPress plugin review
 summary: >-
-  A new plugin submitted to WordPress.org is scanned by Plugin Check without being run, and then
-  reviewed by a person. The reviewer may run it, and the review screen offers Playground links for
-  that. In June 2026, WordPress announced that releases also get an AI review, called Gandalf; we
-  could not verify that in source. The newest wordpress.org history that we could check ends in
-  February 2025, so some of this may be out of date.
+  Submitting a plugin to WordPress.org needs two-factor authentication. Plugin Check reads the
+  upload without running it, and then a person reviews it. The reviewer may run it, and has
+  Playground links for that. Since June 2026, every release also gets an automated security review;
+  we could not tell whether that runs the plugin. The wordpress.org history that we could read ends
+  in February 2025, so some of this may be out of date.
 notice: >-
   This is an unofficial, model-written reading of public source as of the cited dates. It has not
   been reviewed by the WordPress project, and source code does not prove what is deployed. Unknown
@@ -16,7 +16,7 @@ checklist: layered-defense@1
 authority: third-party
 owner:
   name: The posture maintainers
-reviewed: 2026-12-25
+reviewed: 2026-12-29
 
 untrusted_code:
   what: >-
@@ -63,43 +63,40 @@ out_of_scope:
   - What a plugin can do on a site that installs it, and how well review finds malicious plugins.
   - Public previews of published plugins. They open in Playground, which has its own page.
   - >-
-    How the Gandalf scan, the Tide audit service, the block validator and the extraction of strings
-    for translation handle a plugin. We did not trace them.
+    The Tide audit service, the block validator and the extraction of strings for translation. We
+    did not trace them.
+  - >-
+    Submitting through WordPress.org's MCP server. A [later handbook
+    page](https://github.com/WordPress/developer-plugins-handbook/blob/7a60d100d8c3d657eb513ff74f08d72e764f9b1e/wordpress-org/using-the-mcp-server/index.md),
+    which may not be merged, says that the review is the same.
 
 environments:
   upload-scan:
     name: Upload scan on wordpress.org
     summary: >-
-      The ZIP is unpacked, and Plugin Check reads the files in a child process with a time limit. By
-      the source, the plugin is not installed or activated. We found no description of the servers
-      that do this. Newer files, which we could not verify, also scan updates, ask a model to review
-      a submission's text, and send releases to Gandalf.
+      The ZIP is unpacked, and Plugin Check reads the files in a child process with a time limit.
+      The plugin is not installed or activated. We found no description of the servers that do this.
+      Later files, which may not be merged, also scan updates and ask a model to read a submission.
     execution: parsed
     boundaries: unknown
-    evidence:
-      - scan-command
-      - static-checks
-      - review-announcement
-      - updates-scanned
-      - model-review
-      - gandalf-scan
-      - gandalf-holds-releases
-      - no-scan-isolation
+    evidence: [scan-command, static-checks, updates-scanned, model-review, no-scan-isolation]
     controls:
-      intake.attribution:
+      intake.attribution: &accounts
         status: enforced
         how: >-
-          Each submission is tied to a WordPress.org account, and an author who keeps breaking the
-          guidelines can be banned.
-        evidence: [login-required, submitter-recorded, authors-can-be-banned]
+          Each submission and release is tied to a WordPress.org account, and plugin authors need
+          two-factor authentication. One who keeps breaking the guidelines can be banned.
+        evidence: [login-required, two-factor-rule, submitter-recorded, release-account, authors-can-be-banned]
       intake.no-early-execution:
         status: enforced
         how: >-
-          By the source, the upload scan uses only Plugin Check's static checks, which read a plugin
-          without running it.
+          The scan reads a plugin and does not run it, for two independent reasons: it asks for a
+          category that has only static checks, and it starts Plugin Check in a way that allows no
+          others.
         evidence:
           - scan-command
           - static-checks
+          - runtime-checks-category
           - runtime-needs-preload
           - cli-needs-early-start
           - runtime-needs-activation
@@ -123,8 +120,8 @@ environments:
       data.no-ambient-secrets:
         status: partial
         how: >-
-          The scan is passed only two environment variables, both paths. It loads the plugin
-          directory's own site, whose configuration is not public.
+          No submitted code runs here, so none is given a secret. The scan gets only two environment
+          variables, and loads the directory's own site, whose configuration is not public.
         evidence: [scan-command]
       data.untrusted-output:
         status: partial
@@ -150,15 +147,24 @@ environments:
           There is a documented process for a vulnerable plugin. We found none for the review
           systems themselves.
         evidence: [vulnerable-plugin-process, no-scan-isolation]
-      privilege.*: &scan-not-found
+      privilege.*: &scan-servers
         status: unknown
         how: This would be in the servers' own configuration, which we could not see.
         evidence: [no-scan-isolation]
-      filesystem.*: *scan-not-found
-      resources.*: *scan-not-found
-      platform.*: *scan-not-found
-      detection.*: *scan-not-found
-      assurance.*: *scan-not-found
+      filesystem.*: *scan-servers
+      resources.*: *scan-servers
+      platform.*:
+        status: unknown
+        how: We found nothing on how these servers are updated, or how changes to them are checked.
+        evidence: [no-scan-isolation]
+      detection.*:
+        status: unknown
+        how: Monitoring is often private, and we found none described.
+        evidence: [no-scan-isolation]
+      assurance.*:
+        status: unknown
+        how: We found no account of tests or outside reviews of these servers. They may be private.
+        evidence: [no-scan-isolation]
 
   reviewer-playground:
     name: A reviewer's Playground link
@@ -183,6 +189,7 @@ environments:
 
   reviewer-machine:
     name: A reviewer's own machine
+    run_by: Each reviewer, on their own computer
     summary: >-
       The handbook says that reviewers download and review the code. Its page on adopting a plugin
       adds that they test it. We found nothing on where they do so.
@@ -190,38 +197,67 @@ environments:
     boundaries: unknown
     evidence: [manual-review, team-tests-code, no-reviewer-rule]
     controls:
-      intake.attribution:
-        status: enforced
-        how: >-
-          Each submission is tied to a WordPress.org account, and an author who keeps breaking the
-          guidelines can be banned.
-        evidence: [login-required, submitter-recorded, authors-can-be-banned]
       intake.screening:
         status: partial
         how: >-
           The upload scan comes before review, and normally turns back a plugin that fails its
           checks. The checks are for the directory's rules, and a person judges the rest.
         evidence: [scan-rejects, unexpected-files, manual-review]
-      intake.*: &reviewer-not-found
+
+  release-scan:
+    name: Automated review of releases
+    summary: >-
+      Since June 2026, each release waits while several AI models and Jetpack Scan analyse its
+      changes, and a high risk score keeps it from being offered as an update. The Plugin Handbook
+      describes this. A single file, which may not be merged, sends releases to a service called
+      Gandalf, which can report a finding as reproduced. We found nothing that says whether the
+      plugin is run.
+    execution: may-run
+    boundaries: unknown
+    evidence: [release-review-handbook, review-announcement, gandalf-scan, no-release-scan-isolation]
+    controls:
+      intake.attribution: *accounts
+      intake.screening:
+        status: partial
+        how: >-
+          A person reviews a plugin's first version. For later releases, this review is itself the
+          screening.
+        evidence: [manual-review, release-review-handbook]
+      assurance.reporting-channel:
         status: unknown
-        how: We found no guidance on this. It may differ from one reviewer to the next.
-        evidence: [no-reviewer-rule]
-      boundary.*: *reviewer-not-found
-      privilege.*: *reviewer-not-found
-      filesystem.*: *reviewer-not-found
-      network.*: *reviewer-not-found
-      resources.*: *reviewer-not-found
-      data.*: *reviewer-not-found
-      platform.*: *reviewer-not-found
-      detection.*: *reviewer-not-found
-      assurance.*: *reviewer-not-found
+        how: >-
+          WordPress takes private reports through HackerOne. We could not confirm that it covers
+          this service.
+        evidence: [security-txt, no-release-scan-isolation]
+      intake.*: &behind-the-scenes
+        status: unknown
+        how: >-
+          We found no description of how the service handles a release, or of where it runs. The
+          announcement says that much of this work stays behind the scenes.
+        evidence: [no-release-scan-isolation]
+      boundary.*: *behind-the-scenes
+      privilege.*: *behind-the-scenes
+      filesystem.*: *behind-the-scenes
+      network.*: *behind-the-scenes
+      resources.*: *behind-the-scenes
+      data.*: *behind-the-scenes
+      platform.*: *behind-the-scenes
+      detection.*:
+        status: unknown
+        how: Monitoring is often private, and we found none described.
+        evidence: [no-release-scan-isolation]
+      assurance.*:
+        status: unknown
+        how: We found no account of tests, outside reviews or an incident plan. They may be private.
+        evidence: [no-release-scan-isolation]
 
   plugin-check-runtime:
     name: Plugin Check's runtime mode
+    run_by: Each developer, on their own site
     summary: >-
-      A tool that developers run on their own site, and no part of wordpress.org's review. It uses
-      separate database tables to prevent accidents, and its docs advise against use in production.
-      It does not claim to be a sandbox, so the gaps below describe its purpose and are not faults.
+      A tool for checking your own plugin, and no part of wordpress.org's review. Its docs advise
+      against use in production. It does not claim to be a sandbox: what is missing below follows
+      from its purpose.
     execution: runs
     reaches: [host-site]
     evidence: [runtime-needs-activation, test-environment, no-containment-claim]
@@ -266,22 +302,10 @@ environments:
         status: enforced
         how: Plugin Check has a security policy, which sends private reports to HackerOne.
         evidence: [plugin-check-security-policy]
-      intake.*: &runtime-not-found
-        status: unknown
-        how: This depends on the site and server where the tool is installed.
-        evidence: [no-containment-claim]
-      boundary.*: *runtime-not-found
-      privilege.*: *runtime-not-found
-      filesystem.*: *runtime-not-found
-      network.*: *runtime-not-found
-      resources.*: *runtime-not-found
-      data.*: *runtime-not-found
-      platform.*: *runtime-not-found
-      detection.*: *runtime-not-found
-      assurance.*: *runtime-not-found
 
   wp-env:
     name: wp-env on a developer's machine
+    run_by: Each developer, on their own computer
     summary: >-
       WordPress's tool for a local development site in Docker. We found no sign that wordpress.org's
       plugin review uses it, and it does not claim to be a sandbox. An experimental option starts
@@ -340,22 +364,10 @@ environments:
           Ports are published with no address, so any limit comes from Docker's settings or a
           firewall.
         evidence: [wp-env-containers]
-      intake.*: &wp-env-not-found
-        status: unknown
-        how: This depends on the machine that runs wp-env, or on the workflow that calls it.
-        evidence: [no-wp-env-claim]
-      boundary.*: *wp-env-not-found
-      privilege.*: *wp-env-not-found
-      filesystem.*: *wp-env-not-found
-      network.*: *wp-env-not-found
-      resources.*: *wp-env-not-found
-      data.*: *wp-env-not-found
-      platform.*: *wp-env-not-found
-      detection.*: *wp-env-not-found
-      assurance.*: *wp-env-not-found
 
   plugin-check-action:
     name: The Plugin Check GitHub Action
+    run_by: Each developer, in their own GitHub workflow
     summary: >-
       A developer's own workflow activates their plugin in wp-env and runs the runtime checks. This
       is no part of wordpress.org's review. The caller chooses the runner, so none is counted here;
@@ -375,11 +387,11 @@ environments:
         evidence: [action-keeps-config, wp-env-settings]
     controls:
       data.no-ambient-secrets:
-        status: unknown
+        status: partial
         how: >-
           The action passes the repository's token only to its reporting step. What else the job
           holds is up to the caller.
-        evidence: [action-token, no-wp-env-claim]
+        evidence: [action-token]
       platform.pinned-components:
         status: partial
         how: >-
@@ -392,8 +404,8 @@ evidence:
   login-required:
     kind: source
     says: >-
-      Submitting needs a WordPress.org account, with two-factor authentication where the account
-      requires it.
+      Submitting needs a WordPress.org account, with two-factor authentication if the account is one
+      that requires it.
     basis: code
     repo: https://github.com/WordPress/wordpress.org
     commit: 58f10ba913ec1b260cdc57d742dab5e3824521af
@@ -401,6 +413,14 @@ evidence:
     lines: [52, 66]
     contains: user_requires_2fa
     date: 2025-02-27
+  two-factor-rule:
+    kind: link
+    says: >-
+      Two-factor authentication has been mandatory for plugin and theme authors since October 2024.
+      Read as an excerpt.
+    basis: docs
+    url: https://make.wordpress.org/plugins/tag/2fa/
+    date: 2026-12-29
   submitter-recorded:
     kind: source
     says: A first submission records the submitter's account and IP address.
@@ -421,6 +441,16 @@ evidence:
     path: wordpress-org/detailed-plugin-guidelines/index.md
     lines: [21, 21]
     contains: banned from hosting plugins
+    date: 2026-02-25
+  release-account:
+    kind: source
+    says: Subversion uses the author's WordPress.org account.
+    basis: docs
+    repo: https://github.com/WordPress/developer-plugins-handbook
+    commit: 47cac876f2e6259e31251ad3ad49d0999f7febc3
+    path: wordpress-org/how-to-use-subversion/index.md
+    lines: [24, 24]
+    contains: Your account for SVN
     date: 2026-02-25
   upload-cap:
     kind: source
@@ -469,8 +499,8 @@ evidence:
   scan-command:
     kind: source
     says: >-
-      Plugin Check is started through WP-CLI against the directory's site, on the unpacked folder,
-      with two environment variables and no `--require` option.
+      Plugin Check is started through WP-CLI on the unpacked folder, for the `plugin_repo` category,
+      with two environment variables and no `--require`.
     basis: code
     repo: https://github.com/WordPress/wordpress.org
     commit: 58f10ba913ec1b260cdc57d742dab5e3824521af
@@ -487,6 +517,16 @@ evidence:
     path: docs/technical-overview.md
     lines: [22, 28]
     contains: without running any code
+    date: 2026-07-01
+  runtime-checks-category:
+    kind: source
+    says: This runtime check is in the performance category, as the other four are.
+    basis: code
+    repo: https://github.com/WordPress/plugin-check
+    commit: 597908a67eea91c5025dc309692c889a2773dfb6
+    path: includes/Checker/Checks/Performance/Enqueued_Scripts_Size_Check.php
+    lines: [68, 68]
+    contains: CATEGORY_PERFORMANCE
     date: 2026-07-01
   runtime-needs-preload:
     kind: source
@@ -601,21 +641,30 @@ evidence:
     url: https://github.com/WordPress/wordpress-develop/blob/088093f959c21b9bc92aa8cdb5bda3f38d016f64/SECURITY.md
     date: 2026-12-25
 
-  # Changes in 2026. These are links because `posture verify` has not confirmed them.
+  # Changes in 2026. These are links, since no clone that we could read has them.
   review-announcement:
     kind: link
     says: >-
-      A copy of the "Protect The Shire" announcement describes a temporary wait of up to 24 hours
-      before plugin and theme releases reach automatic updates, to allow automated review. Read as
-      an excerpt, and not verified in source.
+      The "Protect The Shire" announcement describes a temporary wait of up to 24 hours before
+      plugin and theme releases reach automatic updates, and a reviewer called Gandalf. Read in
+      copies.
     basis: docs
-    url: https://wpnews.pro/news/protect-the-shire.txt
+    url: https://wordpress.org/news/2026/06/pts/
     date: 2026-06-05
+  release-review-handbook:
+    kind: link
+    says: >-
+      The handbook says that AI models and Jetpack Scan analyse each release during its wait, and
+      that a high score blocks it. It does not name Gandalf, or say whether the plugin is run. Read
+      in a third party's copy.
+    basis: docs
+    url: https://developer.wordpress.org/plugins/wordpress-org/automated-security-review/
+    date: 2026-12-29
   updates-scanned:
     kind: link
     says: >-
       A job scans updates with Plugin Check, still without `--require`. Read as a single file, which
-      may not have been merged.
+      may not be merged.
     basis: code
     url: https://github.com/WordPress/wordpress.org/blob/13c6156306165eda7ff12b90667fc3d9f847224b/wordpress.org/public_html/wp-content/plugins/plugin-directory/jobs/class-plugin-scan.php
     date: 2026-12-25
@@ -623,27 +672,18 @@ evidence:
     kind: link
     says: >-
       A job sends a submission's text to a model and leaves a note for reviewers. Read in part, as a
-      single file, which may not have been merged.
+      single file, which may not be merged.
     basis: code
     url: https://github.com/WordPress/wordpress.org/blob/8259f914d0652ee858a1c08cdf97ae17d3312bfb/wordpress.org/public_html/wp-content/plugins/plugin-directory/jobs/class-plugin-automated-review.php
     date: 2026-12-25
   gandalf-scan:
     kind: link
     says: >-
-      A job sends the address of a release's ZIP to Gandalf, and a finding can come back as
-      reproduced. It does not say whether the plugin is run. Read as a single file, which may not
-      have been merged.
+      A job sends the address of a release's ZIP to Gandalf, at a host name of its own, and a
+      finding can come back as reproduced. Read as a single file, which may not be merged.
     basis: code
     url: https://github.com/WordPress/wordpress.org/blob/0fa51bef2f114bddc444ae7dc13c62d6c22aed9a/wordpress.org/public_html/wp-content/plugins/plugin-directory/jobs/class-plugin-scan-gandalf.php
     date: 2026-12-25
-  gandalf-holds-releases:
-    kind: link
-    says: >-
-      A closed pull request sets the risk score at which a scan holds a release back. We could not
-      confirm that it is live.
-    basis: docs
-    url: https://github.com/WordPress/wordpress.org/pull/888
-    date: 2026-09-09
 
   # Review by a person
   manual-review:
@@ -879,6 +919,14 @@ evidence:
       - WordPress/developer-plugins-handbook as of 2026-02-25, searched for the same words.
       - Excerpts of the reviewer handbook on make.wordpress.org and of Meta Trac.
     date: 2026-12-25
+  no-release-scan-isolation:
+    kind: search
+    says: We found no description of where the automated review runs, or of how it is confined.
+    looked_in:
+      - >-
+        Copies of the handbook's page and the announcement, the job that calls Gandalf, and excerpts
+        of pull requests.
+    date: 2026-12-29
   no-reviewer-rule:
     kind: search
     says: We found no guidance on where a reviewer runs a downloaded submission.
@@ -910,15 +958,17 @@ evidence:
 
 open_questions:
   - >-
-    Does the Gandalf scan run the plugin that it reviews? If it does, where does the plugin run, and
-    what keeps it there?
+    For the Plugins team: does the automated review of releases run the plugin, or only read it? A
+    sentence on the handbook's page would settle it for every author.
   - >-
-    When a reviewer wants to try a plugin, is Playground the usual place? If some use their own
-    machines, is there guidance that we could link to?
+    For the Plugins team: when a reviewer wants to try a plugin, is Playground the usual place? If
+    some use their own machines, is there guidance that we could link to?
   - >-
-    Could you say, in general terms, what separates the unpacking and scanning of uploads from the
-    rest of wordpress.org?
+    For the Meta team, in private: in general terms, what keeps the upload scan and the review of
+    releases apart from the rest of wordpress.org?
   - >-
-    Would the team be alerted if a submission reached beyond any of these places? A yes or no would
-    be plenty.
-  - Is HackerOne the right place for a private report about the review systems themselves?
+    For the Meta team, in private: would someone be alerted if a submission reached beyond one of
+    those places? A yes or no would be plenty.
+  - >-
+    For the Meta team: is HackerOne the right place for a private report about the review systems
+    themselves?

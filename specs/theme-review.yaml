@@ -3,10 +3,11 @@ id: theme-review
 name: WordPress theme review
 summary: >-
   Uploading a theme to WordPress.org needs two-factor authentication, and Theme Check reads the
-  theme without running it. Reviewers then run it: their guide starts them in Playground, and
-  accessibility reviews use InstaWP. A test job at GitHub may run it too. Approved themes are
-  previewed on wp-themes.com, which appears to run their PHP on a server. The newest wordpress.org
-  history that we could check ends in February 2025, so some of this may be out of date.
+  theme without running it. Automated tests run it on a throwaway machine at GitHub; later files,
+  which may not be merged, tighten those tests further. Reviewers can open it in Playground, and
+  accessibility reviews use InstaWP. Approved themes are previewed on wp-themes.com, which appears
+  to run their PHP on a server. The wordpress.org history that we could read ends in February 2025,
+  so some of this may be out of date.
 notice: >-
   This is an unofficial, model-written reading of public source as of the cited dates. It has not
   been reviewed by the WordPress project, and source code does not prove what is deployed. Unknown
@@ -16,7 +17,7 @@ checklist: layered-defense@1
 authority: third-party
 owner:
   name: The posture maintainers
-reviewed: 2026-12-25
+reviewed: 2026-12-29
 
 untrusted_code:
   what: A theme's PHP and JavaScript, uploaded as a ZIP of up to 10 MB or committed to Subversion.
@@ -85,9 +86,7 @@ environments:
     controls:
       intake.no-early-execution:
         status: enforced
-        how: >-
-          By the source, Theme Check reads an uploaded theme's files as text and does not run its
-          PHP.
+        how: Theme Check reads an uploaded theme's files as text, and does not run its PHP.
         evidence: [files-read-as-text, scan-in-process]
       intake.safe-parsing:
         status: partial
@@ -103,10 +102,10 @@ environments:
           quota would be in the servers' own configuration.
         evidence: [upload-cap, temporary-folder]
       data.no-ambient-secrets:
-        status: absent
+        status: partial
         how: >-
-          The process that reads the theme also opens its ticket and commits it, so it holds
-          credentials for that. It does not run the theme.
+          No submitted code runs here, so none is given a secret. The process that reads the theme
+          also has the credentials to open its ticket and commit it.
         evidence: [import-has-credentials, scan-in-process]
       detection.escape-signal:
         status: unknown
@@ -120,24 +119,37 @@ environments:
           WordPress takes private reports through HackerOne, and an older policy lists the
           wordpress.org website as in scope. We could not read today's scope.
         evidence: [security-txt, bounty-scope]
-      privilege.*: &scan-not-found
+      data.*:
+        status: unknown
+        how: We did not trace how a theme's text is escaped in tickets and messages.
+        evidence: [no-scan-isolation]
+      privilege.*: &scan-servers
         status: unknown
         how: This would be in the servers' own configuration, which we could not see.
         evidence: [no-scan-isolation]
-      filesystem.*: *scan-not-found
-      resources.*: *scan-not-found
-      data.*: *scan-not-found
-      platform.*: *scan-not-found
-      detection.*: *scan-not-found
-      assurance.*: *scan-not-found
+      filesystem.*: *scan-servers
+      resources.*: *scan-servers
+      platform.*:
+        status: unknown
+        how: We found nothing on how these servers are updated, or how changes to them are checked.
+        evidence: [no-scan-isolation]
+      detection.*:
+        status: unknown
+        how: Monitoring is often private, and we found none described.
+        evidence: [no-scan-isolation]
+      assurance.*:
+        status: unknown
+        how: We found no account of tests, outside reviews or an incident plan. They may be private.
+        evidence: [no-scan-isolation]
 
   automated-tests:
     name: Automated tests at GitHub
     summary: >-
-      In February 2025, each accepted upload still triggered a GitHub Actions job that activates the
-      theme and browses it, away from WordPress.org's servers. The workflow that we read dates from
-      2021 and uses an action that GitHub has since retired, so it may have stopped or been
-      replaced.
+      As of February 2025, each accepted upload starts a GitHub Actions job that activates the theme
+      and browses it, away from WordPress.org's servers. The team appears to have reworked it since
+      the versions whose history we could read, of 2021 and 2023: the reporting secret moves to a
+      job of its own, and themes are rendered in a hardened container. We read that in single files,
+      which may not be merged.
     execution: may-run
     reaches: [test-site]
     evidence:
@@ -145,18 +157,24 @@ environments:
       - test-repository
       - test-workflow
       - theme-activated
-      - logs-kept
-      - artifact-action-retired
+      - later-workflow
+      - later-browser
     boundaries:
       container:
         kind: container
-        name: The wp-env container layer
+        name: The wp-env containers
         how: The theme's PHP runs in a development site with Docker's default confinement.
-        bypassed: >-
-          The containers provide a test site, and are not presented as a sandbox. Some of the checks
-          run outside them, so only the virtual machine is counted.
-        protects: [test-job]
+        bypassed: They provide a test site, and are not presented as a sandbox.
         evidence: [docker-required, checks-on-runner, wp-env-version, wp-env-containers]
+      browser-container:
+        kind: container
+        name: The browser's container, in later files
+        how: >-
+          The theme's pages are rendered in a throwaway container, with no capabilities, no way to
+          gain privileges and only two read-only mounts.
+        bypassed: It is meant to hold the theme's JavaScript. The PHP runs beside it, in wp-env.
+        protects: [test-job]
+        evidence: [later-browser, later-launcher]
       runner:
         kind: vm
         name: The GitHub-hosted runner
@@ -185,8 +203,7 @@ environments:
       boundary.tenant-separation:
         status: enforced
         how: >-
-          As the test workflow is written, each theme gets its own virtual machine at GitHub, away
-          from WordPress.org's servers.
+          Each theme gets a throwaway virtual machine of its own, away from WordPress.org's servers.
         by: runner
         evidence: [test-workflow, runner-is-single-use]
       privilege.non-root:
@@ -196,17 +213,21 @@ environments:
       privilege.no-host-sharing:
         status: partial
         how: >-
-          The containers are not privileged and share no host namespace. Some of the checks run
-          outside them.
-        evidence: [wp-env-containers, checks-on-runner]
+          The wp-env containers are not privileged and share no host namespace. In later files,
+          which may not be merged, the browser's container shares the virtual machine's network.
+        evidence: [wp-env-containers, later-browser]
       privilege.capabilities:
-        status: absent
-        how: The containers keep Docker's default capabilities.
-        evidence: [wp-env-containers]
+        status: partial
+        how: >-
+          In later files, which may not be merged, the browser's container drops all capabilities.
+          The wp-env containers keep Docker's default.
+        evidence: [later-browser, wp-env-containers]
       privilege.no-escalation:
-        status: absent
-        how: The containers keep Docker's default, and GitHub's runners allow `sudo`.
-        evidence: [wp-env-containers, runner-has-sudo]
+        status: partial
+        how: >-
+          In later files, which may not be merged, the browser's container blocks this. The wp-env
+          containers keep Docker's default, and GitHub's runners allow `sudo`.
+        evidence: [later-browser, wp-env-containers, runner-has-sudo]
       filesystem.host-paths:
         status: partial
         how: The containers see a listed few of the job's folders, which are writable.
@@ -214,7 +235,8 @@ environments:
       filesystem.no-control-socket:
         status: partial
         how: >-
-          The Docker socket is not mounted in the containers. Some of the checks run outside them.
+          The Docker socket is not mounted in the containers. The checks that drive them run
+          outside.
         evidence: [wp-env-containers, checks-on-runner]
       filesystem.read-only-base:
         status: absent
@@ -249,9 +271,21 @@ environments:
       data.no-ambient-secrets:
         status: partial
         how: >-
-          The job holds a secret for reporting its results. The step that tests the theme is not
-          given it.
-        evidence: [secret-in-last-step]
+          The step that tests the theme is not given the reporting secret. In later files, which may
+          not be merged, that secret moves to a separate job, on another machine.
+        evidence: [secret-in-last-step, later-workflow]
+      data.scoped-credentials:
+        status: partial
+        how: >-
+          GitHub's own token is limited to one repository and ends with the job. In later files,
+          which may not be merged, the theme's job gives it no permissions.
+        evidence: [job-token, later-workflow]
+      platform.patching:
+        status: partial
+        how: >-
+          GitHub maintains the machines, and updates their software weekly. We found no such
+          schedule for the containers.
+        evidence: [runner-updates]
       platform.pinned-components:
         status: partial
         how: >-
@@ -264,38 +298,56 @@ environments:
           The job runs away from WordPress.org's servers, on a service shared with GitHub's other
           customers.
         evidence: [test-workflow, runner-has-internet]
-      intake.*: &tests-not-found
+      assurance.reporting-channel:
         status: unknown
         how: >-
-          We found nothing on this in the workflow or the action, and could not see the
-          organisation's settings.
+          WordPress takes private reports through HackerOne. We could not confirm that it covers
+          these tests.
+        evidence: [security-txt, no-test-hardening]
+      intake.*: &read-in-part
+        status: unknown
+        how: We could read only parts of the reworked action, so we did not trace this.
         evidence: [no-test-hardening]
-      boundary.*: *tests-not-found
-      privilege.*: *tests-not-found
-      filesystem.*: *tests-not-found
-      network.*: *tests-not-found
-      resources.*: *tests-not-found
-      data.*: *tests-not-found
-      platform.*: *tests-not-found
-      detection.*: *tests-not-found
-      assurance.*: *tests-not-found
+      boundary.*: *read-in-part
+      filesystem.*: *read-in-part
+      data.untrusted-output: *read-in-part
+      privilege.*: &left-to-github
+        status: unknown
+        how: The workflow sets nothing for this, and we did not establish what GitHub's machines do.
+        evidence: [no-test-hardening]
+      network.*: *left-to-github
+      resources.*: *left-to-github
+      data.*: *left-to-github
+      platform.*:
+        status: unknown
+        how: This would be in the repositories' settings, which we could not see.
+        evidence: [no-test-hardening]
+      detection.*:
+        status: unknown
+        how: Monitoring is often private, and we found none described.
+        evidence: [no-test-hardening]
+      assurance.*:
+        status: unknown
+        how: We found no account of tests, outside reviews or an incident plan. They may be private.
+        evidence: [no-test-hardening]
 
   reviewer-playground:
     name: A reviewer's Playground link
     summary: >-
-      Since June 2026, the guide to reviewing a theme starts by opening a prepared site in
-      Playground, in the reviewer's browser. Each review ticket also has a link that installs the
-      theme, Theme Check and test content there. Playground's boundary applies.
+      Each review ticket has a link that installs the theme, Theme Check and test content in
+      Playground, in the reviewer's browser. Since June 2026, a pathway for new contributors also
+      starts them in Playground. It does not replace the Themes team's handbook, which we could not
+      read in full.
     inherits: playground/browser
     execution: runs
-    evidence: [guide-starts-in-playground, ticket-playground-link]
+    evidence: [ticket-playground-link, guide-starts-in-playground, guide-is-a-pathway]
 
   accessibility-review:
     name: Accessibility reviews on InstaWP
+    run_by: InstaWP, a hosting service
     summary: >-
-      Playground does not suit reviews for the accessibility-ready tag, so their guide has
-      volunteers activate the theme on a test site hosted by InstaWP. We did not assess that
-      service.
+      Playground does not suit reviews for the accessibility-ready tag, so the contributors' pathway
+      for them uses a test site hosted by InstaWP. We did not assess that service.
     execution: runs
     reaches: [test-site]
     boundaries: unknown
@@ -305,25 +357,13 @@ environments:
         status: partial
         how: Theme Check comes first, and flags `eval` and shell commands by pattern.
         evidence: [failures-rejected, pattern-rules]
-      intake.*: &instawp-not-found
-        status: unknown
-        how: This is up to InstaWP, which we did not assess.
-        evidence: [instawp-not-assessed]
-      boundary.*: *instawp-not-found
-      privilege.*: *instawp-not-found
-      filesystem.*: *instawp-not-found
-      network.*: *instawp-not-found
-      resources.*: *instawp-not-found
-      data.*: *instawp-not-found
-      platform.*: *instawp-not-found
-      detection.*: *instawp-not-found
-      assurance.*: *instawp-not-found
 
   reviewer-machine:
     name: A reviewer's own machine
+    run_by: Each reviewer, on their own computer
     summary: >-
-      The guide advised a local site until June 2026, when Playground took its place. Some reviewers
-      may still use one. We could not read the onboarding pages that the guide links to.
+      The pathway for new contributors advised a local site until June 2026, and reviewers may well
+      use one. We could not read the Themes team's own onboarding pages.
     execution: may-run
     boundaries: unknown
     evidence: [guide-starts-in-playground, guide-changed, no-reviewer-rule]
@@ -332,28 +372,14 @@ environments:
         status: partial
         how: Theme Check comes first, and flags `eval` and shell commands by pattern.
         evidence: [failures-rejected, pattern-rules]
-      intake.*: &reviewer-not-found
-        status: unknown
-        how: We found no guidance on this. It may differ from one reviewer to the next.
-        evidence: [no-reviewer-rule]
-      boundary.*: *reviewer-not-found
-      privilege.*: *reviewer-not-found
-      filesystem.*: *reviewer-not-found
-      network.*: *reviewer-not-found
-      resources.*: *reviewer-not-found
-      data.*: *reviewer-not-found
-      platform.*: *reviewer-not-found
-      detection.*: *reviewer-not-found
-      assurance.*: *reviewer-not-found
 
   previewer:
     name: The wp-themes.com previewer
     summary: >-
-      Approved themes are sent to a public WordPress site that shows them to visitors. We infer from
-      the source and its history that their PHP runs on its servers, whose configuration we could
-      not see. The directory also offers a Blueprint for a public preview of each theme in
-      Playground, which the author can add to; there, Playground's boundary applies.
-    execution: runs
+      Approved themes are sent to a public WordPress site that shows them to visitors. That their
+      PHP runs on its servers is our inference, from the source and its history. The directory also
+      offers a preview of each theme in Playground, where the browser holds it.
+    execution: may-run
     reaches: [preview-site]
     boundaries: unknown
     evidence:
@@ -366,9 +392,9 @@ environments:
       intake.screening:
         status: partial
         how: >-
-          A new theme waits for a reviewer. In February 2025, updates to a live theme were normally
-          approved automatically after Theme Check. A wait and an automated review were announced in
-          June 2026, which we could not verify in source.
+          A new theme waits for a reviewer. In February 2025, updates were normally approved
+          automatically after Theme Check. A wait and an automated review were announced in June
+          2026; we could not confirm that they apply to themes today.
         evidence: [updates-auto-approved, live-themes-sent, failures-rejected, review-announcement]
       boundary.separate-origin:
         status: partial
@@ -400,19 +426,31 @@ environments:
           Suspending a theme takes it off the previewer. We found no plan for the servers
           themselves, which may well be private.
         evidence: [suspension-removes-preview, no-previewer-isolation]
-      intake.*: &previewer-not-found
+      intake.*:
+        status: unknown
+        how: The code that receives a theme here is not in the source that we read.
+        evidence: [no-previewer-isolation]
+      boundary.*: &previewer-servers
         status: unknown
         how: This would be in the servers' own configuration, which we could not see.
         evidence: [no-previewer-isolation]
-      boundary.*: *previewer-not-found
-      privilege.*: *previewer-not-found
-      filesystem.*: *previewer-not-found
-      network.*: *previewer-not-found
-      resources.*: *previewer-not-found
-      data.*: *previewer-not-found
-      platform.*: *previewer-not-found
-      detection.*: *previewer-not-found
-      assurance.*: *previewer-not-found
+      privilege.*: *previewer-servers
+      filesystem.*: *previewer-servers
+      network.*: *previewer-servers
+      resources.*: *previewer-servers
+      data.*: *previewer-servers
+      platform.*:
+        status: unknown
+        how: We found nothing on how these servers are updated, or how changes to them are checked.
+        evidence: [no-previewer-isolation]
+      detection.*:
+        status: unknown
+        how: Monitoring is often private, and we found none described.
+        evidence: [no-previewer-isolation]
+      assurance.*:
+        status: unknown
+        how: We found no account of tests or outside reviews of these servers. They may be private.
+        evidence: [no-previewer-isolation]
 
 evidence:
   # The upload scan
@@ -577,8 +615,7 @@ evidence:
     date: 2021-08-06
   secret-in-last-step:
     kind: source
-    says: >-
-      The last step uses a secret to report results. The step that tests the theme is not given it.
+    says: In 2021, only the last step, which reports the results, was given a secret.
     basis: code
     repo: https://github.com/WordPress/theme-review-e2e
     commit: 6756a4f1c4d561809828ce582eecdc3c92d50a49
@@ -586,24 +623,31 @@ evidence:
     lines: [26, 50]
     contains: Post UI Errors
     date: 2021-08-06
-  logs-kept:
-    kind: source
-    says: Results are kept with version 2 of `actions/upload-artifact`.
-    basis: code
-    repo: https://github.com/WordPress/theme-review-e2e
-    commit: 6756a4f1c4d561809828ce582eecdc3c92d50a49
-    path: .github/workflows/main.yml
-    lines: [32, 42]
-    contains: upload-artifact@v2
-    date: 2021-08-06
-  artifact-action-retired:
+  later-workflow:
     kind: link
     says: >-
-      GitHub announced in 2024 that it was retiring versions 1 and 2 of its artifact actions. Read
-      through other projects' reports of it.
-    basis: docs
-    url: https://github.blog/changelog/2024-02-13-deprecation-notice-v1-and-v2-of-the-artifact-actions
-    date: 2024-02-13
+      A later workflow gives the theme's job no secret and no token permissions. A second job
+      reports the results. Read as a single file, which may not be merged.
+    basis: code
+    url: https://github.com/WordPress/theme-review-e2e/blob/0b9bbf3f18a39aaf62c8f99ee1e1bce13843db54/.github/workflows/main.yml
+    date: 2026-12-29
+  later-browser:
+    kind: link
+    says: >-
+      A later action starts the browser in a throwaway container, with all capabilities dropped, no
+      new privileges, two read-only mounts and the runner's network. It names a Playwright release
+      of July 2026. Read as a single file, which may not be merged.
+    basis: code
+    url: https://github.com/WordPress/theme-review-action/blob/4652797f119d184bf294177e933a99a64dfd478b/bin/browser-sandbox.js
+    date: 2026-12-29
+  later-launcher:
+    kind: link
+    says: >-
+      The container is there to keep untrusted theme JavaScript out of the runner's own namespace.
+      Read as a single file, which may not be merged.
+    basis: code
+    url: https://github.com/WordPress/theme-review-action/blob/4652797f119d184bf294177e933a99a64dfd478b/actions/ui-check/docker/launch-browser.cjs
+    date: 2026-12-29
   theme-activated:
     kind: source
     says: The action activates the theme in a wp-env site.
@@ -701,17 +745,39 @@ evidence:
     basis: docs
     url: https://docs.github.com/en/actions/reference/limits
     date: 2026-12-25
+  runner-updates:
+    kind: link
+    says: GitHub maintains hosted runners, and updates the software in their images weekly.
+    basis: docs
+    url: https://github.com/github/docs/blob/021cf0d13d59ef373f451c8ef39b7ec5be856731/content/actions/concepts/runners/github-hosted-runners.md
+    date: 2026-12-29
+  job-token:
+    kind: link
+    says: A job's token is limited to the workflow's repository, and expires when the job ends.
+    basis: docs
+    url: https://github.com/github/docs/blob/160db52226ac2301c318f5a089e6ea02500f4ace/content/actions/concepts/security/github_token.md
+    date: 2026-12-29
 
   # Review by a person
   guide-starts-in-playground:
     kind: source
-    says: The first step in reviewing a theme is to open a prepared site in Playground.
+    says: The pathway's first step is to open a prepared site in Playground.
     basis: docs
     repo: https://github.com/WordPress/contributor-handbook
     commit: 764c20ddd84fe1f232e70d0e9ff6c74f6f433c99
     path: pathways/test/review-themes.md
     lines: [10, 10]
     contains: Theme Review Environment in Playground
+    date: 2026-07-01
+  guide-is-a-pathway:
+    kind: source
+    says: Pathways help new contributors to start, and do not replace the teams' handbooks.
+    basis: docs
+    repo: https://github.com/WordPress/contributor-handbook
+    commit: 764c20ddd84fe1f232e70d0e9ff6c74f6f433c99
+    path: README.md
+    lines: [3, 13]
+    contains: maps, not manuals
     date: 2026-07-01
   guide-changed:
     kind: link
@@ -768,11 +834,11 @@ evidence:
   review-announcement:
     kind: link
     says: >-
-      A copy of the "Protect The Shire" announcement describes a temporary wait of up to 24 hours
-      before plugin and theme releases reach automatic updates, to allow automated review. Read as
-      an excerpt, and not verified in source.
+      The "Protect The Shire" announcement describes a temporary wait of up to 24 hours before
+      plugin and theme releases reach automatic updates, and a reviewer called Gandalf. Read in
+      copies.
     basis: docs
-    url: https://wpnews.pro/news/protect-the-shire.txt
+    url: https://wordpress.org/news/2026/06/pts/
     date: 2026-06-05
   preview-origin:
     kind: source
@@ -858,15 +924,17 @@ evidence:
     date: 2026-12-25
   no-test-hardening:
     kind: search
-    says: The workflow and the action describe no egress rule, token permissions or monitoring.
+    says: The workflow and the action describe no egress rule or monitoring.
     looked_in:
-      - Both files of WordPress/theme-review-e2e as of 2021-08-06.
-      - action.yml, .wp-env.json and the README of WordPress/theme-review-action as of 2023-02-06.
-    date: 2026-12-25
+      - WordPress/theme-review-e2e as of 2021-08-06, and one later workflow.
+      - >-
+        action.yml, .wp-env.json and the README of WordPress/theme-review-action as of 2023-02-06,
+        and three later files.
+    date: 2026-12-29
   instawp-not-assessed:
     kind: search
     says: >-
-      The guide does not describe how an InstaWP site is confined, and we did not read InstaWP's own
+      The pathway does not describe how an InstaWP site is confined, and we did not read InstaWP's own
       documentation.
     looked_in:
       - The accessibility review guide in WordPress/contributor-handbook as of 2026-07-01.
@@ -894,16 +962,20 @@ evidence:
 
 open_questions:
   - >-
-    Could you say, in general terms, what keeps a theme on wp-themes.com apart from other themes and
-    from the rest of WordPress.org?
+    For the Themes team: are the reworked tests live? Moving the secret to a job of its own and
+    rendering themes in a hardened container look like real improvements, and we would like to give
+    the credit without a caveat.
   - >-
-    Do the automated tests at GitHub still run? The workflow that we read dates from 2021, and we
-    will gladly drop it from our page if it has been retired.
+    For the Themes team: do the wait and the automated review announced in June 2026 apply to theme
+    updates today? If so, does that review run the theme?
   - >-
-    Do the 24-hour wait and the automated review announced in June 2026 apply to theme updates
-    today? If so, does that review run the theme, and where?
-  - Do some reviewers still use a local site, and is there guidance for them that we could link to?
-  - What separates the unpacking and scanning of uploads from the rest of wordpress.org?
+    For the Meta team, in private: in general terms, what keeps a theme on wp-themes.com apart from
+    other themes, and from the rest of WordPress.org?
   - >-
-    Would the team be alerted if a theme reached beyond any of these places? A yes or no would be
-    plenty.
+    For the Themes team: do reviewers mostly use Playground or a local site, and is there guidance
+    that we could link to?
+  - >-
+    For the Meta team, in private: what keeps the upload scan apart from the rest of wordpress.org?
+  - >-
+    For the Meta team, in private: would someone be alerted if a theme reached beyond the upload
+    scan or the previewer? A yes or no would be plenty.

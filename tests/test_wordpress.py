@@ -17,6 +17,7 @@ ENVIRONMENTS = {
         "upload-scan": ("parsed", "parse", None),
         "reviewer-playground": ("may-run", "browser", 1),
         "reviewer-machine": ("may-run", "host", None),
+        "release-scan": ("may-run", "host", None),
         "plugin-check-runtime": ("runs", "host", 0),
         "wp-env": ("runs", "host", 0),
         "plugin-check-action": ("runs", "host", 0),
@@ -27,7 +28,7 @@ ENVIRONMENTS = {
         "reviewer-playground": ("runs", "browser", 1),
         "accessibility-review": ("runs", "host", None),
         "reviewer-machine": ("may-run", "host", None),
-        "previewer": ("runs", "host", None),
+        "previewer": ("may-run", "host", None),
     },
     "playground": {
         "browser": ("runs", "browser", 1),
@@ -39,15 +40,20 @@ ENVIRONMENTS = {
     },
 }
 
-# Evidence for the 2026 changes to review, which `posture verify` cannot confirm.
-UNVERIFIED = {
-    "review-announcement",
-    "updates-scanned",
-    "model-review",
-    "gandalf-scan",
-    "gandalf-holds-releases",
+RUN_BY_OTHERS = {
+    "plugin-review": {"reviewer-machine", "plugin-check-runtime", "wp-env", "plugin-check-action"},
+    "theme-review": {"reviewer-machine", "accessibility-review"},
+    "playground": {"php-wasm-cli"},
 }
 
+# Files that were read without their history, which `posture verify` cannot confirm.
+SINGLE_FILES = {
+    "plugin-review": {"updates-scanned", "model-review", "gandalf-scan"},
+    "theme-review": {"later-workflow", "later-browser", "later-launcher"},
+    "playground": {"blueprint-guidance"},
+}
+
+UNMERGED = "may not be merged"
 NOTICE = [
     "unofficial, model-written reading of public source as of the cited dates",
     "not been reviewed by the WordPress project",
@@ -124,12 +130,12 @@ def test_an_unknown_cannot_be_turned_into_a_protection(tmp_path):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     edit(
         tmp_path / "specs" / "theme-review.yaml",
-        "      intake.*: &previewer-not-found\n",
+        "      boundary.*: &previewer-servers\n",
         "      resources.memory:\n"
         "        status: enforced\n"
         "        how: Surely there is a limit.\n"
         "        evidence: [no-previewer-isolation]\n"
-        "      intake.*: &previewer-not-found\n",
+        "      boundary.*: &previewer-servers\n",
     )
     result = run_posture("check", "--today", TODAY, "--format", "json", cwd=tmp_path)
     assert result.status == 1
@@ -176,7 +182,24 @@ def test_no_detection_or_track_record_is_claimed(specs, published, surface):
     for environment in specs[surface]["environments"].values():
         assert not {"detections", "claims"} & environment.keys()
     for environment in published[surface]["environments"].values():
-        assert environment["controls"]["detection.escape-signal"]["status"] == "unknown"
+        signal = environment["controls"].get("detection.escape-signal")
+        assert signal is None if environment["run_by"] else signal["status"] == "unknown"
+
+
+def test_only_places_that_wordpress_runs_have_unknowns(published):
+    unknowns = 0
+    for surface, names in RUN_BY_OTHERS.items():
+        environments = published[surface]["environments"]
+        assert {name for name, each in environments.items() if each["run_by"]} == names
+        assert [name for name in names if environments[name]["counts"]["unknown"]] == []
+        unknowns += sum(each["counts"]["unknown"] for each in environments.values())
+    assert unknowns <= 260
+
+
+def test_secrets_are_not_absent_where_no_submitted_code_runs(published):
+    environments = (each for surface in published.values() for each in surface["environments"].values())
+    parsed = [each["controls"] for each in environments if each["execution"] == "parsed"]
+    assert [each["data.no-ambient-secrets"]["status"] for each in parsed] == ["partial"] * 3
 
 
 @pytest.mark.parametrize("surface", ["plugin-review", "theme-review"])
@@ -186,7 +209,6 @@ def test_reviewers_links_inherit_playgrounds_gaps(specs, published, surface):
     assert controls["boundary.tenant-separation"]["status"] == "absent"
     assert controls["assurance.reporting-channel"]["status"] == "unknown"
     assert controls["platform.patching"]["status"] == "unknown"
-    assert controls["data.scoped-credentials"]["status"] == "absent"
 
 
 @pytest.mark.parametrize(
@@ -207,23 +229,35 @@ def test_where_docs_and_code_disagree_both_are_cited(specs, environment, control
     assert {spec["evidence"][name]["basis"] for name in answer["disputed_by"]} == {"docs"}
 
 
-@pytest.mark.parametrize("surface", ["plugin-review", "theme-review"])
-def test_the_announced_changes_support_no_protection(specs, surface):
-    spec = specs[surface]
-    assert "not verified in source" in spec["evidence"]["review-announcement"]["says"]
+@pytest.mark.parametrize("surface", SURFACES)
+def test_a_single_file_is_marked_and_makes_nothing_enforced(specs, surface):
+    spec, single = specs[surface], SINGLE_FILES[surface]
+    assert {name for name, each in spec["evidence"].items() if UNMERGED in each["says"]} == single
+    assert {spec["evidence"][name]["kind"] for name in single} == {"link"}
+    for environment in spec["environments"].values():
+        assert not single & set(environment["evidence"]) or UNMERGED in environment["summary"]
     for control, answer in answers(spec):
-        if UNVERIFIED & set(answer["evidence"]):
-            assert answer["status"] != "enforced", control
-            assert "could not verify" in answer["how"], control
+        if single & set(answer["evidence"]):
+            assert (answer["status"], UNMERGED in answer["how"]) == ("partial", True), control
 
 
-def test_gandalf_is_the_first_question_and_is_marked_as_unverified(specs, article):
-    spec = specs["plugin-review"]
-    assert "Gandalf" in spec["open_questions"][0]
-    assert "could not verify" in spec["summary"]
-    assert {spec["evidence"][name]["kind"] for name in UNVERIFIED} == {"link"}
-    sections = [section for section in article.split("\n## ") if "Gandalf" in section]
-    assert ["not verified this section in source" in section for section in sections] == [True]
+@pytest.mark.parametrize("surface", SURFACES)
+def test_each_question_says_whom_it_is_for(specs, surface):
+    for question in specs[surface]["open_questions"]:
+        assert re.match(r"For the (Plugins|Themes|Playground|Meta) team[:,]", question)
+        if re.search(r"confined|apart from|alerted", question):
+            assert re.match(r"For the Meta team.* in private:", question)
+
+
+def test_whether_a_release_is_run_is_the_first_question(specs, article):
+    assert "run the plugin" in specs["plugin-review"]["open_questions"][0]
+    for text in (article, str(specs["plugin-review"])):
+        assert "https://developer.wordpress.org/plugins/wordpress-org/automated-security-review/" in text
+        assert "https://wordpress.org/news/2026/06/pts/" in text
+
+
+def test_playground_is_described_without_its_optional_credentials(specs, article):
+    assert re.findall(r"(?i)github token|oauth|`repo` scope", f"{specs['playground']} {article}") == []
 
 
 def test_each_repository_is_cited_at_one_commit(specs):
@@ -269,8 +303,14 @@ def test_the_article_carries_the_notice_and_the_overview(article):
     assert article.startswith("# What is WordPress's actual isolation boundary?\n")
     assert article.splitlines().count("<!-- posture:overview -->") == 1
     words = article.replace("\n> ", "\n").split()
-    assert 700 <= len(words) <= 900
+    assert 700 <= len(words) < 900
     assert [phrase for phrase in NOTICE if phrase not in " ".join(words)] == []
+
+
+def test_the_article_opens_with_five_lines_and_a_picture(article):
+    opening = article.partition("\n> ")[0]
+    (picture,) = re.findall(r"!\[[^]]+\]\((.+)\)", opening)
+    assert (len(re.findall(r"(?m)^- ", opening)), (REPOSITORY / "site" / picture).is_file()) == (5, True)
 
 
 def test_the_article_links_to_environments_that_exist(specs, article):

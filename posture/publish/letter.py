@@ -164,10 +164,11 @@ class _Letter:
         surface = self._surface
         environments = surface.environments.values()
         counts = sum((Counter(each.counts) for each in environments), Counter[str]())
-        assurances = sum((Counter(each.assurance_counts) for each in environments), Counter[str]())
-        if quotations := quotations_words([surface]):
+        # What it inherits is known as `surface/id`, and belongs in that surface's letter.
+        own = {key: item for key, item in surface.evidence.items() if "/" not in key}
+        if quotations := quotations_words([replace(surface, evidence=own)]):
             yield quotations
-        yield _confirmed_words(counts["enforced"], assurances["configured"] + assurances["tested"])
+        yield "Each statement rests on our word, unless the full description says that it was checked."
         running = [each for each in environments if each.execution != "parsed"]
         if running and not any(each.depth for each in running):
             yield "We know of nothing that counts as a barrier around the running code."
@@ -199,16 +200,6 @@ class _Letter:
             )
             text = "This is unofficial. " * self._is_outside + _shortened(" ".join(sentences), allowance)
         return pasting.prose(text, links=False)
-
-
-def _confirmed_words(enforced: int, confirmed: int) -> str:
-    if not enforced:
-        return "We count no protection as fully in place."
-    count = f"We count {counted(enforced, 'protection')} as fully in place"
-    if not confirmed:
-        return f"{count}; that is our own reading, which no configuration file or test confirms."
-    rest = ", and the rest is our own reading" * (confirmed < enforced)
-    return f"{count}. A configuration file or a test confirms {confirmed}{rest}."
 
 
 def _strengths(surface: PublicSurface, checklist: PublicChecklist) -> list[_Strength]:

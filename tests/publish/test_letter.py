@@ -1,6 +1,7 @@
 import re
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
 
 from tests.publish.support import TROUBLESOME, Html, change_spec, osv_record, use_everything
@@ -22,6 +23,13 @@ def test_a_wordpress_letter_is_whole_short_and_honest(surface):
     assert re.findall(r"(?m)^## (.*)", text) == headings
     assert (len(re.findall(r"(?m)^\d\. ", text)), len(links_in(text))) == (3, 1)
     assert ("unofficial, model-written" in text, "…" in text, len(text.split()) <= 600) == (True, False, True)
+
+
+def test_it_gives_no_grade_and_counts_only_its_own_quotations():
+    spec = yaml.safe_load((REPOSITORY / "specs/theme-review.yaml").read_text(encoding="utf-8"))
+    own = sum(each["kind"] == "source" for each in spec["evidence"].values())
+    limits = letter(REPOSITORY, "--surface", "theme-review").stdout.partition("## How far")[2]
+    assert re.findall(r"(?<![\d-])\d+(?![\d-])", limits.partition("Thank you")[0]) == [str(own)] * 2
 
 
 @pytest.mark.parametrize(
