@@ -18,6 +18,7 @@ from posture.cli.main import main
 REPOSITORY = Path(__file__).resolve().parent.parent
 EXAMPLE = REPOSITORY / "tests" / "projects" / "snippet-runner"
 TODAY = "2026-12-25"
+WORDPRESS_TODAY = "2026-12-29"  # The day of the WordPress specs' last review.
 
 
 @dataclass
@@ -40,6 +41,10 @@ def run_posture(*args, cwd=REPOSITORY):
         except SystemExit as stop:
             status = stop.code
     return Result(status, stdout.getvalue(), stderr.getvalue())
+
+
+def today_in(project):
+    return WORDPRESS_TODAY if project == REPOSITORY else TODAY
 
 
 def require(program):

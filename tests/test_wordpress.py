@@ -7,7 +7,7 @@ import shutil
 import pytest
 import yaml
 
-from tests.support import REPOSITORY, TODAY, edit, run_posture
+from tests.support import REPOSITORY, WORDPRESS_TODAY, edit, run_posture
 
 SURFACES = ["plugin-review", "theme-review", "playground"]
 
@@ -71,7 +71,7 @@ def specs():
 
 @pytest.fixture(scope="module")
 def published():
-    result = run_posture("export", "json", "--today", TODAY)
+    result = run_posture("export", "json", "--today", WORDPRESS_TODAY)
     assert result.status == 0, result.stderr
     return result.json["surfaces"]
 
@@ -102,13 +102,13 @@ def configs_of(specs):
 
 
 def test_the_specs_pass_without_a_warning():
-    result = run_posture("check", "--today", TODAY, "--format", "json", "--fail-on", "warning")
+    result = run_posture("check", "--today", WORDPRESS_TODAY, "--format", "json", "--fail-on", "warning")
     assert [finding for finding in result.json["findings"] if finding["level"] != "note"] == []
     assert result.status == 0
 
 
 def test_passing_hides_no_missing_boundary():
-    findings = run_posture("check", "--today", TODAY, "--format", "json").json["findings"]
+    findings = run_posture("check", "--today", WORDPRESS_TODAY, "--format", "json").json["findings"]
     reported = {(f["surface"], f["environment"]) for f in findings if f["rule"] == "no-boundary"}
     assert reported == {
         (surface, name)
@@ -137,7 +137,7 @@ def test_an_unknown_cannot_be_turned_into_a_protection(tmp_path):
         "        evidence: [no-previewer-isolation]\n"
         "      boundary.*: &previewer-servers\n",
     )
-    result = run_posture("check", "--today", TODAY, "--format", "json", cwd=tmp_path)
+    result = run_posture("check", "--today", WORDPRESS_TODAY, "--format", "json", cwd=tmp_path)
     assert result.status == 1
     errors = [f for f in result.json["findings"] if f["level"] == "error"]
     assert {f["file"] for f in errors} == {"specs/theme-review.yaml"}

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from tests.publish.support import SPEC, Html, build, change_spec, tree_of
-from tests.support import REPOSITORY, TODAY, edit, run_posture, write_files
+from tests.support import REPOSITORY, TODAY, WORDPRESS_TODAY, edit, run_posture, write_files
 
-COMMAND = [sys.executable, "-m", "posture", "build", "--today", TODAY]
+COMMAND = [sys.executable, "-m", "posture", "build", "--today", WORDPRESS_TODAY]
 
 
 def with_copies(project, count):
@@ -61,7 +61,7 @@ def test_two_builds_are_byte_identical_whatever_the_clock_and_the_hash_seed(tmp_
         assert (result.returncode, result.stderr) == (0, "")
     first = tree_of(tmp_path / "1")
     assert first == tree_of(tmp_path / "2")
-    assert f"<lastmod>{TODAY}</lastmod>".encode() in first["sitemap.xml"]
+    assert f"<lastmod>{WORDPRESS_TODAY}</lastmod>".encode() in first["sitemap.xml"]
 
 
 def test_errors_stop_the_build_and_a_draft_marks_every_page(example):

@@ -6,12 +6,12 @@ import pytest
 from tests.publish.support import SPEC, TROUBLESOME, Html, build, tree_of, use_everything
 from tests.support import (
     REPOSITORY,
-    TODAY,
     edit,
     fences_tested_by,
     require,
     run_fence,
     run_posture,
+    today_in,
     write_files,
 )
 
@@ -19,7 +19,7 @@ MANUAL = (REPOSITORY / "docs/publishing.md").read_text(encoding="utf-8")
 
 
 def export(project, *args):
-    return run_posture("export", *args, "--today", TODAY, cwd=project)
+    return run_posture("export", *args, "--today", today_in(project), cwd=project)
 
 
 def test_json_follows_the_contract(example):

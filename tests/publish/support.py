@@ -12,7 +12,7 @@ from posture.checking import check_project
 from posture.publish.brief import brief_of
 from posture.publish.pages.site import MARKDOWN_EXTENSIONS, home_page, site_files
 from posture.view.surfaces import public_view
-from tests.support import TODAY, run_posture, write_files
+from tests.support import run_posture, today_in, write_files
 
 SPEC = "specs/snippet-runner.yaml"
 FIRECRACKER = "pkg:github/firecracker-microvm/firecracker"
@@ -122,7 +122,7 @@ def use_everything(project, text):
 
 
 def view_of(project, draft=False):
-    checked = check_project(project, datetime.date.fromisoformat(TODAY))
+    checked = check_project(project, datetime.date.fromisoformat(today_in(project)))
     assert draft or not checked.errors, checked.errors
     return public_view(checked.assessment, draft=draft)
 
@@ -133,7 +133,7 @@ def everything_published(project, draft=False):
 
 
 def build(project, *args):
-    return run_posture("build", "--today", TODAY, *args, cwd=project)
+    return run_posture("build", "--today", today_in(project), *args, cwd=project)
 
 
 def tree_of(folder):

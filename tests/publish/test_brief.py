@@ -2,18 +2,18 @@ import re
 from collections import Counter
 
 from tests.publish.support import change_spec, probe_record, use_everything
-from tests.support import REPOSITORY, TODAY, run_posture, write_files
+from tests.support import REPOSITORY, run_posture, today_in, write_files
 
 GITHUB_ISSUE_LIMIT = 65_536
 
 
 def brief(project, *args):
-    return run_posture("export", "brief", "--today", TODAY, *args, cwd=project).stdout
+    return run_posture("export", "brief", "--today", today_in(project), *args, cwd=project).stdout
 
 
 def test_the_wordpress_brief_opens_with_every_question_and_says_each_thing_once():
     text = brief(REPOSITORY)
-    surfaces = run_posture("export", "json", "--today", TODAY).json["surfaces"].values()
+    surfaces = run_posture("export", "json", "--today", today_in(REPOSITORY)).json["surfaces"].values()
     opening = text.partition("## At a glance")[0]
     assert re.findall(r"(?m)^## .*", opening) == ["## Summary", "## Open questions"]
     assert len(re.findall(r"(?m)^\d+\. ", opening)) == sum(len(each["open_questions"]) for each in surfaces)

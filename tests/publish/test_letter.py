@@ -5,11 +5,11 @@ import yaml
 from markdown_it import MarkdownIt
 
 from tests.publish.support import TROUBLESOME, Html, change_spec, osv_record, use_everything
-from tests.support import REPOSITORY, TODAY, edit, run_posture, write_files
+from tests.support import REPOSITORY, edit, run_posture, today_in, write_files
 
 
 def letter(project, *args):
-    return run_posture("export", "brief", "--short", "--today", TODAY, *args, cwd=project)
+    return run_posture("export", "brief", "--short", "--today", today_in(project), *args, cwd=project)
 
 
 def links_in(text):
