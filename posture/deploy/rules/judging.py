@@ -24,6 +24,7 @@ from posture.deploy.model.grants import (
     User,
 )
 from posture.deploy.parsing.placeholders import BLANK, all_shown, is_unset, shown, unset_reason
+from posture.deploy.readers.common.capabilities import undoing_doubts
 from posture.deploy.verdict import STRENGTH, Outcome, Verdict
 from posture.findings import Span
 
@@ -194,6 +195,11 @@ def _effects_of(fact: Fact) -> Iterator[_Effect]:
 
 def _taken_together(facts: Sequence[Fact]) -> Iterator[_Effect]:
     """What no single grant shows, and reasons that name several."""
+    if opening := opening_in(facts):
+        lost = (c.READ_ONLY, *c.MOUNTS, c.EGRESS, c.MEMORY, c.CPU, c.PROCESSES)
+        yield _Effect("cannot-tell", lost, f"{opening.reason}, so it can lift this restriction", opening.span)
+    for doubt in undoing_doubts(each for each in facts if isinstance(each, Capability) and each.over_host):
+        yield _Effect("cannot-tell", doubt.about, doubt.reason, doubt.span)
     if chosen := [each for each in facts if isinstance(each, Capability) and each.is_chosen]:
         names = all_shown(each.name for each in chosen)
         yield _Effect("cannot-tell", [c.CAPABILITIES], f"it keeps {names}", chosen[0].span)
