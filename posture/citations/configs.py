@@ -9,7 +9,7 @@ from posture.deploy.verdict import Verdict
 from posture.files.disk import normalise
 from posture.findings import InputError
 
-READER_RULES = 1
+READER_RULES = 2
 """Raise it when a reader stops confirming something. Older readings then confirm nothing."""
 
 

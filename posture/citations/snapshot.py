@@ -2,22 +2,20 @@
 
 import dataclasses
 import math
-import pkgutil
-from collections.abc import Iterator
 from enum import Enum
 from functools import cache
 from typing import Any, get_args, get_type_hints
 
 from pydantic import TypeAdapter
 
+from posture.citations.stored_grants import STORED_NAMES, STORED_TYPES, up_to_date
 from posture.deploy.config import ConfigReport, ConfigRequest
-from posture.deploy.formats import FORMATS
-from posture.deploy.model.facts import Doubt, Fact
-from posture.deploy.model.grants import Grant, Secret, Storage
+from posture.deploy.model.grants import Grant
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import BLANK, Filled, filled
-from posture.deploy.readers.common.secrets import variable_facts
-from posture.deploy.verdict import Outcome, Verdict
+from posture.deploy.parsing.safe_text import SafeText
+from posture.deploy.readers.common.secrets import looks_like_a_credential
+from posture.deploy.verdict import Outcome, Unsettled, Verdict
 from posture.findings import Source, Span
 from posture.syntax.tree import Text, text_at
 
@@ -31,7 +29,7 @@ def snapshot_of(report: ConfigReport) -> dict[str, Any]:
         "start": report.span and [report.span.path, report.span.line],
         "opening": report.opening and _verdict_json(report.opening),
         "verdicts": {control: _verdict_json(verdict) for control, verdict in report.verdicts.items()},
-        "facts": [_fact_json(fact) for fact in (*report.grants, *report.doubts)],
+        "facts": [*map(_fact_json, report.grants), *map(_fact_json, report.doubts)],
         "parts": {str(name): snapshot_of(part) for name, part in report.parts.items()},
     }
 
@@ -39,12 +37,12 @@ def snapshot_of(report: ConfigReport) -> dict[str, Any]:
 def report_from(snapshot: Any, request: ConfigRequest) -> ConfigReport:
     """Raises ValueError if it is damaged, or holds a grant that this version does not know."""
     try:
-        facts = [_fact_from(request.format, **entry) for entry in snapshot["facts"]]
+        facts = [_fact_from(**entry) for stored in snapshot["facts"] for entry in up_to_date(stored)]
         return ConfigReport(
             request=request,
             target=_valid(str | None, snapshot["target"]),
             grants=tuple(fact for fact in facts if isinstance(fact, Grant)),
-            doubts=tuple(fact for fact in facts if isinstance(fact, Doubt)),
+            doubts=tuple(fact for fact in facts if isinstance(fact, Unsettled)),
             verdicts={control: _verdict_from(*entry) for control, entry in snapshot["verdicts"].items()},
             opening=_verdict_from(*snapshot["opening"]) if snapshot["opening"] is not None else None,
             boundary_kind=_valid(str | None, snapshot["kind"]),
@@ -59,7 +57,7 @@ def report_from(snapshot: Any, request: ConfigRequest) -> ConfigReport:
 
 def without_secrets(text: str) -> str:
     """A digest in place of text that may hold a secret, so that `diff` still sees when it changes."""
-    looks_secret = any(isinstance(fact, Secret) for fact in variable_facts("", str(text), Span(Source(""))))
+    looks_secret = looks_like_a_credential(text) or SafeText(text) != text
     # As a path, one that starts with `~` lies inside no other mount, and so is never taken as harmless.
     return f"~hidden-{digest_of(str(text))[:16]}" if looks_secret or _is_from_variables(text) else str(text)
 
@@ -82,15 +80,16 @@ def _span_from(path: Any, line: Any) -> Span:
     return Span(Source(_valid(str, path)), _valid(int, line))
 
 
-def _fact_json(fact: Fact) -> dict[str, Any]:
+def _fact_json(fact: Grant | Unsettled) -> dict[str, Any]:
     # A doubt's `text` is the file itself. A grant's `reason` serves only to make verdicts.
-    left_out = ("span", "text") if isinstance(fact, Doubt) else ("span", "reason")
+    left_out = ("span", "text") if isinstance(fact, Unsettled) else ("span", "reason")
     values = {
         field.name: _field_json(getattr(fact, field.name))
         for field in dataclasses.fields(fact)
         if field.name not in left_out
     }
-    return {"type": type(fact).__name__, "at": [fact.span.path, fact.span.line], **values}
+    name = STORED_NAMES.get(type(fact), type(fact).__name__)
+    return {"type": name, "at": [fact.span.path, fact.span.line], **values}
 
 
 def _field_json(value: object) -> object:
@@ -116,25 +115,10 @@ def _value_json(value: object) -> object:
     return without_secrets(value if isinstance(value, str) else str(value))
 
 
-def _fact_from(format: str, /, type: str, at: list[Any], **values: Any) -> Fact:
-    kind = _fact_types(format).get(type) or _fact_types(*FORMATS)[type]
-    span, hints = _span_from(*at), get_type_hints(kind)
+def _fact_from(type: str, at: list[Any], **values: Any) -> Grant | Unsettled:
+    kind, span = STORED_TYPES[type], _span_from(*at)
+    hints = get_type_hints(kind)
     return kind(span=span, **{name: _field_from(hints[name], value, span) for name, value in values.items()})
-
-
-@cache
-def _fact_types(*formats: str) -> dict[str, type[Fact]]:
-    """Readers have grants of their own, which exist only once the reader is imported."""
-    for name in formats:
-        pkgutil.resolve_name(f"posture.deploy.readers.{FORMATS[name].reader}")
-    return {kind.__name__: kind for kind in _subclasses(Fact) if issubclass(kind, Grant | Doubt)}
-
-
-def _subclasses(kind: type[Fact]) -> Iterator[type[Fact]]:
-    for child in kind.__subclasses__():
-        if child not in (Grant, Storage):
-            yield child
-        yield from _subclasses(child)
 
 
 def _field_from(hint: Any, value: Any, span: Span) -> Any:

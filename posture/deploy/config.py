@@ -1,18 +1,18 @@
-"""Reads a bound config: its reader yields facts, and the verdicts follow from them."""
+"""Reads a bound config: its reader describes the sandbox, and the rules judge it."""
 
 import pkgutil
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from posture.deploy import controls
 from posture.deploy.formats import FORMATS
-from posture.deploy.model.facts import Doubt, Fact
-from posture.deploy.model.grants import Grant, Runtime, in_order
+from posture.deploy.model.grants import Grant, Runtime
 from posture.deploy.model.watched import Watched
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.reader import Inputs, Reader
-from posture.deploy.rules.judging import judge, opening_in
-from posture.deploy.verdict import Verdict
+from posture.deploy.rules.judging import judged
+from posture.deploy.verdict import Unsettled, Verdict
 from posture.files.disk import Files
 from posture.findings import InputError, Span
 from posture.text import did_you_mean, listed
@@ -36,7 +36,7 @@ class ConfigReport:
     request: ConfigRequest
     target: str | None
     grants: tuple[Grant, ...]
-    doubts: tuple[Doubt, ...]
+    doubts: tuple[Unsettled, ...]
     verdicts: Mapping[str, Verdict]
     """By control id. A control that is left out is one that the files do not touch."""
     opening: Verdict | None
@@ -60,7 +60,7 @@ class ConfigReport:
         return self.request.format
 
     @property
-    def unread(self) -> list[Doubt]:
+    def unread(self) -> list[Unsettled]:
         return [doubt for doubt in self.doubts if doubt.unread is not None]
 
     @property
@@ -101,20 +101,18 @@ class Configs:
             reading = reader.read(target)
             paths = tuple(inputs.opened)
         facts = reading.facts
+        always = controls.decided_by(reader.judges) if reader.judges is not None else controls.ALWAYS_JUDGED
         report = ConfigReport(
             request=request,
             target=target,
-            grants=_grants(facts),
-            doubts=_doubts(facts),
-            verdicts=judge(facts, reading.span, request.overridden, reader.always_judged),
-            opening=opening_in(facts),
+            **judged(facts, reading.span, request.overridden, always)._asdict(),
             boundary_kind=reading.boundary_kind or FORMATS[request.format].boundary_kind,
             digest=digest_of([request.format, reading.meaning]),
             paths=paths,
             span=reading.span,
         )
         parts = {
-            name: replace(report, grants=_grants(own), doubts=_doubts(own), verdicts=judge(own, reading.span))
+            name: replace(report, **judged(own, reading.span)._asdict())
             for name, own in reading.parts.items()
         }
         watched = tuple(fact for fact in facts if isinstance(fact, Watched))
@@ -130,15 +128,6 @@ class Configs:
         if isinstance(loaded := self._loaded[key], InputError):
             raise loaded
         return loaded
-
-
-def _grants(facts: Sequence[Fact]) -> tuple[Grant, ...]:
-    return in_order(fact for fact in facts if isinstance(fact, Grant))
-
-
-def _doubts(facts: Sequence[Fact]) -> tuple[Doubt, ...]:
-    doubts = {(fact, fact.reason): fact for fact in reversed(facts) if isinstance(fact, Doubt)}
-    return tuple(reversed(doubts.values()))
 
 
 def read_config(

@@ -1,4 +1,8 @@
-"""The controls on which a deployment file can bear."""
+"""The controls on which a deployment file can bear, and the fields of a sandbox that decide each."""
+
+from collections.abc import Iterable
+
+from posture.deploy.model.fields import Field
 
 NON_ROOT = "privilege.non-root"
 HOST_SHARING = "privilege.no-host-sharing"
@@ -52,3 +56,41 @@ ALL = (
 SANDBOX = tuple(control for control in ALL if control not in (SEPARATE_ORIGIN, *CREDENTIALS))
 # These get a verdict even where no fact touches them, if only `cannot-tell`.
 ALWAYS_JUDGED = tuple(control for control in SANDBOX if control not in (MANDATORY_ACCESS, PINNED))
+
+_DECIDED_BY: dict[str, tuple[str, ...]] = {
+    Field.USER: (NON_ROOT,),
+    Field.CAPABILITIES: (CAPABILITIES,),
+    Field.DEFAULT_CAPABILITIES: (CAPABILITIES,),
+    Field.ESCALATION: (ESCALATION,),
+    Field.NAMESPACES: (HOST_SHARING,),
+    Field.PID_NAMESPACE: (HOST_SHARING, *MOUNTS),
+    Field.DEVICES: (HOST_SHARING,),
+    Field.CALLS: (HOST_INTERFACE,),
+    Field.ACCESS_POLICY: (MANDATORY_ACCESS,),
+    Field.ROOT: (READ_ONLY,),
+    Field.MOUNTS: MOUNTS,
+    Field.HOST_FILES: (HOST_PATHS,),
+    Field.CONTROL_SOCKETS: (CONTROL_SOCKET,),
+    Field.REMOTE_ENGINES: (CONTROL_SOCKET,),
+    Field.EGRESS: (EGRESS, INTERNAL_REACH, METADATA, DNS),
+    Field.INGRESS: (INGRESS,),
+    Field.NEIGHBOURS: OTHER_NETWORK,
+    Field.NAME_SERVERS: (DNS,),
+    Field.HOST_SERVICES: (INTERNAL_REACH,),
+    Field.MEMORY: (MEMORY,),
+    Field.SWAP: (MEMORY,),
+    Field.CPU: (CPU,),
+    Field.PROCESSES: (PROCESSES,),
+    Field.STORAGE: ("resources.storage",),
+    Field.DEADLINE: (DEADLINE,),
+    Field.SECRETS: CREDENTIALS,
+    Field.TOKEN_SCOPES: (SCOPED_CREDENTIALS,),
+    Field.IMAGES: (PINNED,),
+    Field.ORIGIN: (SEPARATE_ORIGIN,),
+    Field.ANYTHING: SANDBOX,
+}
+
+
+def decided_by(fields: Iterable[str]) -> tuple[str, ...]:
+    """The controls that these fields bear on, each once."""
+    return tuple(dict.fromkeys(control for field in fields for control in _DECIDED_BY.get(field, (field,))))

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from posture.deploy.controls import ALWAYS_JUDGED
 from posture.deploy.model.facts import Fact
 from posture.deploy.parsing import bounds
 from posture.files.disk import Files, is_absolute, normalise
@@ -91,8 +90,8 @@ class Reader(ABC):
     One reader serves every target of its files, so work that they share belongs in the constructor.
     """
 
-    always_judged: Collection[str] = ALWAYS_JUDGED
-    """The controls that get a verdict even where no fact touches them."""
+    judges: Collection[str] | None = None
+    """For a format that describes no process, the fields whose controls always get a verdict."""
 
     @abstractmethod
     def __init__(self, inputs: Inputs) -> None: ...

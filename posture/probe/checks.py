@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from posture.deploy.readers.common.capabilities import CAPABILITIES
+from posture.deploy.model.grants.privileges import CAPABILITIES
 from posture.deploy.verdict import Outcome
 from posture.probe.canaries import RUNTIME_FOLDER, Canaries, CanaryFolder
 from posture.probe.mounts import may_be_covered, mounted_control_socket, read_mounts

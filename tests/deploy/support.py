@@ -35,6 +35,11 @@ _SHORT |= {
     "other-network": list(controls.OTHER_NETWORK),
     "network": list(controls.NETWORK),
     "privileged": list(controls.LOST_WHEN_PRIVILEGED),
+    "restrictions": [each for each in controls.SANDBOX if each != controls.PINNED],
+    "surroundings": [
+        *(controls.HOST_PATHS, controls.CONTROL_SOCKET, controls.READ_ONLY, *controls.NETWORK),
+        *(controls.MEMORY, controls.CPU, controls.PROCESSES),
+    ],
 }
 
 
@@ -105,14 +110,18 @@ def named(names):
     return [control for name in names.split() for control in _SHORT[name]]
 
 
-def assert_changes(format, edits=None, *, no="", unsure="", holds="", **options):
-    """These controls are contradicted, cannot be told and hold; every other is as in the fixture."""
+def assert_changes(format, edits=None, *, no="", unsure="", holds="", is_default_root=False, **options):
+    """These controls are contradicted, cannot be told and hold; every other is as in the fixture.
+
+    An opening leaves no restriction confirmed, or only the process's own if it is one by default.
+    """
     expected = outcomes(read(format))
-    if "privileged" in no.split() and expected[controls.READ_ONLY] == "holds":
-        expected[controls.READ_ONLY] = "cannot-tell"  # It can mount the root again.
+    report = read(format, edits, **options)
+    if report.opening:
+        lost = named("surroundings" if is_default_root else "restrictions")
+        expected |= {control: "cannot-tell" for control in lost if expected[control] == "holds"}
     for names, outcome in ((unsure, "cannot-tell"), (no, "contradicted"), (holds, "holds")):
         expected |= dict.fromkeys(named(names), outcome)
-    report = read(format, edits, **options)
     assert outcomes(report) == expected
     return report
 

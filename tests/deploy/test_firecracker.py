@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from posture.deploy.readers.firecracker import FIRECRACKER_KEYS
+from posture.deploy.readers.firecracker.table import FIRECRACKER_KEYS
 from tests.deploy.support import EVERYTHING, FIXTURES, assert_changes, case, fixture, gained, read
 from tests.deploy.tables import (
     assert_json_row_is_honest,

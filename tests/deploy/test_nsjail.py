@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from posture.deploy.readers.nsjail.message import FIELDS
+from posture.deploy.readers.nsjail.table import FIELDS
 from posture.findings import InputError
 from tests.deploy.support import EVERYTHING, FIXTURES, assert_changes, case, gained, given, read
 from tests.deploy.tables import assert_only_widening_gains, assert_row_is_honest, names_listed_in, rows_of

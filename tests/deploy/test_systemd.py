@@ -5,9 +5,9 @@ import pytest
 from posture.deploy import controls
 from posture.deploy.compare.gains import gains
 from posture.deploy.config import read_config
-from posture.deploy.readers.common.rlimits import RLIMITS
-from posture.deploy.readers.systemd.directives import DIRECTIVES
+from posture.deploy.model.grants.limits import RLIMITS
 from posture.deploy.readers.systemd.privileges import OTHER_COMMANDS
+from posture.deploy.readers.systemd.table import DIRECTIVES
 from posture.findings import InputError
 from tests.deploy.support import (
     EVERYTHING,

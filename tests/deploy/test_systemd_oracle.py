@@ -14,10 +14,10 @@ from posture.deploy.config import read_config
 from posture.deploy.model.grants import Limit, Syscalls
 from posture.deploy.parsing.settings import setting_for
 from posture.deploy.readers.common.capabilities import CAPABILITIES
-from posture.deploy.readers.systemd.directives import DIRECTIVES
 from posture.deploy.readers.systemd.privileges import CapabilitySet
 from posture.deploy.readers.systemd.resources import seconds_in
 from posture.deploy.readers.systemd.switches import AllowedNames, call_groups
+from posture.deploy.readers.systemd.table import DIRECTIVES
 from tests.deploy.support import MemoryFiles, outcomes
 from tests.support import require, write_files
 

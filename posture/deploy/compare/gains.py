@@ -7,8 +7,8 @@ from itertools import takewhile
 from posture.deploy import controls as c
 from posture.deploy.compare.gain import Gain as Gain
 from posture.deploy.config import ConfigReport
-from posture.deploy.model.facts import Doubt
 from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, beyond
+from posture.deploy.verdict import Unsettled
 from posture.findings import Span
 from posture.text import joined
 
@@ -106,7 +106,7 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
             yield Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason)
 
 
-def _place_of_change(doubt: Doubt, before: ConfigReport) -> Span:
+def _place_of_change(doubt: Unsettled, before: ConfigReport) -> Span:
     earlier = next(
         (each.text for each in before.doubts if each.text and each.span.path == doubt.span.path), ""
     )
@@ -117,7 +117,7 @@ def _place_of_change(doubt: Doubt, before: ConfigReport) -> Span:
     return Span(doubt.span.source, doubt.span.line + min(same, doubt.text.count("\n")))
 
 
-def _may_hide_a_gain(doubt: Doubt, before: ConfigReport) -> bool:
+def _may_hide_a_gain(doubt: Unsettled, before: ConfigReport) -> bool:
     if doubt.is_summary or doubt.about == (c.PINNED,):
         return False
     verdicts = [before.verdicts.get(control) for control in doubt.about]

@@ -1,12 +1,13 @@
-"""What a reader may say about a sandbox. It never gives a verdict: judging.py does, from these.
+"""The statements with which a reader describes a sandbox. Only rules turn them into verdicts.
 
-A `Grant` (grants.py) is something that the code is given. A `Restriction` is the line that takes something
-away. A `Doubt` is something that the files do not show, or that posture does not understand.
+A `Grant` is something that the code is given. `Known` says that a field has no more than its grants. A
+`Doubt` is something that the files do not show. A field of which a reader says nothing is unknown.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from posture.deploy.model.fields import Field
 from posture.findings import Span
 
 
@@ -20,20 +21,15 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Restriction(Fact):
-    """It confirms these controls, unless a grant or a doubt bears on them."""
+class Known(Fact):
+    """The files show these fields in full: the code has the grants that the reader yields, and no others."""
 
     about: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Unpinned(Fact):
-    """An image or an action that is named by something that can move, such as a tag."""
-
-
-@dataclass(frozen=True)
 class Doubt(Fact):
-    """None of these controls can be confirmed. To `diff`, a doubt that is new may be a weakening.
+    """These fields are unknown. To `diff`, a doubt that is new may be a weakening.
 
     `diff` knows a doubt by its reason and content, so a reason quotes no value that may harmlessly change.
     """
@@ -47,22 +43,88 @@ class Doubt(Fact):
     """It only repeats what grants or other doubts say, so `diff` passes over it."""
     is_protection: bool = False
     """It can only take something away, so adding it is harmless. Changing or removing it may not be."""
+    only_gives: bool = False
+    """It can only give the code something, so removing it is harmless."""
     text: str = field(default="", compare=False, repr=False)
     """The lines behind `content`, from `span` on, so that `diff` can point at the first that changed."""
 
 
-def restricts(about: str | Iterable[str], reason: str, span: Span) -> Restriction:
-    return Restriction(_controls(about), reason=reason, span=span)
+@dataclass(frozen=True)
+class Unpinned(Fact):
+    """An image or an action that is named by something that can move, such as a tag."""
+
+
+@dataclass(frozen=True)
+class MountPoint(Fact):
+    """A place in the sandbox at which something is mounted. Yield one for every mount."""
+
+    target: str
+    writable: bool
+    file_system: str = ""
+    """`tmpfs` for any scratch space, `proc`, `sysfs` or `cgroup`. Empty for files that come from outside."""
+
+
+@dataclass(frozen=True)
+class Proxy(Fact):
+    """The code is told to send its requests through a proxy."""
+
+
+@dataclass(frozen=True)
+class Partial(Fact):
+    """Something that is not read may set what the rest leaves out, so a default contradicts nothing."""
+
+    places: Sequence[Span]
+    """A grant at one of these places rests on a default."""
+
+
+@dataclass(frozen=True)
+class OtherReading(Fact):
+    """The files can be read in a second way, and the weaker counts. `reason` is the condition: `if ...`."""
+
+    facts: Sequence[Fact] = field(compare=False)
+    is_addition: bool = False
+    """These facts may come on top of the first reading. Otherwise they describe the whole sandbox."""
+
+
+def known(about: str | Iterable[str], reason: str, span: Span) -> Known:
+    return Known(as_fields(about), reason=reason, span=span)
 
 
 def unknown(about: str | Iterable[str], reason: str, span: Span, content: str = "") -> Doubt:
-    return Doubt(_controls(about), content, reason=reason, span=span)
+    return Doubt(as_fields(about), content, reason=reason, span=span)
+
+
+def follows(about: str | Iterable[str], reason: str, span: Span) -> Doubt:
+    """A doubt that follows from grants or other doubts, which `diff` compares in its place."""
+    return Doubt(as_fields(about), is_summary=True, reason=reason, span=span)
 
 
 def protection(reason: str, span: Span, content: str = "") -> Doubt:
-    """For a safeguard that bears on no verdict, so that `diff` notices when it goes."""
+    """A safeguard that bears on no field, so that `diff` notices when it goes."""
     return Doubt((), content, is_protection=True, reason=reason, span=span)
 
 
-def _controls(about: str | Iterable[str]) -> tuple[str, ...]:
+def as_fields(about: str | Iterable[str]) -> tuple[str, ...]:
     return (about,) if isinstance(about, str) else tuple(about)
+
+
+# Until every reader is ported.
+Restriction = Known
+_FIELDS_OF = {
+    "privilege.no-host-sharing": (Field.NAMESPACES, Field.DEVICES),
+    "privilege.capabilities": (Field.CAPABILITIES,),
+    "privilege.no-escalation": (Field.ESCALATION,),
+    "privilege.mandatory-access": (Field.ACCESS_POLICY,),
+    "boundary.separate-origin": (Field.ORIGIN,),
+    "filesystem.host-paths": (Field.MOUNTS,),
+    "filesystem.read-only-base": (Field.ROOT,),
+    "network.egress-default-deny": (Field.EGRESS,),
+    "network.ingress-restricted": (Field.INGRESS,),
+    "resources.deadline": (Field.DEADLINE,),
+    "platform.pinned-components": (Field.IMAGES,),
+}
+
+
+def restricts(about: str | Iterable[str], reason: str, span: Span) -> Known:
+    controls = as_fields(about)
+    return known((*controls, *(each for name in controls for each in _FIELDS_OF.get(name, ()))), reason, span)

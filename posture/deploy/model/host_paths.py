@@ -75,6 +75,7 @@ _HARMLESS_DEVICES = frozenset(f"/dev/{name}" for name in ("null", "zero", "full"
 BASE_SYSTEM = (
     "/bin", "/boot", "/efi", "/etc", "/lib", "/lib64", "/sbin", "/usr", "/usr/bin", "/usr/lib", "/usr/sbin",
 )  # fmt: skip
+LOCAL_PROGRAMS = ("/usr/local", "/usr/local/bin", "/usr/local/sbin", "/usr/local/lib")
 # The host runs or obeys what is written in these, as root.
 _OBEYED = re.compile(
     r"/(root|sys|proc|var|var/lib|var/spool|usr/local|usr/local/s?bin|(usr/)?lib/(modules|systemd(/system)?))"
@@ -104,6 +105,11 @@ def control_socket_in(source: str) -> Socket | None:
     if path != "/etc" and path.startswith(("/", "~")) and _leads_to(_from_home(path), _ADMIN_CREDENTIALS):
         return Socket(False, f"{name} holds the credentials of a cluster's administrator on some hosts")
     return None
+
+
+def is_for_cluster_credentials(target: str) -> bool:
+    """Whether a path in a sandbox is where `kubectl` looks by default."""
+    return re.search(r"(^|/)\.kube(/config)?/?$", target) is not None
 
 
 def may_hold_a_socket(path: str, writable: bool) -> bool:

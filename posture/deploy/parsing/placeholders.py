@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from posture.deploy.model.facts import Fact, unknown
 from posture.deploy.parsing import bounds
+from posture.deploy.parsing.safe_text import SafeText
 from posture.findings import InputError, Span
 from posture.syntax.tree import Map, Node, Text, map_at, seq_at, text_at
 from posture.text import joined
@@ -14,6 +15,7 @@ from posture.text import joined
 BLANK = "\ufffc"
 _MOST_NAMED = 8
 _LONGEST_QUOTE = 120
+_LONGEST_SCAN = 4096
 
 
 class Filled(Text):
@@ -102,6 +104,13 @@ def spelled(text: str) -> str:
     return shown(text).replace("`", "") if is_variable else _shortened(text)
 
 
+def without_variables(path: str) -> str:
+    """With `*` for what a variable gives, so that a grant may show it."""
+    for value in filter(None, path.given.values() if isinstance(path, Filled) else ()):
+        path = path.replace(value, BLANK)
+    return path.replace(BLANK, "*")
+
+
 def refuse_long_value(length: int, text: Text) -> None:
     if length > bounds.FILLED_CHARACTERS:
         raise InputError("this value is over 1 MiB once its variables are filled in", "shorten it", text.span)
@@ -166,9 +175,10 @@ def all_shown(texts: Iterable[str]) -> str:
 
 def _variables(names: Iterable[str]) -> str:
     names = list(dict.fromkeys(names))
-    return f"the placeholder{'s' * (len(names) > 1)} {all_shown(map(str, names))}"
+    return f"the placeholder{'s' if len(names) > 1 else ''} {all_shown(map(str, names))}"
 
 
 def _shortened(text: str) -> str:
-    text = " ".join(text[: _LONGEST_QUOTE + 1].replace("`", "'").split())
+    # Secrets go first, since a login that is cut short no longer looks like one.
+    text = " ".join(SafeText(text[:_LONGEST_SCAN].replace("`", "'"))[: _LONGEST_QUOTE + 1].split())
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
 from posture.findings import Span
@@ -36,9 +36,9 @@ def inert(why: str) -> Setting:
 
 
 def clouds(about: str | Iterable[str], why: str) -> Setting:
-    """While it is set, these controls are not confirmed, and any change to it may be weaker.
+    """While it is set, these fields are unknown, and any change to it may be weaker.
 
-    `why` follows the setting's name, as in `can add mounts`. With no controls, only `diff` watches it.
+    `why` follows the setting's name, as in `can add mounts`. With no fields, only `diff` watches it.
     """
     return Setting("clouds", why, (about,) if isinstance(about, str) else tuple(about))
 
@@ -56,7 +56,7 @@ def setting_for(key: str, table: Table) -> Setting | None:
 
 
 def audit(node: Node, table: Table, path: str = "") -> Iterator[Doubt]:
-    """A doubt for each setting that clouds a control, is in no row, or has a shape that is not expected."""
+    """A doubt for each setting that makes a field unknown, is in no row, or has an unexpected shape."""
     if not isinstance(node, Map):
         yield unread(path, node, node.span, f"{shown(path)} has a form that posture does not read")
         return
@@ -83,7 +83,7 @@ def audit(node: Node, table: Table, path: str = "") -> Iterator[Doubt]:
 def unread(name: str, value: object, span: Span, reason: str) -> Doubt:
     """For a setting, or a neighbouring file, that could mean anything."""
     reason = f"{reason}, so no control is confirmed"
-    return Doubt(c.SANDBOX, digest_of(value), name[:200], reason=reason, span=span)
+    return Doubt((Field.ANYTHING,), digest_of(value), name[:200], reason=reason, span=span)
 
 
 def clouded(name: str, value: object, span: Span, setting: Setting) -> Doubt:

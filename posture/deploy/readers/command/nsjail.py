@@ -12,7 +12,8 @@ from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.command.calls import Call, any_words_doubt, with_defaults_in_doubt
 from posture.deploy.readers.nsjail.jail import jail_facts
-from posture.deploy.readers.nsjail.message import MACVLAN_FIELDS, RLIMIT_FIELDS, Message
+from posture.deploy.readers.nsjail.message import Message
+from posture.deploy.readers.nsjail.table import MACVLAN_FIELDS, RLIMIT_FIELDS
 from posture.deploy.readers.nsjail.textproto import parse_message
 from posture.files.disk import is_absolute
 from posture.findings import InputError, Source, Span

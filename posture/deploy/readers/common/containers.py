@@ -1,10 +1,10 @@
-"""Rules that container formats share: images, capabilities, seccomp profiles and mounts."""
+"""Settings that container formats share: images, capabilities, seccomp profiles and mounts."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, Unpinned, restricts, unknown
+from posture.deploy.model.facts import Fact, Unpinned, known, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Capability, Mount, Syscalls
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
@@ -39,11 +39,11 @@ _RULE_KEYS = ("action", "names", "name", "args", "includes", "excludes")
 def image_facts(image: Text) -> Iterator[Fact]:
     def facts() -> Iterator[Fact]:
         if _DIGEST.search(image):
-            yield restricts(c.PINNED, "the image is pinned by digest", image.span)
+            yield known(Field.IMAGES, "the image is pinned by digest", image.span)
         else:
             yield Unpinned(reason=f"the image ({shown(image)}) is not pinned by digest", span=image.span)
 
-    return depending_on(image, c.PINNED, facts())
+    return depending_on(image, Field.IMAGES, facts())
 
 
 def repository_of(image: str) -> str:
@@ -62,10 +62,24 @@ def capability_facts(
 ) -> Iterator[Fact]:
     """For runtimes that start from a default set, drop some and then add some."""
     every = [name for name in dropped if name.upper() == "ALL"]
-    if certain := [name for name in every if not is_unset(name)]:
-        yield restricts(c.CAPABILITIES, "all capabilities are dropped, and none is added", certain[0].span)
-    elif doubtful := [name for name in dropped if BLANK in name or (is_unset(name) and every)]:
-        yield unknown(c.CAPABILITIES, unset_reason(doubtful[0]), doubtful[0].span)
+    certain = [name for name in every if not is_unset(name)]
+    yield known(
+        Field.CAPABILITIES,
+        "all capabilities are dropped, and none is added",
+        certain[0].span if certain else span,
+    )
+    if not certain:
+        yield from _remaining_defaults(dropped, span, over_host)
+    for name in added:
+        reason = "it adds every capability, whatever it drops" if capability_name(name) == "ALL" else ""
+        grant = Capability(capability_name(name), over_host=over_host, reason=reason, span=name.span)
+        yield from depending_on(name, Field.CAPABILITIES, [grant])
+
+
+def _remaining_defaults(dropped: Sequence[Text], span: Span, over_host: bool) -> Iterator[Fact]:
+    may_drop_all = any(name.upper() == "ALL" for name in dropped)
+    if doubtful := [name for name in dropped if BLANK in name or (is_unset(name) and may_drop_all)]:
+        yield unknown(Field.DEFAULT_CAPABILITIES, unset_reason(doubtful[0]), doubtful[0].span)
     else:
         reason = (
             f"it drops {all_shown(dropped)}, not `ALL`"
@@ -76,12 +90,9 @@ def capability_facts(
         kept = [name for name in DEFAULT_CAPABILITIES if name not in gone]
         yield from (Capability(name, False, over_host, reason=reason, span=place) for name in kept)
         if not kept:
-            yield unknown(c.CAPABILITIES, "it drops today's defaults by name, and not `ALL`", place)
-
-    for name in added:
-        reason = "it adds every capability, whatever it drops" if capability_name(name) == "ALL" else ""
-        grant = Capability(capability_name(name), over_host=over_host, reason=reason, span=name.span)
-        yield from depending_on(name, c.CAPABILITIES, [grant])
+            yield unknown(
+                Field.DEFAULT_CAPABILITIES, "it drops today's defaults by name, and not `ALL`", place
+            )
 
 
 def seccomp_grant(profile: Map, span: Span) -> Syscalls:
@@ -98,7 +109,7 @@ def seccomp_grant(profile: Map, span: Span) -> Syscalls:
             # A rule that refuses can carve something out of one that allows, so it is part of that entry.
             carved = {name.partition("(")[0] for name in refused}
             mark = f"(less {digest_of(sorted(refused))[:6]})"
-            allowed = frozenset(name + mark * (name.partition("(")[0] in carved) for name in allowed)
+            allowed = frozenset(name + mark if name.partition("(")[0] in carved else name for name in allowed)
         reason = "its seccomp profile refuses every call that it does not list"
         return Syscalls("allowlist", allowed, reason=reason, span=span)
     elif default not in _ALLOWING:
@@ -135,6 +146,5 @@ def _action(rule: Map, key: str) -> str:
 def mount_facts(mounts: Sequence[Mount], span: Span) -> Iterator[Fact]:
     """For a sandbox that sees no more of the host than these. `span` is where to point if there are none."""
     bounds.at_most(bounds.HOST_PATHS, len(mounts), "host paths in one container", span)
-    yield restricts(c.HOST_PATHS, "no host path is mounted", span)
-    yield restricts(c.CONTROL_SOCKET, "no runtime socket, or folder above one, is mounted", span)
+    yield known(Field.MOUNTS, "no host path is mounted", span)
     yield from mounts

@@ -3,14 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, unknown
-from posture.deploy.model.grants import Grant, Limit, Mount, Power, Privilege
+from posture.deploy.model.facts import Doubt, Fact, MountPoint, unknown
+from posture.deploy.model.fields import Field
+from posture.deploy.model.grants import Limit, Mount, Power, Privilege
+from posture.deploy.model.grants.storage import MOUNT_FLAGS, Cover, Covers
 from posture.deploy.model.host_paths import (
-    BASE_SYSTEM,
     cleaned,
     is_a_system_folder,
     is_data_device,
@@ -18,16 +17,11 @@ from posture.deploy.model.host_paths import (
 )
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, Filled
+from posture.deploy.parsing.placeholders import without_variables
 from posture.deploy.readers.common.containers import mount_facts
 from posture.findings import Span
 from posture.syntax.tree import Text
-from posture.text import joined
 
-Cover: TypeAlias = tuple[str, str]
-"""A way of restricting, such as `hidden` or `noexec`, and a path."""
-
-MOUNT_FLAGS = ("nodev", "noexec", "nosuid")
 MOST_MOUNTS = 1024
 _IN_MEMORY = ("tmpfs", "ramfs")
 _VIEWS_OF_THE_KERNEL = ("proc", "sysfs", "cgroup", "cgroup2")
@@ -51,6 +45,8 @@ class MountEntry(NamedTuple):
     """Those of `MOUNT_FLAGS` that are set."""
     is_optional: bool = False
     """The sandbox starts even if this mount fails."""
+    is_guarded: bool = False
+    """For `proc` and `sysfs`: the kernel's settings in it are hidden or read-only."""
 
     @property
     def target(self) -> str:
@@ -59,13 +55,6 @@ class MountEntry(NamedTuple):
     @property
     def label(self) -> str:
         return cleaned("/" + without_variables(self.destination))
-
-
-def without_variables(path: str) -> str:
-    """With `*` for what a variable gives, so that a grant may show it."""
-    for value in filter(None, path.given.values() if isinstance(path, Filled) else ()):
-        path = path.replace(value, BLANK)
-    return path.replace(BLANK, "*")
 
 
 def parts_mounted_over(targets: Iterable[str]) -> dict[str, frozenset[str]]:
@@ -85,42 +74,6 @@ def _below(folder: str, path: str) -> str:
     return path.removeprefix(folder).lstrip("/") or "."
 
 
-@dataclass(frozen=True)
-class Covers(Grant):
-    """Mount flags and what is hidden in `/proc`, so that `diff` notices when one of them goes."""
-
-    kind = "mount"
-    bears_on = (c.HOST_PATHS, c.CONTROL_SOCKET, c.READ_ONLY)
-    applied: frozenset[Cover]
-    possible: frozenset[Cover]
-    """The mounts in which each way of restricting still has something to take away."""
-
-    @property
-    def is_routine(self) -> bool:
-        return not self.applied
-
-    @property
-    def value(self) -> str:
-        paths: dict[str, list[str]] = {}
-        for how, path in sorted(self.applied):
-            paths.setdefault(how, []).append(path)
-        parts = [f"{how} {joined(each)}" for how, each in paths.items()]
-        return f"restrictions inside its mounts: {'; '.join(parts) or 'none'}"
-
-    @property
-    def slot(self) -> str:
-        return "covers"
-
-    def is_covered_by(self, others: Sequence[Self]) -> bool:
-        return not any(self._exposes(*cover) for other in others for cover in other.applied - self.applied)
-
-    def _exposes(self, how: str, path: str) -> bool:
-        if how in MOUNT_FLAGS:
-            return (how, path) in self.possible
-        is_there = any(way == how and is_within(path, mount) for way, mount in self.possible)
-        return is_there and not any(way == "hidden" and is_within(path, each) for way, each in self.applied)
-
-
 def mount_table_facts(entries: Sequence[MountEntry], span: Span) -> Iterator[Fact]:
     """For a sandbox that sees these mounts, made in this order."""
     bounds.at_most(MOST_MOUNTS, len(entries), "mounts in one sandbox", span)
@@ -129,9 +82,8 @@ def mount_table_facts(entries: Sequence[MountEntry], span: Span) -> Iterator[Fac
     for entry in entries:
         if entry.source is None:
             yield from _file_system_facts(entry)
-        if entry.writable and entry.target in BASE_SYSTEM:
-            reason = "a writable mount covers a folder of the base system"
-            yield unknown(c.READ_ONLY, reason, entry.span)
+        kind = "" if entry.source is not None else entry.file_system.removesuffix("2")
+        yield MountPoint(entry.target, entry.writable and not entry.is_guarded, kind, span=entry.span)
     yield _covers(entries, over, span)
 
 
@@ -164,11 +116,8 @@ def _file_system_facts(entry: MountEntry) -> Iterator[Fact]:
         yield Privilege(Power.OTHER, f"reading a {name} file system", span=span)
         if entry.writable:
             yield Privilege(Power.OTHER, f"writing to a {name} file system", span=span)
-        if entry.writable and name == "cgroup":
-            reason = "its cgroup is mounted writable, so it may lift its own limits"
-            yield Doubt((c.MEMORY, c.CPU, c.PROCESSES), reason=reason, span=span, is_summary=True)
     elif kind not in _PRIVATE:
-        about, content = (*c.MOUNTS, c.HOST_SHARING), digest_of([kind, entry.options, entry.writable])
+        about, content = (Field.MOUNTS, Field.DEVICES), digest_of([kind, entry.options, entry.writable])
         yield unknown(about, "this mount may show the host's files or devices", span, content)
 
 
@@ -195,12 +144,5 @@ def _covers(entries: Sequence[MountEntry], over: Sequence[set[str]], span: Span)
 def kernel_view_doubts(
     entries: Iterable[MountEntry], may_be_root: bool, *, sees_host_processes: bool
 ) -> Iterator[Doubt]:
-    """What proc and sysfs mounts show of the host. `may_be_root` is false if their settings are guarded."""
-    for entry in entries:
-        kind = entry.file_system if entry.source is None else None
-        if kind == "proc" and sees_host_processes:
-            reason = "its `/proc` shows processes outside it, and through them their files"
-            yield Doubt(c.MOUNTS, reason=reason, span=entry.span, is_summary=True)
-        if kind in ("proc", "sysfs") and entry.writable and may_be_root:
-            reason = f"it may be root on the host, and can write the kernel's settings through `{kind}`"
-            yield Doubt((c.HOST_PATHS,), reason=reason, span=entry.span, is_summary=True)
+    """Until every reader is ported."""
+    yield from ()

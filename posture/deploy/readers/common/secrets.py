@@ -1,13 +1,14 @@
-"""Which environment variables are grants. A literal such as `LOG_LEVEL=debug` is none."""
+"""What an environment variable gives the code. A literal such as `LOG_LEVEL=debug` gives nothing."""
 
 import re
 from collections.abc import Iterator
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.facts import Fact, Proxy, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Power, Privilege, Secret
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, shown
+from posture.deploy.parsing.placeholders import Filled, without_variables
+from posture.deploy.parsing.safe_text import TOKEN, is_a_name
 from posture.findings import Span
 
 _CREDENTIAL_NAME = re.compile(
@@ -20,47 +21,79 @@ _ABOUT_A_CREDENTIAL = re.compile(
     r"|^(?:MAX|MIN|NUM)_|(?:PUBLIC|CACHE|SORT|GPG|PRIMARY|PARTITION)_KEY$"
 )
 _CREDENTIAL_VALUE = re.compile(
-    r"://[^/@\s:]{0,200}:[^/@\s]{1,500}@|PRIVATE KEY-----"
-    r"|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk-)[\w-]{16}"
-    r"|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\beyJ[\w-]{10,500}\.eyJ|(?i:password=)[^;&\s]"
+    rf"://[^/@\s:]{{0,200}}:[^/@\s]{{1,500}}@|PRIVATE KEY-----|(?i:password=)[^;&\s]|{TOKEN.pattern}"
 )
-_ENDPOINTS = frozenset(
-    {
-        "DOCKER_HOST",
-        "CONTAINER_HOST",
-        "BUILDKIT_HOST",
-        "CONTAINERD_ADDRESS",
-        "KUBECONFIG",
-        "LIBVIRT_DEFAULT_URI",
-    }
+# Variables of the host that describe its locale, terminal or account, or set how much is logged.
+_NO_SECRET = re.compile(
+    r"TZ|LANG|LANGUAGE|LC_[A-Z]+|TERM|COLORTERM|TERM_PROGRAM|(?:NO|FORCE)_COLOR|CLICOLOR(?:_FORCE)?|COLUMNS|LINES"
+    r"|(?:P|HOST_|USER_|LOCAL_)?[UG]ID|CI|DEBUG|VERBOSE|(?:\w+_)?LOG_?LEVEL|RUST_LOG|RUST_BACKTRACE|NODE_ENV"
+)
+_ENDPOINT_NAME = re.compile(
+    "(?:DOCKER|CONTAINER|BUILDKIT)_HOST|CONTAINERD_ADDRESS|KUBECONFIG|LIBVIRT_DEFAULT_URI"
 )
 _ENDPOINT_VALUE = re.compile(
     r"(?:docker|containerd|podman|crio|buildkitd)\.sock\b|^tcp://\S{1,253}:237[56]\b"
 )
+_PROXY_NAME = re.compile(r"(?:\w+_)?(?:HTTPS?|ALL|FTP|SOCKS5?)_PROXY")
 _SWITCH = re.compile("|[01]|true|false|yes|no|on|off|none", re.IGNORECASE)
+# A name with its value after a colon or a space, where `=` belongs.
+_MISTYPED = re.compile(r"\s*([A-Za-z_]\w*)(?::\s*|\s+)(.*)", re.DOTALL)
+_UNUSUAL = "with an unusual name"
 
 
 def variable_facts(name: str, value: str | None, span: Span) -> Iterator[Fact]:
     """A `value` of None means that the variable is passed in from the host."""
+    name = without_variables(name)
+    if typed := _MISTYPED.fullmatch(name):
+        name, value = typed[1], typed[2] + (value or "")
     upper = re.sub(r"[.-]|(?<=[a-z])(?=[A-Z])", "_", name[:200]).upper()
-    is_from_host = value is None or (isinstance(value, Filled) and bool(value.unset))
-    if (upper in _ENDPOINTS and (value or is_from_host)) or _ENDPOINT_VALUE.search(value or ""):
-        reason = f"{shown(name)} is set, so a container engine may be within reach"
-        yield Privilege(Power.OTHER, f"the control endpoint in {name}", span=span)
-        yield unknown(c.CONTROL_SOCKET, reason, span, digest_of(value))
+    from_host = [name] if value is None else value.unset if isinstance(value, Filled) else ()
+    public = name if is_a_name(name.replace("*", "_"), has_value=bool(value and value.strip("="))) else None
+    subject = f"the variable `{public}`" if public else f"a variable {_UNUSUAL}"
+    if _PROXY_NAME.fullmatch(upper) and (value or from_host):
+        yield Proxy(reason=f"{subject} is set", span=span)
+    if (_ENDPOINT_NAME.fullmatch(upper) and (value or from_host)) or _ENDPOINT_VALUE.search(value or ""):
+        reason = f"{subject} is set, so a container engine may be within reach"
+        yield Privilege(Power.OTHER, f"the control endpoint in {public or subject}", span=span)
+        yield unknown(Field.REMOTE_ENGINES, reason, span, digest_of(value))
         return
 
-    sources = [*value.unset, *value.given] if isinstance(value, Filled) else []
-    label = f"variable {name}" + "".join(f", from {each}" for each in sources if each != name)
+    sources = [each for each in _sources(value) if each != name]
+    named = [each for each in sources if _is_a_reference(each, value)]
+    label = f"variable {public or _UNUSUAL}" + "".join(f", from {each}" for each in named)
+    # `diff` must see a change in what may not be shown.
+    unshown = [each for each in sources if each not in named] + ([] if public else [name])
+    origin = digest_of(unshown)[:4] if unshown else ""
     is_named_so = any(map(_names_a_credential, [upper, *map(str.upper, sources)]))
-    if (is_named_so and (is_from_host or not _SWITCH.fullmatch(value or ""))) or _CREDENTIAL_VALUE.search(
+    if (is_named_so and (from_host or not _SWITCH.fullmatch(value or ""))) or looks_like_a_credential(
         value or ""
     ):
-        yield Secret(label, reason=f"the variable {shown(name)} looks like a credential", span=span)
-    elif is_from_host:
-        reason = f"the variable {shown(name)} comes from the host, and could hold a credential"
-        yield Secret(label, is_credential=False, reason=reason, span=span)
+        yield Secret(label, origin=origin, reason=f"{subject} looks like a credential", span=span)
+    elif not all(map(_NO_SECRET.fullmatch, from_host)):
+        reason = f"{subject} comes from the host, and could hold a credential"
+        yield Secret(label, is_credential=False, origin=origin, reason=reason, span=span)
+
+
+def looks_like_a_credential(value: str) -> bool:
+    return _CREDENTIAL_VALUE.search(value) is not None
 
 
 def _names_a_credential(name: str) -> bool:
     return bool(_CREDENTIAL_NAME.search(name)) and not _ABOUT_A_CREDENTIAL.search(name)
+
+
+def _sources(value: str | None) -> list[str]:
+    return list(dict.fromkeys([*value.unset, *value.given])) if isinstance(value, Filled) else []
+
+
+def _is_a_reference(source: str, value: str | None) -> bool:
+    """Whether a placeholder is plainly meant as one. In `pa$word` or `x{y}` it may be part of a secret."""
+    template = value.template if isinstance(value, Filled) else ""
+    if not is_a_name(source, has_value=True):
+        return False
+    if re.search(rf"(?:\$\{{|\{{\{{|<%=)[^{{}}]{{0,40}}?\b{re.escape(source)}\b", template):
+        return True
+    return (
+        source.isupper()
+        and re.search(rf"""(?<![^\s="'])[${{@]{re.escape(source)}[}}@]?(?![^\s"'])""", template) is not None
+    )

@@ -1,12 +1,12 @@
-"""The facts of one jail, whether a file or a command line describes it."""
+"""The description of one jail, whether a file or a command line describes it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf
 
-from posture.deploy import controls as c
 from posture.deploy.model.addresses import parse_network
-from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
+from posture.deploy.model.facts import Fact, follows, known, protection, unknown
+from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants import (
     Capability,
     Egress,
@@ -21,27 +21,37 @@ from posture.deploy.model.grants import (
     Syscalls,
     User,
 )
+from posture.deploy.model.grants.limits import process_limits
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import is_unset, part_of, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import (
+    is_unset,
+    part_of,
+    shown,
+    spelled,
+    unset_reason,
+)
 from posture.deploy.parsing.settings import audit
-from posture.deploy.readers.common.capabilities import undoing_doubts
 from posture.deploy.readers.common.containers import capability_name
-from posture.deploy.readers.common.mount_table import without_variables
-from posture.deploy.readers.common.rlimits import process_limits
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.common.users import host_group, host_user, main_group
 from posture.deploy.readers.nsjail.kafel import policy_grant
-from posture.deploy.readers.nsjail.message import FIELDS, MACVLAN_FIELDS, RLIMIT_FIELDS, Message
+from posture.deploy.readers.nsjail.message import Message
 from posture.deploy.readers.nsjail.mounts import jail_mount_facts
+from posture.deploy.readers.nsjail.table import FIELDS, MACVLAN_FIELDS, RLIMIT_FIELDS
 from posture.findings import Source, Span
 
 _MODES = ("LISTEN", "ONCE", "RERUN", "EXECVE")
 _RLIMIT_TYPES = ("VALUE", "SOFT", "HARD", "INF")
-_NAMESPACES = {"clone_newpid": "PID", "clone_newipc": "IPC", "clone_newns": "mount", "clone_newuts": "UTS"}
+_NAMESPACES = {
+    "clone_newpid": "PID",
+    "clone_newipc": "IPC",
+    "clone_newns": "mount",
+    "clone_newuts": "UTS",
+    "clone_newcgroup": "cgroup",
+}
 # Switches that settle no control: the default, the value that gives more, and what it gives.
 _SWITCHES = {
     "clone_newuser": (True, False, "the host's user namespace"),
-    "clone_newcgroup": (True, False, "a view of the host's cgroups"),
     "skip_setsid": (False, True, "control of the caller's terminal"),
     "forward_signals": (False, True, "staying alive when nsjail is told to stop"),
     "persona_mmap_page_zero": (False, True, "a mapping at address zero"),
@@ -60,14 +70,13 @@ def jail_facts(jail: Message, find_policy: Callable[[str], Source | None] = lamb
         *audit(jail.written, FIELDS),
         *users,
         *_groups(jail),
-        restricts(c.CAPABILITIES, "nsjail drops every capability", jail.span("keep_caps")),
+        known(Field.CAPABILITIES, "nsjail drops every capability", jail.span("keep_caps")),
         *kept,
-        *undoing_doubts(kept),
         *_privileges(jail),
         *_seccomp(jail, find_policy),
         *_network(jail),
         *_what_the_caller_passes(jail),
-        *jail_mount_facts(jail, may_be_root, bool(kept)),
+        *jail_mount_facts(jail, bool(kept)),
         *_limits(jail, is_exempt=may_be_root or bool(kept)),
         *_deadline(jail),
         *jail.undecided(),
@@ -119,8 +128,10 @@ def _capabilities(jail: Message) -> Iterator[Capability]:
 
 
 def _privileges(jail: Message) -> Iterator[Fact]:
-    yield restricts(
-        c.HOST_SHARING, "it has namespaces of its own, and no device of the host", jail.written.span
+    yield known(
+        (Field.NAMESPACES, Field.DEVICES),
+        "it has namespaces of its own, and no device of the host",
+        jail.written.span,
     )
     for field, name in _NAMESPACES.items():
         if not jail.flag(field, True):
@@ -139,9 +150,9 @@ def _privileges(jail: Message) -> Iterator[Fact]:
 
     span = jail.span("disable_no_new_privs")
     if not jail.flag("disable_no_new_privs"):
-        yield restricts(c.ESCALATION, "nsjail sets no-new-privileges", span)
+        yield known(Field.ESCALATION, "nsjail sets no-new-privileges", span)
     elif jail.text("seccomp_policy_file") or any(jail.texts("seccomp_string")):
-        yield restricts(c.ESCALATION, "nsjail sets no-new-privileges for its seccomp policy anyway", span)
+        yield known(Field.ESCALATION, "nsjail sets no-new-privileges for its seccomp policy anyway", span)
     else:
         yield Privilege(Power.ESCALATION, reason="it asks nsjail not to set no-new-privileges", span=span)
 
@@ -153,7 +164,7 @@ def _seccomp(jail: Message, find_policy: Callable[[str], Source | None]) -> Iter
         if source := find_policy(file):
             # The copy may not be the file that runs, so it serves `diff` and settles nothing.
             copy = policy_grant(source.text, Span(source))
-            yield Doubt((c.HOST_INTERFACE,), reason=reason, span=file.span, is_summary=True)
+            yield follows(Field.CALLS, reason, file.span)
             yield replace(copy, filter="denylist", reason=reason) if copy.filter == "none" else copy
         else:
             yield Syscalls("unknown", profile=f"the policy in {spelled(file)}", reason=reason, span=file.span)
@@ -169,17 +180,17 @@ def _seccomp(jail: Message, find_policy: Callable[[str], Source | None]) -> Iter
 def _network(jail: Message) -> Iterator[Fact]:
     span = jail.span("clone_newnet")
     if jail.flag("clone_newnet", True):
-        yield restricts(c.NETWORK, "it has a new network namespace with no way out", span)
+        yield known(NETWORK, "it has a new network namespace with no way out", span)
     else:
         shared = Privilege(Power.HOST_NAMESPACE, "network", reason="it uses the host's network", span=span)
         yield from (shared, Egress.anywhere(shared), Ingress.anywhere(shared))
     if jail.text("macvlan_iface"):
         reason = "`macvlan_iface` connects it to a network that the file does not show"
         content = digest_of([jail.text(field) for field in MACVLAN_FIELDS.split()])
-        yield unknown(c.NETWORK, reason, jail.span("macvlan_iface"), content)
+        yield unknown(NETWORK, reason, jail.span("macvlan_iface"), content)
     for interface in jail.texts("iface_own"):
         reason = "`iface_own` connects it to a network that the file does not show"
-        yield unknown(c.NETWORK, reason, interface.span, digest_of(interface))
+        yield unknown(NETWORK, reason, interface.span, digest_of(interface))
     if _mode(jail) == "LISTEN":
         yield _listener(jail)
 
@@ -204,14 +215,14 @@ def _what_the_caller_passes(jail: Message) -> Iterator[Fact]:
     for variable in jail.texts("envar"):
         name, equals, _ = variable.partition("=")
         value = part_of(variable, len(name) + 1) if equals else None
-        yield from variable_facts(without_variables(part_of(variable, 0, len(name))), value, variable.span)
+        yield from variable_facts(part_of(variable, 0, len(name)), value, variable.span)
     for descriptor in jail.texts("pass_fd"):
         if descriptor not in ("0", "1", "2"):
             reason = "the caller passes it open files, which can be sockets or folders"
             yield Privilege(
                 Power.OTHER, f"the caller's open file {spelled(descriptor)}", span=descriptor.span
             )
-            yield Doubt((*c.MOUNTS, c.EGRESS), reason=reason, span=descriptor.span, is_summary=True)
+            yield follows((Field.MOUNTS, Field.EGRESS), reason, descriptor.span)
 
 
 def _rlimits(jail: Message) -> dict[str, tuple[float, Span]]:
@@ -271,12 +282,12 @@ def _memory(jail: Message, address_space: float, address_span: Span) -> Iterator
     if total.amount is not None and total.amount >= (memory.amount or 0):
         swap, swap_span = max(swap, int(total.amount - (memory.amount or 0))), total.span
     has_swap_limit = 0 <= swap < _UNLIMITED
-    yield Limit("swap", swap if has_swap_limit else None, span=swap_span if has_swap_limit else memory.span)
+    if has_swap_limit:
+        yield Limit("swap", swap, span=swap_span)
+    else:
+        yield Limit("swap", None, reason="`cgroup_mem_swap_max` sets no limit", span=memory.span)
 
-    if memory.amount is not None and not has_swap_limit:
-        reason = "`cgroup_mem_max` does not count swap, so set `cgroup_mem_swap_max` too"
-        memory = replace(memory, is_decisive=False, reason=reason)
-    elif memory.amount is None and memory.is_decisive and total.amount is not None:
+    if memory.amount is None and memory.is_decisive and total.amount is not None:
         reason = "without `cgroup_mem_max`, the host's cgroup version decides what this limits"
         memory = replace(memory, is_decisive=False, reason=reason, span=total.span)
     elif memory.amount is None and memory.is_decisive and address_space < inf:
@@ -294,4 +305,4 @@ def _deadline(jail: Message) -> Iterator[Fact]:
     yield _limit(jail, "deadline", "time_limit", "nsjail ends it after {} seconds", default=600)
     if not jail.flag("clone_newpid", True):
         reason = "with no PID namespace, its children can outlive the time limit"
-        yield Doubt((c.DEADLINE,), reason=reason, span=jail.span("clone_newpid"), is_summary=True)
+        yield follows(Field.DEADLINE, reason, jail.span("clone_newpid"))

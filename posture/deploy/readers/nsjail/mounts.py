@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, restricts, unknown
+from posture.deploy.model.facts import Fact, follows, known
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Mount, Power, Privilege
-from posture.deploy.parsing.placeholders import BLANK, concatenated, fill
+from posture.deploy.model.grants.storage import MOUNT_FLAGS
+from posture.deploy.parsing.placeholders import concatenated, fill
 from posture.deploy.readers.common.mount_table import (
-    MOUNT_FLAGS,
     MountEntry,
-    kernel_view_doubts,
     mount_table_facts,
 )
 from posture.deploy.readers.nsjail.message import Message
@@ -19,7 +18,7 @@ from posture.syntax.tree import Text, text_at
 _WHOLE_VALUE = re.compile("(.+)", re.DOTALL)
 
 
-def jail_mount_facts(jail: Message, may_be_root: bool, has_capabilities: bool) -> Iterator[Fact]:
+def jail_mount_facts(jail: Message, has_capabilities: bool) -> Iterator[Fact]:
     chroot = jail.text("chroot_dir")
     if not jail.flag("clone_newns", True):
         span = jail.span("clone_newns")
@@ -38,15 +37,12 @@ def jail_mount_facts(jail: Message, may_be_root: bool, has_capabilities: bool) -
         entries.append(MountEntry("/proc", False, jail.span("mount_proc"), file_system="proc"))
     yield from mount_table_facts(entries, jail.span("mount"))
     yield from _root(jail, entries)
-    yield from kernel_view_doubts(
-        entries, may_be_root, sees_host_processes=not jail.flag("clone_newpid", True)
-    )
     if jail.flag("no_pivotroot"):
         span = jail.span("no_pivotroot")
         yield Privilege(Power.OTHER, "the host's root left mounted below its own", span=span)
         if has_capabilities:
             reason = "with `no_pivotroot`, a process that has capabilities can get back to the host's root"
-            yield Doubt((*c.MOUNTS, c.READ_ONLY), reason=reason, span=span, is_summary=True)
+            yield follows((Field.MOUNTS, Field.ROOT), reason, span)
 
 
 def _entry(mount: Message) -> MountEntry:
@@ -78,9 +74,7 @@ def _root(jail: Message, entries: list[MountEntry]) -> Iterator[Fact]:
     for entry in entries:
         if entry.target == "/" and (entry.writable or not entry.is_optional):
             writable, span = entry.writable, entry.span
-        elif entry.writable and not entry.target.strip(f"/{BLANK}"):
-            yield unknown(c.READ_ONLY, "a variable decides whether this mount covers the root", entry.span)
     if writable:
         yield Privilege(Power.WRITABLE_ROOT, reason="the root is mounted writable", span=span)
     else:
-        yield restricts(c.READ_ONLY, "the root is read-only, unless nsjail is given `--rw`", span)
+        yield known(Field.ROOT, "the root is read-only, unless nsjail is given `--rw`", span)

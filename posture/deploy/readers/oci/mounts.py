@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, protection, restricts
+from posture.deploy.model.facts import Fact, follows, known, protection
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Device, Power, Privilege
+from posture.deploy.model.grants.storage import MOUNT_FLAGS
 from posture.deploy.model.host_paths import cleaned, is_a_system_folder, is_within
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
 from posture.deploy.readers.common.mount_table import (
-    MOUNT_FLAGS,
     MountEntry,
-    kernel_view_doubts,
     mount_table_facts,
 )
 from posture.syntax.tree import Map
@@ -27,21 +26,21 @@ _HARMLESS_DEVICES = frozenset({(1, 3), (1, 5), (1, 7), (1, 8), (1, 9), (5, 0), (
 _PSEUDO_TERMINALS = 136
 
 
-def root_and_mount_facts(config: Map, namespaces: Mapping[str, Map], may_be_root: bool) -> Iterator[Fact]:
+def root_and_mount_facts(config: Map, namespaces: Mapping[str, Map]) -> Iterator[Fact]:
     root, linux = fields.mapping(config, "root"), fields.mapping(config, "linux")
     read_only, span = fields.is_true(root, "readonly"), root.key_span("readonly")
     if read_only:
-        yield restricts(c.READ_ONLY, "the root file system is read-only", span)
+        yield known(Field.ROOT, "the root file system is read-only", span)
     else:
         yield Privilege(Power.WRITABLE_ROOT, reason="the root file system is writable", span=span)
     if not _is_new(namespaces, "mount"):
         reason = "it has no new mount namespace, so mounts that are made elsewhere count"
-        yield Doubt(
-            (*c.MOUNTS, c.READ_ONLY), reason=reason, span=linux.key_span("namespaces"), is_summary=True
-        )
+        yield follows((Field.MOUNTS, Field.ROOT), reason, linux.key_span("namespaces"))
 
     mounts = fields.mappings(config, "mounts")
-    entries = list(map(_entry, mounts))
+    masked, unwritable = fields.texts(linux, "maskedPaths"), fields.texts(linux, "readonlyPaths")
+    guards = [cleaned(path) for path in [*masked, *unwritable]]
+    entries = [entry._replace(is_guarded=_is_guarded(entry, guards)) for entry in map(_entry, mounts)]
     for entry in entries:
         if entry.writable and entry.target == "/":
             yield Privilege(Power.WRITABLE_ROOT, reason="a writable mount covers the root", span=entry.span)
@@ -53,12 +52,8 @@ def root_and_mount_facts(config: Map, namespaces: Mapping[str, Map], may_be_root
         if option in _WIDENING_OPTIONS:
             yield Privilege(Power.OTHER, _WIDENING_OPTIONS[option], span=option.span)
 
-    masked, unwritable = fields.texts(linux, "maskedPaths"), fields.texts(linux, "readonlyPaths")
     for how, paths in (("hidden", masked), ("not writable", [*masked, *unwritable])):
         yield from (protection(f"{shown(cleaned(path))} is {how}", path.span) for path in paths)
-    guards = [cleaned(path) for path in [*masked, *unwritable]]
-    views = [entry._replace(writable=False) if _is_guarded(entry, guards) else entry for entry in entries]
-    yield from kernel_view_doubts(views, may_be_root, sees_host_processes=not _is_new(namespaces, "pid"))
 
 
 def _is_new(namespaces: Mapping[str, Map], kind: str) -> bool:
@@ -68,7 +63,9 @@ def _is_new(namespaces: Mapping[str, Map], kind: str) -> bool:
 def _is_guarded(entry: MountEntry, guards: Sequence[str]) -> bool:
     is_proc = (entry.file_system, entry.target) == ("proc", "/proc")
     paths = _KERNEL_SWITCHES if is_proc else [entry.target]
-    return entry.source is None and all(any(is_within(path, guard) for guard in guards) for path in paths)
+    return entry.file_system in ("proc", "sysfs") and all(
+        any(is_within(path, guard) for guard in guards) for path in paths
+    )
 
 
 def _entry(mount: Map) -> MountEntry:
@@ -105,7 +102,9 @@ def device_facts(linux: Map, can_make_nodes: bool) -> Iterator[Fact]:
         access = fields.text(rule, "access") or "rwm"
         if not fields.is_true(rule, "allow"):
             # The last rule that matches wins, so this one takes back only what comes before it.
-            reason = f"a rule refuses the devices `{_numbers(rule)}`" + ", after one that allows" * is_late
+            reason = (
+                f"a rule refuses the devices `{_numbers(rule)}`{', after one that allows' if is_late else ''}"
+            )
             yield protection(reason, rule.span, digest_of(sorted(access)))
         elif not _is_harmless(rule):
             # A rule opens nothing by itself: the code needs a node too, or the right to make one.

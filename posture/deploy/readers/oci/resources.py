@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, protection, unknown
+from posture.deploy.model.facts import Fact, follows, protection, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Limit, Power, Privilege, Resource
+from posture.deploy.model.grants.limits import RLIMITS, process_limits
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
 from posture.deploy.parsing.settings import unread
-from posture.deploy.readers.common.rlimits import RLIMITS, process_limits
 from posture.findings import Span
 from posture.syntax.tree import Map
 
@@ -86,11 +86,7 @@ def _memory_and_swap(resources: Map) -> tuple[Limit, Limit]:
     if swap.amount is not None and not fields.text(unified, "memory.swap.max"):
         # `memory.swap` is the total of memory and swap.
         swap = replace(swap, amount=max(0, swap.amount - max(0, fields.number(written, "limit"))))
-    if memory.amount is None or swap.amount is not None:
-        return memory, swap
-    if fields.number(written, "swap") or fields.text(unified, "memory.swap.max"):
-        return replace(memory, is_decisive=False, reason="its swap has no limit", span=swap.span), swap
-    return replace(memory, reason=f"{memory.reason}, which does not count swap"), swap
+    return memory, swap
 
 
 def _unless_set_elsewhere(limit: Limit, linux: Map, rlimits: dict[str, tuple[float, Span]]) -> Limit:
@@ -120,9 +116,4 @@ def _favours(resources: Map, process: Map) -> Iterator[Fact]:
         )
     if (policy := fields.text(fields.mapping(process, "scheduler"), "policy")) and policy in _REAL_TIME:
         yield Privilege(Power.OTHER, "a real-time priority", span=policy.span)
-        yield Doubt(
-            (c.CPU,),
-            reason="a CPU quota does not bind a real-time process",
-            span=policy.span,
-            is_summary=True,
-        )
+        yield follows(Field.CPU, "a CPU quota does not bind a real-time process", policy.span)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt, protection, unknown
+from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
@@ -30,14 +30,14 @@ _SAFEGUARDS = (
 )
 # Annotations by which a runtime overrules the rest of the file. The first prefix that matches counts.
 _OVERRULING = {
-    "run.oci.seccomp": (c.HOST_INTERFACE,),
-    "run.oci.delegate-cgroup": (c.MEMORY, c.CPU, c.PROCESSES),
-    "org.systemd.property.Memory": (c.MEMORY,),
-    "org.systemd.property.CPU": (c.CPU,),
-    "org.systemd.property.Tasks": (c.PROCESSES,),
-    "org.systemd.property.Device": (c.HOST_SHARING,),
+    "run.oci.seccomp": (Field.CALLS,),
+    "run.oci.delegate-cgroup": CGROUP_LIMITS,
+    "org.systemd.property.Memory": (Field.MEMORY,),
+    "org.systemd.property.CPU": (Field.CPU,),
+    "org.systemd.property.Tasks": (Field.PROCESSES,),
+    "org.systemd.property.Device": (Field.DEVICES,),
     "org.systemd.property.": (),
-    **dict.fromkeys(("run.oci.", "dev.gvisor.", "io.katacontainers.config.", "krun."), c.SANDBOX),
+    **dict.fromkeys(("run.oci.", "dev.gvisor.", "io.katacontainers.config.", "krun."), (Field.ANYTHING,)),
 }
 
 _PROCESS: Table = {
@@ -59,7 +59,7 @@ _PROCESS: Table = {
         {
             **rows("uid gid additionalGids", judged()),
             "umask": inert("the code could set this for itself"),
-            "username": clouds(c.NON_ROOT, "names a user that the image defines"),
+            "username": clouds(Field.USER, "names a user that the image defines"),
         }
     ),
 }
@@ -104,14 +104,14 @@ _LINUX: Table = {
             **rows("fileMode uid gid", inert("a device counts as given, whoever may open it")),
         }
     ),
-    "netDevices": clouds(c.NETWORK, "moves interfaces of the host into it"),
+    "netDevices": clouds(NETWORK, "moves interfaces of the host into it"),
     "sysctl": clouds((), "changes settings of the kernel"),
     "resources": judged(_RESOURCES),
     "seccomp": judged(
         {
             **rows("defaultAction architectures flags", judged()),
             "defaultErrnoRet": inert("a refused call stays refused"),
-            "listenerPath": clouds(c.HOST_INTERFACE, "lets another program decide on its calls"),
+            "listenerPath": clouds(Field.CALLS, "lets another program decide on its calls"),
             "listenerMetadata": clouds((), "instructs the program that decides on its calls"),
             "syscalls": judged(
                 {
@@ -126,7 +126,9 @@ _LINUX: Table = {
 }
 KEYS: Table = {
     **rows("ociVersion hostname domainname platform", inert("it is only a label")),
-    **rows(" ".join(OTHER_PLATFORMS), clouds(c.SANDBOX, "is set, and only plain Linux containers are read")),
+    **rows(
+        " ".join(OTHER_PLATFORMS), clouds(Field.ANYTHING, "is set, and only plain Linux containers are read")
+    ),
     "annotations": judged(),
     "root": judged(rows("path readonly", judged())),
     "process": judged(_PROCESS),
@@ -141,7 +143,7 @@ KEYS: Table = {
         {
             **rows(
                 "prestart createRuntime createContainer poststart",
-                clouds((*c.NETWORK, *c.MOUNTS, c.HOST_SHARING), "can add a network, mounts or devices"),
+                clouds((*NETWORK, Field.MOUNTS, Field.DEVICES), "can add a network, mounts or devices"),
             ),
             "startContainer": clouds((), "runs another program in the container"),
             "poststop": clouds((), "runs a program on the host"),

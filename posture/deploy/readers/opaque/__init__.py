@@ -18,7 +18,7 @@ _REASON = "posture does not read this file, so a person must judge any change to
 
 
 class OpaqueReader(Reader):
-    always_judged = ()
+    judges = ()
 
     def __init__(self, inputs: Inputs) -> None:
         bounds.at_most(bounds.FILES, len(inputs.paths), "files", None)

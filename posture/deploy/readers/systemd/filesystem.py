@@ -1,13 +1,11 @@
 """What a service sees of the host's files. The directives interact, so few combinations are confirmed."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterator
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
-from posture.deploy.model.grants import Limit, Mount, Power, Privilege
+from posture.deploy.model.facts import Fact, MountPoint, follows, known, protection, unknown
+from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
+from posture.deploy.model.grants import HostView, Limit, Mount, Power, Privilege
 from posture.deploy.model.host_paths import (
     BASE_SYSTEM,
     cleaned,
@@ -17,14 +15,21 @@ from posture.deploy.model.host_paths import (
 )
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import concatenated, is_unset, part_of, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import (
+    concatenated,
+    is_unset,
+    part_of,
+    shown,
+    spelled,
+    unset_reason,
+    without_variables,
+)
 from posture.deploy.readers.common.containers import mount_facts
-from posture.deploy.readers.common.mount_table import tmpfs_size, without_variables
+from posture.deploy.readers.common.mount_table import tmpfs_size
 from posture.deploy.readers.systemd.privileges import OTHER_COMMANDS, Account
 from posture.deploy.readers.systemd.unit import Unit, is_boolean, is_false
 from posture.findings import Span
 from posture.syntax.tree import Text, text_at
-from posture.text import joined
 
 _OWN_FOLDERS = {
     "StateDirectory": "/var/lib",
@@ -38,36 +43,6 @@ _PROTECTED_SYSTEM = {"no": (), "yes": ("/usr", "/boot", "/efi"), "full": ("/usr"
 _MAY_HOLD_PROGRAMS = ("/opt", "/var", "/var/lib")
 # For one path, each of these outranks `TemporaryFileSystem`, which systemd then drops.
 _OUTRANKING = ("ReadOnlyPaths", "ReadWritePaths", "NoExecPaths", "ExecPaths")
-
-
-@dataclass(frozen=True, kw_only=True)
-class HostView(Mount):
-    """A path of the host, less the paths in it that other directives hide or make read-only."""
-
-    holes: frozenset[str] = frozenset()
-    is_shortcut: bool = False
-    """It is bound a second time, which takes the code past the permissions of the folders above it."""
-
-    @property
-    def value(self) -> str:
-        return super().value + f", except {joined(sorted(self.holes))}" * bool(self.holes)
-
-    @property
-    def slot(self) -> str:
-        return f"{super().slot} {self.writable}"
-
-    @classmethod
-    def cover_of(cls, others: Sequence[Self]) -> Callable[[Self], bool]:
-        return lambda view: any(other.covers(view) for other in others)
-
-    def covers(self, other: Self) -> bool:
-        if not super().covers(other) or other.is_shortcut > self.is_shortcut:
-            return False
-        path = _public(other.source)
-        shown_by_other = (hole for hole in self.holes - other.holes if is_within(hole, path))
-        return not any(is_within(path, hole) for hole in self.holes) and all(
-            any(is_within(hole, wider) for wider in other.holes) for hole in shown_by_other
-        )
 
 
 def _public(path: str) -> str:
@@ -187,8 +162,8 @@ def filesystem_facts(unit: Unit, account: Account) -> Iterator[Fact]:
     for folder, word in layout.temporary.items():
         if not _is_read_only(word):
             yield Limit("storage", tmpfs_size(word.partition(":")[2]), folder, span=word.span)
-            if folder in BASE_SYSTEM:
-                yield unknown(c.READ_ONLY, "a writable mount covers a folder of the base system", word.span)
+            yield MountPoint(folder, True, "tmpfs", span=word.span)
+    yield from (MountPoint(target, bind.writable, span=bind.span) for bind, target in layout.binds)
     if lines := unit.lines("NoExecPaths"):
         content = digest_of([sorted(unit.words("NoExecPaths")), sorted(unit.words("ExecPaths"))])
         yield protection("`NoExecPaths` and `ExecPaths` limit what it can run", lines[0].span, content)
@@ -202,7 +177,7 @@ def _host_root(unit: Unit, account: Account, layout: _Layout) -> Iterator[Fact]:
         reason = "another directive for `/` makes systemd drop this empty root, so it sees the host's files"
     root = text_at("/", span)
     sockets = "it sees the host's sockets, and one can lead outside"
-    yield Doubt(c.OTHER_NETWORK, reason=sockets, span=span, is_summary=True)
+    yield follows(Field.NEIGHBOURS, sockets, span)
     yield layout.view(root, False, reason=reason)
     if not layout.strict and (not layout.read_only_slash or is_unset(layout.read_only_slash)):
         yield layout.view(root, True, reason=reason, span=unit.span_of("ProtectSystem"))
@@ -221,14 +196,14 @@ def _host_root(unit: Unit, account: Account, layout: _Layout) -> Iterator[Fact]:
             else "if its user is root, it"
         )
         reason = f"{who} can ask the service manager to start a process without this restriction"
-        yield Doubt((c.READ_ONLY, *c.NETWORK), reason=reason, span=account.user.span, is_summary=True)
+        yield follows((Field.ROOT, *NETWORK), reason, account.user.span)
 
 
 def _own_root(unit: Unit, account: Account, layout: _Layout) -> Iterator[Fact]:
     root = layout.own_root
     assert root is not None
     if is_unset(root):
-        yield unknown(c.MOUNTS, unset_reason(root), root.span)
+        yield unknown(Field.MOUNTS, unset_reason(root), root.span)
     elif layout.image and is_a_system_folder(root):
         yield layout.view(root, not layout.strict, is_bind=True)
     for how, paths in (("hidden", layout.hidden), ("not writable", layout.unwritable)):
@@ -238,11 +213,11 @@ def _own_root(unit: Unit, account: Account, layout: _Layout) -> Iterator[Fact]:
     for key in ("RootHash", "RootHashSignature", "RootVerity"):
         yield from (protection(f"`{key}` checks its image", line.span) for line in unit.lines(key)[-1:])
     if (line := unit.may_be_enabled("RootDirectoryStartOnly")) and any(map(unit.lines, OTHER_COMMANDS)):
-        yield unknown((*c.MOUNTS, c.READ_ONLY), "its other commands run on the host's root", line.span)
+        yield unknown((Field.MOUNTS, Field.ROOT), "its other commands run on the host's root", line.span)
 
     if account.is_user_unit:
         reason = "a user's service manager may be unable to set this up, and then starts it anyway"
-        yield Doubt((c.READ_ONLY, *c.MOUNTS, c.EGRESS), reason=reason, span=unit.span, is_summary=True)
+        yield follows((Field.ROOT, Field.MOUNTS, Field.EGRESS), reason, unit.span)
     elif account.user.is_root is not False or account.usable & {
         "SYS_PTRACE",
         "SYS_CHROOT",
@@ -250,7 +225,7 @@ def _own_root(unit: Unit, account: Account, layout: _Layout) -> Iterator[Fact]:
         "MKNOD",
     }:
         reason = "root, or an account with these capabilities, can reach past a root of its own"
-        yield Doubt((c.READ_ONLY, *c.MOUNTS), reason=reason, span=account.user.span, is_summary=True)
+        yield follows((Field.ROOT, Field.MOUNTS), reason, account.user.span)
     yield from _kernel_file_systems(unit, account, layout)
 
 
@@ -274,13 +249,13 @@ def _kernel_file_systems(unit: Unit, account: Account, layout: _Layout) -> Itera
         yield protection("`MountAPIVFS` is off", asked.span)
     if line and not private_devices:
         reason = "systemd mounts the host's `/dev` in its root, unless `PrivateDevices` is on"
-        yield Doubt((c.HOST_PATHS,), reason=reason, span=line.span, is_summary=True)
+        yield follows(Field.HOST_FILES, reason, line.span)
     elif private_devices and "/dev/shm" not in layout.temporary:
         reason = "it can write to the host's `/dev/shm`, unless `TemporaryFileSystem` covers that"
-        yield Doubt((c.HOST_PATHS,), reason=reason, span=private_devices.span, is_summary=True)
+        yield follows(Field.HOST_FILES, reason, private_devices.span)
     if line and account.user.is_root is not False and not unit.enabled("ProtectControlGroups"):
         reason = "without `ProtectControlGroups`, root can lift the limits of its own cgroup"
-        yield Doubt((c.MEMORY, c.CPU, c.PROCESSES), reason=reason, span=account.user.span, is_summary=True)
+        yield follows(CGROUP_LIMITS, reason, account.user.span)
 
 
 def _streams(unit: Unit) -> Iterator[Fact]:
@@ -289,7 +264,7 @@ def _streams(unit: Unit) -> Iterator[Fact]:
             continue
         how, colon, _ = line.partition(":")
         if is_unset(line) and not colon:
-            yield unknown((*c.MOUNTS, c.EGRESS), unset_reason(line), line.span)
+            yield unknown((Field.MOUNTS, Field.EGRESS), unset_reason(line), line.span)
         elif how.startswith("tty"):
             yield Privilege(Power.OTHER, "a terminal of the host", span=line.span)
         elif how in ("file", "append", "truncate"):
@@ -304,13 +279,8 @@ def _streams(unit: Unit) -> Iterator[Fact]:
                 )
             if not is_log:
                 yield Privilege(Power.OTHER, f"the host's {spelled(path)} as its {key}", span=line.span)
-            about = (*c.MOUNTS, c.EGRESS) if how == "file" and not is_log else (c.HOST_PATHS,)
-            yield Doubt(
-                about,
-                reason=f"`{key}` hands it a file or socket of the host",
-                span=line.span,
-                is_summary=True,
-            )
+            about = (Field.MOUNTS, Field.EGRESS) if how == "file" and not is_log else (Field.HOST_FILES,)
+            yield follows(about, f"`{key}` hands it a file or socket of the host", line.span)
 
 
 def _is_read_only(temporary: Text) -> bool:
@@ -324,13 +294,13 @@ def _read_only_base(unit: Unit, layout: _Layout) -> Iterator[Fact]:
         reason = "`ProtectSystem=strict` leaves only named paths writable"
         if protect != "strict":
             reason = "`DynamicUser` forces `ProtectSystem=strict`"
-        yield restricts(c.READ_ONLY, reason, layout.strict.span)
+        yield known(Field.ROOT, reason, layout.strict.span)
     elif empty_root and _is_read_only(empty_root):
-        yield restricts(c.READ_ONLY, "its root is an empty, read-only file system", empty_root.span)
+        yield known(Field.ROOT, "its root is an empty, read-only file system", empty_root.span)
     elif line := (protect if is_unset(protect) else None) or unit.may_be_enabled("DynamicUser"):
-        yield unknown(c.READ_ONLY, unset_reason(line), line.span)
+        yield unknown(Field.ROOT, unset_reason(line), line.span)
     elif line := unit.last("RootImage") or layout.read_only_slash or empty_root:
-        yield unknown(c.READ_ONLY, "without `ProtectSystem=strict`, the host's mounts decide", line.span)
+        yield unknown(Field.ROOT, "without `ProtectSystem=strict`, the host's mounts decide", line.span)
     else:
         reason = "only `ProtectSystem=strict` makes the root read-only, and it is not set"
         yield Privilege(Power.WRITABLE_ROOT, reason=reason, span=unit.span_of("ProtectSystem"))
@@ -340,10 +310,10 @@ def _read_only_base(unit: Unit, layout: _Layout) -> Iterator[Fact]:
     ]:
         clean = cleaned(path)
         if is_unset(path) and not clean.startswith(("/var/", "/run/", "/srv/", "/home/", "/tmp/")):
-            yield Doubt((c.READ_ONLY,), reason=unset_reason(path), span=path.span, is_summary=True)
+            yield follows(Field.ROOT, unset_reason(path), path.span)
         elif clean == "/" or clean in BASE_SYSTEM:
             reason = f"{shown(path)} makes the base system writable again"
             yield Privilege(Power.WRITABLE_ROOT, reason=reason, span=path.span)
         elif clean in _MAY_HOLD_PROGRAMS or any(is_within(clean, top) for top in BASE_SYSTEM):
             reason = f"{shown(path)} is writable, and may be part of the base system"
-            yield Doubt((c.READ_ONLY,), reason=reason, span=path.span, is_summary=True)
+            yield follows(Field.ROOT, reason, path.span)

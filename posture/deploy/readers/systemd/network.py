@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from posture.deploy import controls as c
 from posture.deploy.model.addresses import EVERY_ADDRESS, Network, breadth_of, collapsed, parse_network
-from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
-from posture.deploy.model.grants import Egress, Ingress
+from posture.deploy.model.facts import Doubt, Fact, follows, known, protection, unknown
+from posture.deploy.model.fields import NETWORK, Field
+from posture.deploy.model.grants import AllowedNames, Egress, Ingress, NameList
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, unset_reason
 from posture.deploy.readers.systemd.privileges import Account
 from posture.deploy.readers.systemd.switches import (
-    AllowedNames,
-    NameList,
     allowed_calls,
     is_native_only,
     name_list,
@@ -46,9 +44,9 @@ def network_facts(unit: Unit, account: Account, socket_unit: Sequence[Assignment
     private, path = unit.enabled("PrivateNetwork"), unit.last("NetworkNamespacePath")
     for line in filter(None, unit.values("JoinsNamespaceOf", "Unit")):
         reason = "it shares namespaces that another unit sets up"
-        yield unknown((*c.NETWORK, c.HOST_PATHS), reason, line.span, digest_of(line))
+        yield unknown((*NETWORK, Field.HOST_FILES), reason, line.span, digest_of(line))
     if private and not path:
-        yield restricts(c.NETWORK, "it has no network, on a host that supports namespaces", private.span)
+        yield known(NETWORK, "it has no network, on a host that supports namespaces", private.span)
         yield from _spare_address_filter(unit)
     else:
         yield from _shared_network(unit, account, families)
@@ -72,10 +70,10 @@ def _shared_network(unit: Unit, account: Account, families: NameList) -> Iterato
     span = unit.span_of("PrivateNetwork")
     if families.allows("AF_UNIX"):
         reason = "it shares a network namespace, and so the abstract Unix sockets in it"
-        yield Doubt(c.OTHER_NETWORK, reason=reason, span=span, is_summary=True)
+        yield follows(Field.NEIGHBOURS, reason, span)
     if lines := unit.lines("EnvironmentFile"):
         reason = "it has a network, and its `EnvironmentFile` could name a container engine"
-        yield Doubt((c.CONTROL_SOCKET,), reason=reason, span=lines[0].span, is_summary=True)
+        yield follows(Field.REMOTE_ENGINES, reason, lines[0].span)
     if lines := unit.lines("SocketBindDeny"):
         content = digest_of([lines, unit.lines("SocketBindAllow")])
         yield protection("`SocketBindDeny` and `SocketBindAllow` limit its ports", lines[0].span, content)
@@ -88,7 +86,7 @@ def _shared_network(unit: Unit, account: Account, families: NameList) -> Iterato
         gap = _way_round_the_families(unit, families)
         span = unit.span_of("RestrictAddressFamilies")
         if gap is None:
-            yield restricts(c.NETWORK, "it cannot open an IP socket", span)
+            yield known(NETWORK, "it cannot open an IP socket", span)
             yield from _spare_address_filter(unit)
             return
         reason = f"it cannot open an IP socket, but {gap}"
@@ -96,10 +94,10 @@ def _shared_network(unit: Unit, account: Account, families: NameList) -> Iterato
             yield from _traffic(unit, denied, allowed, is_default_deny)
         else:
             yield Egress(name="whatever gets round RestrictAddressFamilies", reason=reason, span=span)
-            yield Doubt(c.NETWORK, reason=reason, span=span, is_summary=True)
+            yield follows(NETWORK, reason, span)
     if "NET_RAW" in account.usable and families.allows("AF_PACKET"):
         reason = "with `NET_RAW` it can send packets that the address filter does not see"
-        yield Doubt(c.NETWORK, reason=reason, span=account.ambient.span, is_summary=True)
+        yield follows(NETWORK, reason, account.ambient.span)
 
 
 def _spare_address_filter(unit: Unit) -> Iterator[Doubt]:
@@ -134,7 +132,7 @@ def _traffic(
         reason = (
             "every address that is not listed is denied" if is_default_deny else "these addresses are denied"
         )
-        yield restricts(c.NETWORK, f"{reason}, on a host that supports BPF firewalls", span)
+        yield known(NETWORK, f"{reason}, on a host that supports BPF firewalls", span)
         for network, line in allowed.items():
             is_open = breadth_of([network]) == "open"
             reason = "`IPAddressAllow` beats `IPAddressDeny`, and allows the internet" if is_open else ""
@@ -160,9 +158,7 @@ def _traffic(
     reason = "it uses the host's network" + (", less the denied addresses" if denied else ", unfiltered")
     yield Egress(EVERY_ADDRESS, tuple(denied), reason=reason, span=span)
     if "any" in unit.lines("SocketBindDeny") or unit.lines("IPIngressFilterPath"):
-        yield Doubt(
-            (c.INGRESS,), reason="a filter outside the files decides who gets in", span=span, is_summary=True
-        )
+        yield follows(Field.INGRESS, "a filter outside the files decides who gets in", span)
     else:
         yield Ingress(EVERY_ADDRESS, tuple(denied), reason=reason, span=span)
 
@@ -175,18 +171,18 @@ def _decided_elsewhere(unit: Unit, is_default_deny: bool) -> Doubt | None:
     ]
     if unset := list(filter(is_unset, [*lists, unit.last("PrivateNetwork")])):
         line = next(filter(None, unset))
-        return unknown(c.NETWORK, unset_reason(line), line.span, digest_of(unset))
+        return unknown(NETWORK, unset_reason(line), line.span, digest_of(unset))
     if is_default_deny:
         parent = unit.last("Slice")
         reason = "its slice can allow addresses that the unit denies"
-        return Doubt(c.NETWORK, reason=reason, span=parent.span, is_summary=True) if parent else None
+        return follows(NETWORK, reason, parent.span) if parent else None
     if path := unit.last("NetworkNamespacePath"):
         reason = "it joins a network namespace that is set up elsewhere"
-        return Doubt(c.NETWORK, reason=reason, span=path.span, is_summary=True)
+        return follows(NETWORK, reason, path.span)
     for key in _OTHER_FILTERS:
         if lines := unit.lines(key):
             reason = f"`{key}` may filter its traffic, in a way that the files do not show"
-            return Doubt(c.NETWORK, reason=reason, span=lines[-1].span, is_summary=True)
+            return follows(NETWORK, reason, lines[-1].span)
     return None
 
 
@@ -203,9 +199,7 @@ def _handed_sockets(unit: Unit, socket_unit: Sequence[Assignment], is_private: b
     for _, key, address in listeners:
         is_contained = address.startswith(("/", "@", "%t")) or (key == "ListenStream" and is_private)
         reason = "it is handed a socket that its own restrictions do not cover"
-        yield Doubt(
-            c.OTHER_NETWORK if is_contained else c.NETWORK, reason=reason, span=address.span, is_summary=True
-        )
+        yield follows(Field.NEIGHBOURS if is_contained else NETWORK, reason, address.span)
         yield Ingress(name=f"whoever reaches its socket ({key}={spelled(address)})", span=address.span)
     others = [
         line
@@ -219,4 +213,4 @@ def _handed_sockets(unit: Unit, socket_unit: Sequence[Assignment], is_private: b
     handed = [line for line in streams if line and (line == "socket" or line.startswith("fd"))]
     if lines := unit.lines("Sockets") or ([] if listeners else handed):
         reason = "it is handed a socket that is set up elsewhere"
-        yield unknown(c.NETWORK, reason, lines[0].span, digest_of(lines))
+        yield unknown(NETWORK, reason, lines[0].span, digest_of(lines))

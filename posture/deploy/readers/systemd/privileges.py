@@ -1,22 +1,26 @@
 """Who a service runs as, which capabilities and secrets it has, and which of its commands are exempt."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterator
+from dataclasses import replace
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
+from posture.deploy.model.facts import Doubt, Fact, follows, known, protection, unknown
+from posture.deploy.model.fields import PRIVILEGED_MODE, Field
 from posture.deploy.model.grants import Capability, Power, Privilege, Secret, User
+from posture.deploy.model.grants.privileges import CAPABILITIES
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, is_unset, part_of, shown, spelled, unset_reason
-from posture.deploy.readers.common.capabilities import CAPABILITIES, undoing_doubts
-from posture.deploy.readers.common.mount_table import without_variables
+from posture.deploy.parsing.placeholders import (
+    Filled,
+    is_unset,
+    part_of,
+    shown,
+    spelled,
+    unset_reason,
+)
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.common.users import host_group, host_user, main_group
 from posture.deploy.readers.systemd.unit import Unit, is_boolean, is_false
 from posture.findings import Span
-from posture.text import joined
 
 OTHER_COMMANDS = ("ExecCondition", "ExecStartPre", "ExecStartPost", "ExecReload", "ExecStop", "ExecStopPost")
 _EVERY = frozenset(CAPABILITIES)
@@ -33,7 +37,7 @@ _SECCOMP_SWITCHES = """
 """
 _SECCOMP_LISTS = ("RestrictAddressFamilies", "SystemCallArchitectures", "SystemCallFilter", "SystemCallLog")
 _PREFIX = re.compile(r"""(?:^|\s;\s+)["']?([-@:+!|]+)""")
-_SKIPPED_BY_PLUS = (*c.LOST_WHEN_PRIVILEGED, c.NON_ROOT, c.ESCALATION, c.READ_ONLY, *c.MOUNTS, c.EGRESS)
+_SKIPPED_BY_PLUS = (*PRIVILEGED_MODE, Field.USER, Field.ESCALATION, Field.ROOT, Field.MOUNTS, Field.EGRESS)
 _ASKS_AN_ENGINE = re.compile(
     r"""(?:^|[-@:+!\s/"'])(?:(docker|podman|nerdctl|ctr)(?:\s\S+){0,8}?\s(?:run|start|compose|exec|play)"""
     r"|(docker-compose|podman-compose|systemd-run|machinectl))(?=\s)"
@@ -42,29 +46,6 @@ _STARTS_A_SANDBOX = re.compile(
     r"""(?:^|[\s/"'])(bwrap|nsjail|firejail|systemd-nspawn|runc|crun|runsc|jailer)\s"""
 )
 _CREDENTIALS = ("LoadCredential", "LoadCredentialEncrypted", "SetCredential", "SetCredentialEncrypted")
-
-
-@dataclass(frozen=True, kw_only=True)
-class CapabilitySet(Capability):
-    """One capability, or a bounding set that was never cut down to a list, which is then one grant."""
-
-    names: frozenset[str]
-
-    @property
-    def value(self) -> str:
-        if self.name:
-            return super().value
-        effect = ", not in effect on the host" * (not self.over_host)
-        return f"all capabilities but {joined(sorted(_EVERY - self.names))}{effect}"
-
-    @property
-    def slot(self) -> str | None:
-        return None if self.is_chosen else "bounding set"
-
-    def is_covered_by(self, others: Sequence[Self]) -> bool:
-        return self.names <= {
-            name for each in others if each.over_host >= self.over_host for name in each.names
-        }
 
 
 class _CapabilityLines:
@@ -87,22 +68,20 @@ class _CapabilityLines:
             if not words:
                 self.doubt = None
             elif is_unset(line):
-                self.doubt = unknown(c.CAPABILITIES, unset_reason(line), line.span, digest_of(line))
+                self.doubt = unknown(Field.CAPABILITIES, unset_reason(line), line.span, digest_of(line))
             elif words.keys() - _BY_SPELLING.keys() and not inverted:
                 reason = "this line names a capability that is not known"
-                self.doubt = unknown(c.CAPABILITIES, reason, line.span, digest_of(line))
+                self.doubt = unknown(Field.DEFAULT_CAPABILITIES, reason, line.span, digest_of(line))
 
-    def grants(self, kept: frozenset[str], over_host: bool, reason: str) -> Iterator[CapabilitySet]:
+    def grants(
+        self, kept: frozenset[str], is_usable: bool, is_on_host: bool, reason: str
+    ) -> Iterator[Capability]:
+        over_host = is_usable and is_on_host
         if self.is_a_list and self.kept != _EVERY:
-            listed = sorted(kept)
+            for name in sorted(kept):
+                yield Capability(self.written.get(name, name), True, over_host, is_usable, span=self.span)
         else:
-            name = "ALL" if kept == _EVERY else ""
-            yield CapabilitySet(name, False, over_host, names=kept, reason=reason, span=self.span)
-            listed = ["SYS_MODULE"] if over_host and not name and "SYS_MODULE" in kept else []  # An opening.
-        for name in listed:
-            yield CapabilitySet(
-                self.written.get(name, name), True, over_host, names=frozenset({name}), span=self.span
-            )
+            yield Capability("ALL", False, over_host, is_usable, _EVERY - kept, reason=reason, span=self.span)
 
 
 class Account:
@@ -110,7 +89,8 @@ class Account:
 
     def __init__(self, unit: Unit, is_user_unit: bool) -> None:
         self.is_user_unit = is_user_unit
-        self.user = _user(unit, is_user_unit)
+        # A system service is taken to have an account that nothing else on the host uses.
+        self.user = replace(_user(unit, is_user_unit), is_dedicated=not is_user_unit)
         self.bounding = _CapabilityLines(unit, "CapabilityBoundingSet", _EVERY)
         self.ambient = _CapabilityLines(unit, "AmbientCapabilities", frozenset())
         dropped = (name for key, names in _DROPPED_BY.items() if unit.enabled(key) for name in names)
@@ -163,7 +143,7 @@ def _commands(unit: Unit) -> Iterator[Fact]:
                 if key == "ExecStart" and "!" in prefixes.replace("!!", ""):
                     yield User("root", True, reason="the `!` makes this command start as root", span=span)
                 reason = f"the `!` can make this `{key}` start as root"
-                yield unknown((c.NON_ROOT, c.READ_ONLY, *c.MOUNTS, c.EGRESS), reason, span, content)
+                yield unknown((Field.USER, Field.ROOT, Field.MOUNTS, Field.EGRESS), reason, span, content)
             if key == "ExecStart":
                 yield from _launcher(" ".join(command.split()), span, content)
 
@@ -171,7 +151,7 @@ def _commands(unit: Unit) -> Iterator[Fact]:
 def _launcher(command: str, span: Span, content: str) -> Iterator[Doubt]:
     if found := _ASKS_AN_ENGINE.search(command):
         reason = f"`{found[1] or found[2]}` starts the code outside this unit, and its arguments are not read"
-        yield unknown(c.SANDBOX, reason, span, content)
+        yield unknown(Field.ANYTHING, reason, span, content)
     elif found := _STARTS_A_SANDBOX.search(command):
         yield unknown(
             (), f"the arguments of `{found[1]}` define another sandbox, and are not read", span, content
@@ -201,30 +181,27 @@ def _user(unit: Unit, is_user_unit: bool) -> User:
 def _capabilities(unit: Unit, account: Account) -> Iterator[Fact]:
     bounding, ambient = account.bounding, account.ambient
     yield from filter(None, (bounding.doubt, ambient.doubt))
-    yield restricts(c.CAPABILITIES, "its capability bounding set is empty", bounding.span)
+    yield known(Field.CAPABILITIES, "its capability bounding set is empty", bounding.span)
     reason = "no `CapabilityBoundingSet` is set"
     if unit.values("CapabilityBoundingSet"):
         reason = "`CapabilityBoundingSet` does not drop all capabilities"
     if not (bounding.doubt and not bounding.is_a_list):
-        yield from bounding.grants(account.bounded, bool(account.user.is_root) and account.is_on_host, reason)
+        yield from bounding.grants(account.bounded, bool(account.user.is_root), account.is_on_host, reason)
     if granted := ambient.kept & account.bounded:
         yield from ambient.grants(
-            granted, account.is_on_host, "`AmbientCapabilities` grants most capabilities"
+            granted, True, account.is_on_host, "`AmbientCapabilities` grants most capabilities"
         )
-    span = ambient.span if account.user.is_root is False else bounding.span
-    usable = ["ALL"] if account.usable == _EVERY else sorted(account.usable)
-    for doubt in undoing_doubts(Capability(name, over_host=account.is_on_host, span=span) for name in usable):
-        is_certain = account.user.is_root is not None
-        yield doubt if is_certain else replace(doubt, reason=f"if its user is root, {doubt.reason}")
+    if account.user.is_root is None and account.bounded:
+        yield follows(Field.CAPABILITIES, "if its user is root, its bounding set is in effect", bounding.span)
 
 
 def _escalation(unit: Unit, keeps_admin: bool) -> Fact:
     if line := unit.enabled("NoNewPrivileges"):
-        return restricts(c.ESCALATION, "`NoNewPrivileges` is set", line.span)
+        return known(Field.ESCALATION, "`NoNewPrivileges` is set", line.span)
     if line := unit.enabled("DynamicUser"):
-        return restricts(c.ESCALATION, "`DynamicUser` forces no-new-privileges", line.span)
+        return known(Field.ESCALATION, "`DynamicUser` forces no-new-privileges", line.span)
     if line := unit.may_be_enabled("NoNewPrivileges") or unit.may_be_enabled("DynamicUser"):
-        return unknown(c.ESCALATION, unset_reason(line), line.span)
+        return unknown(Field.ESCALATION, unset_reason(line), line.span)
     implying = [
         *filter(None, map(unit.may_be_enabled, _SECCOMP_SWITCHES.split())),
         *(line for key in _SECCOMP_LISTS for line in unit.lines(key)),
@@ -232,7 +209,7 @@ def _escalation(unit: Unit, keeps_admin: bool) -> Fact:
     ]
     if implying and not keeps_admin:
         reason = "`NoNewPrivileges` is not set; only some versions of systemd imply it from this setting"
-        return unknown(c.ESCALATION, reason, implying[0].span)
+        return unknown(Field.ESCALATION, reason, implying[0].span)
     lines, reason = unit.values("NoNewPrivileges"), "`NoNewPrivileges` is not in force"
     if lines and not is_boolean(lines[-1]):
         reason = "systemd ignores this value of `NoNewPrivileges`; a comment needs a line of its own"
@@ -249,12 +226,12 @@ def _secrets(unit: Unit) -> Iterator[Fact]:
         has_variable = isinstance(word, Filled) and any(each[0] != "%" for each in (*word.unset, *word.given))
         if equals and name not in unset_names:
             yield from variable_facts(
-                without_variables(part_of(word, 0, len(name))),
+                part_of(word, 0, len(name)),
                 part_of(word, len(name) + 1) if has_variable else value,
                 word.span,
             )
     for word in unit.words("PassEnvironment"):
-        yield from variable_facts(without_variables(word), None, word.span)
+        yield from variable_facts(word, None, word.span)
     for line in unit.lines("EnvironmentFile"):
         name = spelled(part_of(line, int(line.startswith("-"))))
         reason = "it reads an `EnvironmentFile`, which could hold a credential"

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, unknown
-from posture.deploy.model.grants import Limit, Resource
+from posture.deploy.model.fields import Field
+from posture.deploy.model.grants import Resource, UnitLimit
+from posture.deploy.model.grants.limits import RLIMITS, process_limits
 from posture.deploy.parsing.placeholders import is_unset, shown, unset_reason
-from posture.deploy.readers.common.rlimits import RLIMITS, process_limits
 from posture.deploy.readers.systemd.unit import Unit, is_boolean, is_false
 from posture.findings import Span
 from posture.syntax.tree import Text
@@ -45,24 +45,6 @@ class Amount(NamedTuple):
     number: float
     is_share: bool = False
     """It is a percentage of what the host has."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class UnitLimit(Limit):
-    """systemd can state a limit as a percentage of the host, which compares only with another such."""
-
-    is_share: bool = False
-
-    @property
-    def is_routine(self) -> bool:
-        return self.amount is None and bool(self.part)
-
-    @property
-    def value(self) -> str:
-        return f"{self.resource}: {self.amount:g}% of the host's" if self.is_share else super().value
-
-    def covers(self, other: Self) -> bool:
-        return super().covers(other) and (self.amount is None or self.is_share == other.is_share)
 
 
 def size_in(text: str) -> Amount | None:
@@ -167,12 +149,8 @@ def _memory(unit: Unit) -> Iterator[Fact]:
     if memory.amount is None:
         yield _unless_set_elsewhere(unit, memory, "MemoryMax", "MemoryLimit", "LimitAS", "LimitDATA")
         yield replace(high, part="the service before it is slowed", is_decisive=False)
-    elif swap.amount is None and unit.values("MemorySwapMax"):
-        yield replace(
-            memory, is_decisive=False, reason="`MemorySwapMax` leaves its swap without a known limit"
-        )
     else:
-        yield replace(memory, reason=memory.reason + ", which does not count swap" * (swap.amount is None))
+        yield memory
     yield swap
 
 
@@ -214,7 +192,7 @@ def _deadline(unit: Unit) -> Iterator[Fact]:
     reason = f"systemd stops it after its time limit ({shown(line)})"
     yield UnitLimit("deadline", seconds, reason=reason, span=line.span)
     for cause, effect in _ways_to_overstay(unit, kind, seconds):
-        yield unknown(c.DEADLINE, f"this setting lets {effect}", cause.span)
+        yield unknown(Field.DEADLINE, f"this setting lets {effect}", cause.span)
 
 
 def _ways_to_overstay(unit: Unit, kind: Text | None, seconds: float) -> Iterator[tuple[Text, str]]:
@@ -241,5 +219,11 @@ def _ways_to_overstay(unit: Unit, kind: Text | None, seconds: float) -> Iterator
     access = unit.last("NotifyAccess", ("none", "main", "exec", "all").__contains__)
     if kind and kind.startswith("notify"):
         yield kind, "it extend its own time limit"
-    elif line := (access if access != "none" else None) or unit.last("WatchdogSec"):
+    elif line := (access if access != "none" else None) or _implying_notify_access(unit):
         yield line, "it extend its own time limit"
+
+
+def _implying_notify_access(unit: Unit) -> Text | None:
+    """Either of these turns `NotifyAccess=main` on, even where it is set to `none`."""
+    lines = (unit.last(key) for key in ("WatchdogSec", "FileDescriptorStoreMax"))
+    return next((line for line in lines if line and line != "0"), None)

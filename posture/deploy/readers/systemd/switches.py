@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import ClassVar, NamedTuple, Self
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, protection, unknown
-from posture.deploy.model.grants import Grant, GrantKind, Power, Privilege, Syscalls
+from posture.deploy.model.facts import Fact, follows, known, protection, unknown
+from posture.deploy.model.fields import Field
+from posture.deploy.model.grants import (
+    AllowedDevices,
+    AllowedNames,
+    NameList,
+    Power,
+    Privilege,
+    Syscalls,
+    Unhardened,
+)
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, unset_reason
 from posture.deploy.readers.systemd.unit import Unit, is_boolean, is_false
 from posture.syntax.tree import Text
-from posture.text import joined
 
 # What each switch leaves to the code while it is off.
 _SWITCHES = {
@@ -53,63 +58,6 @@ _WIDER_VALUES = {
     "TasksMax": ("infinity", "more processes than the service manager's default"),
 }
 _NAMESPACE_TYPES = frozenset({"cgroup", "ipc", "net", "mnt", "pid", "user", "uts", "time"})
-
-
-class NameList(NamedTuple):
-    """The default lets everything through."""
-
-    is_denylist: bool = True
-    names: frozenset[str] = frozenset()
-
-    def allows(self, name: str) -> bool:
-        return (name in self.names) != self.is_denylist
-
-    def includes(self, other: "NameList") -> bool:
-        if other.is_denylist:
-            return self.is_denylist and self.names <= other.names
-        return all(map(self.allows, other.names))
-
-
-@dataclass(frozen=True)
-class Unhardened(Privilege):
-    """What a hardening directive would take away. Most units leave most of them off."""
-
-    @property
-    def is_routine(self) -> bool:
-        return True
-
-
-@dataclass(frozen=True)
-class AllowedNames(Grant):
-    """The things of one sort, such as address families, from which the code may choose."""
-
-    kind: ClassVar[GrantKind] = "privilege"
-    bears_on = c.ALL
-    sort: str
-    allowed: NameList
-
-    @property
-    def is_routine(self) -> bool:
-        return self.allowed == NameList()
-
-    @property
-    def value(self) -> str:
-        names = joined(sorted(self.allowed.names))
-        if self.allowed.is_denylist:
-            return f"{self.sort}: all" + f" but {names}" * bool(names)
-        return f"{self.sort}: {names or 'none'}"
-
-    @property
-    def slot(self) -> str:
-        return self.sort
-
-    def covers(self, other: Self) -> bool:
-        return self.sort == other.sort and self.allowed.includes(other.allowed)
-
-
-@dataclass(frozen=True)
-class AllowedDevices(AllowedNames):
-    kind = "device"
 
 
 def name_list(
@@ -200,6 +148,7 @@ def _system_calls(unit: Unit) -> Syscalls:
 
 
 def _namespaces(unit: Unit) -> Iterator[Fact]:
+    yield known(Field.NAMESPACES, "it has namespaces of its own", unit.span)
     for name, switch, path in (
         ("network", "PrivateNetwork", "NetworkNamespacePath"),
         ("IPC", "PrivateIPC", "IPCNamespacePath"),
@@ -207,15 +156,15 @@ def _namespaces(unit: Unit) -> Iterator[Fact]:
     ):
         if joined_path := unit.last(path):
             reason = f"it joins a {name} namespace that is set up elsewhere"
-            yield unknown(c.HOST_SHARING, reason, joined_path.span, digest_of(joined_path))
+            yield unknown(Field.NAMESPACES, reason, joined_path.span, digest_of(joined_path))
         elif not unit.may_be_enabled(switch):
             reason = f"without `{switch}`, it shares the host's {name} namespace"
             yield Privilege(Power.HOST_NAMESPACE, name, reason=reason, span=unit.span_of(switch))
         elif (line := unit.last(switch)) and is_unset(line):
-            yield unknown(c.HOST_SHARING, unset_reason(line), line.span, digest_of(switch))
+            yield unknown(Field.NAMESPACES, unset_reason(line), line.span, digest_of(switch))
     if line := unit.may_be_enabled("PrivatePIDs"):
         reason = "only systemd 257 and later give a service a PID namespace, so the host decides"
-        yield Doubt((c.HOST_SHARING,), reason=reason, span=line.span, is_summary=True)
+        yield follows(Field.NAMESPACES, reason, line.span)
 
 
 def _choices(unit: Unit) -> Iterator[AllowedNames]:

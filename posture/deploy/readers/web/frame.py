@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, restricts, unknown
-from posture.deploy.model.grants import Power, Privilege
+from posture.deploy.model.facts import Doubt, Fact, follows, known, unknown
+from posture.deploy.model.fields import Field
+from posture.deploy.model.grants import Allowance, Power
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, is_unset, shown, spelled, unset_reason
@@ -51,16 +50,6 @@ _ABSOLUTE = re.compile(r"(?:([a-z][a-z0-9+.-]*):|(?=//))/*(?:[^/?#]*@)?([^/?#]*)
 _PAGE = "the page's"
 
 
-@dataclass(frozen=True)
-class Allowance(Privilege):
-    """Something that the browser lets a frame do. One with more `terms` allows less."""
-
-    terms: frozenset[str] = frozenset()
-
-    def covers(self, other: Self) -> bool:
-        return self.terms <= other.terms
-
-
 def _allowance(detail: str, span: Span, *terms: str) -> Allowance:
     return Allowance(Power.OTHER, detail, frozenset(terms), span=span)
 
@@ -74,7 +63,7 @@ def frame_facts(frame: Map, page: Page) -> Iterator[Fact]:
         *audit(frame, ATTRIBUTES),
     ):
         is_unread = isinstance(fact, Doubt) and fact.unread is not None
-        yield replace(fact, about=(c.SEPARATE_ORIGIN,)) if isinstance(fact, Doubt) and is_unread else fact
+        yield replace(fact, about=(Field.ORIGIN,)) if isinstance(fact, Doubt) and is_unread else fact
 
 
 def settings_of(frame: Map) -> dict[str, object]:
@@ -121,7 +110,7 @@ def _token_facts(frame: Map) -> Iterator[Fact]:
     tokens, span = set(_words(sandbox)), sandbox.span
     if is_unset(sandbox):
         yield unknown(
-            c.SEPARATE_ORIGIN,
+            Field.ORIGIN,
             unset_reason(sandbox),
             span,
             digest_of(sandbox.template if isinstance(sandbox, Filled) else ""),
@@ -134,7 +123,7 @@ def _token_facts(frame: Map) -> Iterator[Fact]:
         yield _allowance(token, span, "token", token, *["allow-top-navigation"] * is_part_of_another)
         if token in _WAYS_OUT and (token != "allow-popups-to-escape-sandbox" or "allow-popups" in tokens):
             reason = f"with `{token}`, {_WAYS_OUT[token]}"
-            yield Doubt((c.SEPARATE_ORIGIN,), reason=reason, span=span, is_summary=True)
+            yield follows(Field.ORIGIN, reason, span)
 
 
 def _origin_of(frame: Map, page: Page) -> str:
@@ -167,7 +156,7 @@ def _origin_facts(frame: Map, page: Page) -> Iterator[Fact]:
     span = frame.span if sandbox is None else sandbox.span
     if tokens is not None and "allow-same-origin" not in tokens:
         reason = "its `sandbox` lacks `allow-same-origin`, so the framed content gets an origin of its own"
-        yield restricts(c.SEPARATE_ORIGIN, reason, span)
+        yield known(Field.ORIGIN, reason, span)
         return
     why = "it has no `sandbox`" if tokens is None else "it has `allow-same-origin`"
     terms = ["origin", *["credentialless"] * ("credentialless" in frame)]
@@ -186,7 +175,7 @@ def _origin_facts(frame: Map, page: Page) -> Iterator[Fact]:
     else:
         yield _allowance("the page's origin, with no scripts", span, *terms, _PAGE)
         reason = f"{why} and comes from the page's origin, so only the ban on scripts keeps it from the page"
-    yield Doubt((c.SEPARATE_ORIGIN,), reason=reason, span=span, is_summary=True)
+    yield follows(Field.ORIGIN, reason, span)
 
 
 def _given(frame: Map) -> dict[str, str]:

@@ -2,54 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, unknown
-from posture.deploy.model.grants import Grant, GrantKind
+from posture.deploy.model.grants.browser import (
+    GOVERNED_BY,
+    INLINE,
+    KEYWORDS,
+    WITHOUT_ADDRESS,
+    PolicyKeyword,
+    PolicySource,
+    request_kinds,
+)
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import BLANK, Filled, shown, spelled
 from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
 from posture.findings import Span
 from posture.syntax.tree import Text
-from posture.text import joined
 
 MOST_SOURCES = 256
 
-# For each kind of request, the directives that govern it. The first that a policy has decides.
-_GOVERNED_BY = {
-    "connections": "connect-src default-src",
-    "scripts": "script-src-elem script-src default-src",
-    "event handlers": "script-src-attr script-src default-src",
-    "eval": "script-src default-src",
-    "workers": "worker-src child-src script-src default-src",
-    "frames": "frame-src child-src default-src",
-    "styles": "style-src-elem style-src default-src",
-    "style attributes": "style-src-attr style-src default-src",
-    "images": "img-src default-src",
-    "fonts": "font-src default-src",
-    "media": "media-src default-src",
-    "plugins": "object-src default-src",
-    "manifests": "manifest-src default-src",
-    "forms": "form-action",
-    "base addresses": "base-uri",
-}
-_WITHOUT_ADDRESS = ("event handlers", "eval", "style attributes")
-_INLINE = ("scripts", "event handlers", "styles", "style attributes")
-# The kinds of request for which each keyword counts.
-_KEYWORDS = {
-    "'unsafe-inline'": _INLINE,
-    "'unsafe-hashes'": ("event handlers", "style attributes"),
-    "'unsafe-eval'": ("eval",),
-    "'wasm-unsafe-eval'": ("eval",),
-    "'strict-dynamic'": ("scripts", "workers"),
-    "'report-sample'": (),
-    "'none'": (),
-}
 DIRECTIVES: Table = {
-    **rows(" ".join(_GOVERNED_BY.values()), judged()),
+    **rows(" ".join(GOVERNED_BY.values()), judged()),
     **rows("sandbox frame-ancestors report-uri", inert("browsers ignore it in a `<meta>`")),
     "report-to": inert("only names where reports go"),
     **rows("upgrade-insecure-requests block-all-mixed-content", inert("allows no further host")),
@@ -64,38 +39,6 @@ _HOST = re.compile(
 _SCHEMES = {"http": [], "https": ["secure"], "ws": ["socket"], "wss": ["socket", "secure"]}
 
 
-@dataclass(frozen=True)
-class PolicySource(Grant):
-    """Where some kinds of request may go. One with more `terms` allows less."""
-
-    kind: ClassVar[GrantKind] = "egress"
-    bears_on: ClassVar[tuple[str, ...]] = c.NETWORK
-    owner: str
-    name: str
-    terms: frozenset[str]
-    uses: tuple[str, ...]
-
-    @property
-    def value(self) -> str:
-        if not self.terms and len(self.uses) == len(_usable(self.kind == "privilege")):
-            return f"{self.name} (no policy of {self.owner} limits it)"
-        others = [use for use in _GOVERNED_BY if use not in (*self.uses, *_WITHOUT_ADDRESS)]
-        uses = joined(self.uses)
-        if len(others) < len(self.uses) and self.kind == "egress":
-            uses = f"all but {joined(others)}" if others else "every kind of request"
-        return f"{self.name}, for {uses} ({self.owner}'s policy)"
-
-    def is_covered_by(self, others: Sequence[Self]) -> bool:
-        wider = [other for other in others if other.owner == self.owner and other.terms <= self.terms]
-        return all(any(use in other.uses for other in wider) for use in self.uses)
-
-
-@dataclass(frozen=True)
-class PolicyKeyword(PolicySource):
-    kind = "privilege"
-    bears_on = (c.SEPARATE_ORIGIN,)
-
-
 class _Allowed(NamedTuple):
     name: str
     terms: frozenset[str]
@@ -104,13 +47,6 @@ class _Allowed(NamedTuple):
 
 _ANY_ADDRESS = _Allowed("anywhere", frozenset())
 _ANY_CODE = _Allowed("any inline code", frozenset(), True)
-
-
-def _usable(is_keyword: bool) -> set[str]:
-    """The kinds of request that keywords, or else addresses, bear on."""
-    if is_keyword:
-        return {use for uses in _KEYWORDS.values() for use in uses}
-    return _GOVERNED_BY.keys() - _WITHOUT_ADDRESS
 
 
 def policy_facts(policies: Sequence[Text], owner: str, span: Span) -> Iterator[Fact]:
@@ -123,8 +59,8 @@ def policy_facts(policies: Sequence[Text], owner: str, span: Span) -> Iterator[F
             yield unknown((), reason, policy.span, digest_of(sorted(directives[name])))
     span = policies[-1].span if policies else span
     uses: dict[_Allowed, list[str]] = {}
-    for use, chain in _GOVERNED_BY.items():
-        allowed = [each for each in (_ANY_ADDRESS, _ANY_CODE) if use in _usable(each.is_keyword)]
+    for use, chain in GOVERNED_BY.items():
+        allowed = [each for each in (_ANY_ADDRESS, _ANY_CODE) if use in request_kinds(each.is_keyword)]
         for directives, policy in parsed:
             if deciding := next((each for each in chain.split() if each in directives), None):
                 allowed = _in_both(allowed, list(_sources(directives[deciding], use, policy)), span)
@@ -156,13 +92,13 @@ def _sources(words: list[str], use: str, policy: Text) -> Iterator[_Allowed]:
         keyword = word.lower()
         if _NONCE_OR_HASH.fullmatch(word):
             # These change with every build, and each allows code that the page itself holds.
-            if use in _INLINE:
+            if use in INLINE:
                 yield _Allowed("code with a nonce or hash", frozenset({"'unsafe-inline'", "nonce"}), True)
-        elif keyword in _KEYWORDS:
-            if use in _KEYWORDS[keyword] and not (has_nonce and keyword == "'unsafe-inline'"):
+        elif keyword in KEYWORDS:
+            if use in KEYWORDS[keyword] and not (has_nonce and keyword == "'unsafe-inline'"):
                 wider = {"'wasm-unsafe-eval'": "'unsafe-eval'", "'unsafe-hashes'": "'unsafe-inline'"}
                 yield _Allowed(keyword, frozenset({keyword, wider.get(keyword, keyword)}), True)
-        elif use not in _WITHOUT_ADDRESS:
+        elif use not in WITHOUT_ADDRESS:
             terms = _terms(word) or {word, spelled(_like(policy, word))}
             name = {"*": "any web address", "'self'": "the page's origin"}.get(keyword)
             yield _Allowed(name or spelled(_like(policy, word)), frozenset(terms))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt, protection
+from posture.deploy.model.fields import CGROUP_LIMITS, LIMITS, NETWORK, Field
+from posture.deploy.model.grants.limits import RLIMITS
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
 from posture.deploy.parsing.settings import Table, clouded, clouds, inert, judged, rows, setting_for, unread
-from posture.deploy.readers.common.rlimits import RLIMITS
 from posture.deploy.readers.systemd.unit import Unit
 from posture.text import nearest
 
@@ -139,9 +139,9 @@ _SERVICE: Table = {
     **rows("FailureAction StartLimitAction", _ACTS_ON_THE_HOST),
     **rows(
         "MountImages ExtensionImages ExtensionDirectories RootMStack",
-        clouds((*c.MOUNTS, c.READ_ONLY), "adds mounts whose contents the files do not show"),
+        clouds((Field.MOUNTS, Field.ROOT), "adds mounts whose contents the files do not show"),
     ),
-    **rows("OpenFile", clouds((*c.MOUNTS, c.EGRESS), "hands it a file or a socket of the host")),
+    **rows("OpenFile", clouds((Field.MOUNTS, Field.EGRESS), "hands it a file or a socket of the host")),
     **rows(
         "RootImageOptions RootImagePolicy MountImagePolicy ExtensionImagePolicy",
         clouds((), "changes how an image is mounted"),
@@ -153,13 +153,15 @@ _SERVICE: Table = {
     **rows("USBFunctionDescriptors USBFunctionStrings TTYPath", clouds((), "names a device of the host")),
     **rows(
         "StartupMemoryMax StartupMemoryHigh StartupMemorySwapMax StartupMemoryZSwapMax",
-        clouds(c.MEMORY, "sets another limit while the host starts and stops"),
+        clouds(Field.MEMORY, "sets another limit while the host starts and stops"),
     ),
     **rows("BPFProgram NFTSet", clouds((), "can filter its traffic, in a way that the files do not show")),
     **rows("PrivateBPF BPFDelegate*", clouds((), "changes what it may do with BPF")),
-    "DelegateNamespaces": clouds((*c.MOUNTS, c.READ_ONLY, c.EGRESS), "lets it change its own namespaces"),
-    "DisableControllers": clouds((c.MEMORY, c.CPU, c.PROCESSES), "can turn its limits off"),
-    "PAMName": clouds((*c.RESOURCES, *c.NETWORK), "starts a session, which can move it out of its cgroup"),
+    "DelegateNamespaces": clouds(
+        (Field.MOUNTS, Field.ROOT, Field.EGRESS), "lets it change its own namespaces"
+    ),
+    "DisableControllers": clouds(CGROUP_LIMITS, "can turn its limits off"),
+    "PAMName": clouds((*LIMITS, *NETWORK), "starts a session, which can move it out of its cgroup"),
     "SecureBits": clouds((), "changes when it keeps or loses capabilities"),
     "CoredumpReceive": clouds((), "hands it core dumps"),
     "Slice": clouds((), "puts it under limits and address filters that the files do not show"),

@@ -1,0 +1,49 @@
+"""Questions about all the grants of a sandbox."""
+
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from posture.deploy.model.grants.base import Grant, GrantKind
+from posture.deploy.model.grants.privileges import Capability, Device, Power, Privilege, Syscalls
+
+
+def beyond(grants: Iterable[Grant], others: Sequence[Grant]) -> list[Grant]:
+    """Those of `grants` that give the code something which `others` do not."""
+    by_type: dict[type[Grant], list[Grant]] = {}
+    for other in others:
+        by_type.setdefault(type(other), []).append(other)
+    covers = {kind: kind.cover_of(each) for kind, each in by_type.items()}
+    same = {(other, other.value) for other in others}
+    is_privileged = privileged_mode(others) is not None
+    return [
+        grant
+        for grant in grants
+        if (grant, grant.value) not in same
+        and not (is_privileged and isinstance(grant, Capability | Device | Syscalls))
+        and not (type(grant) in covers and covers[type(grant)](grant))
+    ]
+
+
+def in_effect(grants: Sequence[Grant]) -> tuple[Grant, ...]:
+    """With all that privileged mode brings. A filter or a few capabilities would read as limits."""
+    if (mode := privileged_mode(grants)) is None:
+        return tuple(grants)
+    kept = (each for each in grants if not isinstance(each, Capability | Device | Syscalls))
+    span = mode.span
+    return in_order(
+        [*kept, Capability("ALL", span=span), Device("ALL", span=span), Syscalls("none", span=span)]
+    )
+
+
+def privileged_mode(grants: Iterable[Grant]) -> Privilege | None:
+    return next(
+        (each for each in grants if isinstance(each, Privilege) and each.power is Power.PRIVILEGED), None
+    )
+
+
+def in_order(grants: Iterable[Grant]) -> tuple[Grant, ...]:
+    """By kind, and each once."""
+    distinct: dict[tuple[Grant, str], Grant] = {}
+    for grant in grants:
+        distinct.setdefault((grant, grant.value), grant)
+    return tuple(sorted(distinct.values(), key=lambda grant: get_args(GrantKind).index(grant.kind)))

@@ -1,0 +1,221 @@
+"""The files that the code is given."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self, TypeAlias
+
+from posture.deploy.model.fields import Field
+from posture.deploy.model.grants.base import MOST_NAMED, Grant
+from posture.deploy.model.host_paths import cleaned, is_within
+from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, without_variables
+from posture.syntax.tree import Text
+from posture.text import counted, joined
+
+Steps: TypeAlias = tuple[str, ...]
+"""A path, of which the first step says where it starts."""
+
+
+Cover: TypeAlias = tuple[str, str]
+"""A way of restricting, such as `hidden` or `noexec`, and a path."""
+
+
+MOUNT_FLAGS = ("nodev", "noexec", "nosuid")
+
+
+@dataclass(frozen=True)
+class Storage(Grant):
+    """A tree of files that is mounted, less the parts that other mounts lie over."""
+
+    kind = "mount"
+    bears_on = (Field.HOST_FILES, Field.CONTROL_SOCKETS)
+    excepted: frozenset[str] = field(default=frozenset(), kw_only=True)
+    """Relative paths. `.` is all of it."""
+
+    @property
+    def steps(self) -> Steps:
+        raise NotImplementedError
+
+    @property
+    def is_writable(self) -> bool:
+        raise NotImplementedError
+
+    def covers(self, other: Self) -> bool:
+        return Storage.cover_of([self])(other)
+
+    def is_covered_by(self, others: Sequence[Self]) -> bool:
+        return self.cover_of(others)(self)
+
+    @classmethod
+    def cover_of(cls, others: Sequence[Self]) -> Callable[[Self], bool]:
+        by_root: dict[Steps, list[Self]] = {}
+        for other in others:
+            by_root.setdefault(other.steps, []).append(other)
+        gaps = {gap for other in others for gap in other._gaps}
+
+        def was_shown(path: Steps, writable: bool) -> bool:
+            mounts = (each for root in _upward(path) for each in by_root.get(root, ()))
+            return any(each.is_writable >= writable and each._shows(path) for each in mounts)
+
+        # What was shown can only end at the root of this grant, or at one of the gaps.
+        return lambda grant: all(
+            was_shown(path, grant.is_writable) for path in (grant.steps, *gaps) if grant._shows(path)
+        )
+
+    def _shows(self, path: Steps) -> bool:
+        return path[: len(self.steps)] == self.steps and self._gaps.isdisjoint(_upward(path))
+
+    @cached_property
+    def _gaps(self) -> set[Steps]:
+        return {(*self.steps, *_steps(part)) for part in self.excepted}
+
+    @property
+    def _access(self) -> str:
+        access, parts = "writable" if self.is_writable else "read-only", sorted(self.excepted)
+        if "." in parts:
+            return f"{access}, under another mount"
+        named = joined(parts) if len(parts) <= MOST_NAMED else counted(len(parts), "path")
+        return f"{access}, except {named}" if parts else access
+
+
+def _steps(path: str) -> Steps:
+    return tuple(step for step in path.split("/") if step not in ("", "."))
+
+
+def _upward(path: Steps) -> Iterator[Steps]:
+    return (path[:length] for length in range(len(path), 0, -1))
+
+
+@dataclass(frozen=True)
+class Mount(Storage):
+    """A path of the host. A relative one starts at the folder that the format's own tool would use."""
+
+    source: Text
+    writable: bool
+    shows_sockets: bool = field(default=True, compare=False)
+    """False for a plain process's view of the host, where permissions still guard each socket and file."""
+
+    @property
+    def words(self) -> str:
+        is_variable = isinstance(self.source, Filled) and bool(self.source.given or self.source.unset)
+        path = spelled(self.source if is_variable else self._path)
+        is_bare = not is_variable and not path.startswith(("/", ".", "~"))
+        return f"{'./' if is_bare else ''}{path} ({self._access})"
+
+    @property
+    def slot(self) -> str:
+        return spelled(self.source) if is_unset(self.source) else self._path
+
+    @property
+    def is_writable(self) -> bool:
+        return self.writable
+
+    @cached_property
+    def steps(self) -> Steps:
+        if is_unset(self.source):
+            return (f"{self.slot} {self._path}",)
+        steps = _steps(self._path)
+        if self._path.startswith("/"):
+            return ("/", *steps)
+        if self._path.startswith("~"):
+            return steps
+        # How far each climbs is all that relates two relative paths.
+        climbs = steps.count("..")
+        return ("../" * climbs, *steps[climbs:])
+
+    @cached_property
+    def _path(self) -> str:
+        return cleaned(self.source)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HostView(Mount):
+    """A path of the host, less the paths in it that other directives hide or make read-only."""
+
+    holes: frozenset[str] = frozenset()
+    is_shortcut: bool = False
+    """It is bound a second time, which takes the code past the permissions of the folders above it."""
+
+    @property
+    def words(self) -> str:
+        return f"{super().words}, except {joined(sorted(self.holes))}" if self.holes else super().words
+
+    @property
+    def slot(self) -> str:
+        return f"{super().slot} {self.writable}"
+
+    @classmethod
+    def cover_of(cls, others: Sequence[Self]) -> Callable[[Self], bool]:
+        return lambda view: any(other.covers(view) for other in others)
+
+    def covers(self, other: Self) -> bool:
+        if not super().covers(other) or other.is_shortcut > self.is_shortcut:
+            return False
+        path = cleaned(without_variables(other.source))
+        shown_by_other = (hole for hole in self.holes - other.holes if is_within(hole, path))
+        return not any(is_within(path, hole) for hole in self.holes) and all(
+            any(is_within(hole, wider) for wider in other.holes) for hole in shown_by_other
+        )
+
+
+@dataclass(frozen=True)
+class Volume(Storage):
+    """Storage that outlasts the run or that others mount, and that is not known to be a path of the host."""
+
+    name: str
+    writable: bool
+    part: str = ""
+    """The folder that is mounted, if not all of it."""
+
+    @property
+    def words(self) -> str:
+        part = f", folder {spelled(self.part)}" if self.part else ""
+        return f"{self.slot}{part} ({self._access})"
+
+    @property
+    def slot(self) -> str:
+        return f"volume {spelled(self.name)}"
+
+    @property
+    def is_writable(self) -> bool:
+        return self.writable
+
+    @cached_property
+    def steps(self) -> Steps:
+        return (self.name, *((spelled(self.part),) if is_unset(self.part) else _steps(self.part)))
+
+
+@dataclass(frozen=True)
+class Covers(Grant):
+    """Mount flags and what is hidden in `/proc`, so that `diff` notices when one of them goes."""
+
+    kind = "mount"
+    bears_on = (Field.HOST_FILES, Field.CONTROL_SOCKETS, Field.ROOT)
+    applied: frozenset[Cover]
+    possible: frozenset[Cover]
+    """The mounts in which each way of restricting still has something to take away."""
+
+    @property
+    def is_routine(self) -> bool:
+        return not self.applied
+
+    @property
+    def words(self) -> str:
+        paths: dict[str, list[str]] = {}
+        for how, path in sorted(self.applied):
+            paths.setdefault(how, []).append(path)
+        parts = [f"{how} {joined(each)}" for how, each in paths.items()]
+        return f"restrictions inside its mounts: {'; '.join(parts) or 'none'}"
+
+    @property
+    def slot(self) -> str:
+        return "covers"
+
+    def is_covered_by(self, others: Sequence[Self]) -> bool:
+        return not any(self._exposes(*cover) for other in others for cover in other.applied - self.applied)
+
+    def _exposes(self, how: str, path: str) -> bool:
+        if how in MOUNT_FLAGS:
+            return (how, path) in self.possible
+        is_there = any(way == how and is_within(path, mount) for way, mount in self.possible)
+        return is_there and not any(way == "hidden" and is_within(path, each) for way, each in self.applied)
