@@ -31,3 +31,6 @@
   adds: {<<: *root, surface: staging}
   at: 4
   paths: [diff changes]
+- why: With `MemoryMax` alone, a service can swap without limit.
+  now: cannot-tell
+  paths: [inspect systemd controls resources.memory verdict]

@@ -13,6 +13,8 @@ NPROC = "rlimit_nproc: 10 rlimit_nproc_type: VALUE"
 SWAP, PROC = "cgroup_mem_swap_max: 0", 'mount { dst: "/proc" fstype: "proc" rw: true }'
 DEFAULTS = {"no": "host-interface cpu processes", "unsure": "non-root memory"}
 
+THROUGH_PROC = "host-paths socket other-network"
+
 
 def add(text):
     return {"# top": text}
@@ -83,13 +85,19 @@ CASES = [
     case("a placeholder for the user", {'"4000"': '"{UID}"'}, unsure="non-root"),
     case("a placeholder in the policy", {"read,": "{MORE},"}, unsure="host-interface"),
     case("a policy's own braces", {"{ read, write, exit_group }": "{read}"}),
-    case("a filled placeholder", add("{MORE}"), variables={"MORE": "mode: EXECVE"}, no="deadline sharing"),
+    case(
+        "a filled placeholder",
+        add("{MORE}"),
+        variables={"MORE": "mode: EXECVE"},
+        no="deadline sharing",
+        unsure=THROUGH_PROC,
+    ),
     case("a named policy", {"ALLOW {": "POLICY p { ALLOW {", "DEFAULT": "} USE p DEFAULT"}),
     case("an included policy", {"DEFAULT KILL": "#include x"}, unsure="host-interface"),
     case("a passed descriptor", add("pass_fd: [2, 3]"), unsure="host-paths socket network"),
-    case("no supervisor", add("mode: 3"), no="deadline sharing"),
+    case("no supervisor", add("mode: 3"), no="deadline sharing", unsure=THROUGH_PROC),
     case("no time limit", {"time_limit: 30": "time_limit: 0x0"}, no="deadline"),
-    case("no PID namespace", add("clone_newpid: false"), no="sharing", unsure="deadline"),
+    case("no PID namespace", add("clone_newpid: false"), no="sharing", unsure=f"deadline {THROUGH_PROC}"),
     case(
         "no mount namespace",
         add("clone_newns: false"),

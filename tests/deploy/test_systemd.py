@@ -91,7 +91,7 @@ PRIVILEGES = [
         "not implied for root",
         AS_ROOT,
         no="non-root capabilities no-escalation",
-        unsure=f"{ROOT['unsure']} egress",
+        is_default_root=True,
     ),
     case(
         "+",
@@ -102,7 +102,7 @@ PRIVILEGES = [
     case(
         "+ on another command",
         add("ExecStartPre=+/usr/bin/prepare"),
-        unsure="capabilities host-interface non-root no-escalation read-only-base host-paths socket network",
+        unsure="capabilities host-interface non-root no-escalation surroundings",
     ),
     case("+ that was reset", {"ExecStart=": "ExecStart=+/a\nExecStart=\nExecStart="}),
     case("!", {"=/usr/bin/run": "=!/usr/bin/run"}, no="non-root", unsure=f"{ROOT['unsure']} egress"),
@@ -116,7 +116,7 @@ PRIVILEGES = [
     case(
         "an ambient capability that undoes mounts",
         add("CapabilityBoundingSet=CAP_SYS_ADMIN", "AmbientCapabilities=CAP_SYS_ADMIN"),
-        unsure="capabilities read-only-base host-paths socket network",
+        unsure="capabilities surroundings",
     ),
     case("every namespace", add("PrivateIPC=yes", "PrivatePIDs=yes"), unsure="sharing"),
 ]
@@ -188,7 +188,9 @@ FILES_AND_LIMITS = [
     case("a last signal that can be ignored", add("FinalKillSignal=SIGTERM"), unsure="deadline"),
     case("an empty time is ignored", add("RuntimeMaxSec=")),
     case("petabytes", {"256M": "1P"}),
-    case("the older directive", {"MemoryMax": "MemoryLimit"}),
+    case("the older directive", {"MemoryMax": "MemoryLimit", "MemorySwapMax=0": ""}, unsure="memory"),
+    case("swap left out", {"MemorySwapMax=0": ""}, unsure="memory"),
+    case("a store of descriptors turns notifications on", add("FileDescriptorStoreMax=1"), unsure="deadline"),
     case(
         "which a newer one turns off",
         {"MemoryMax=256M": "MemoryLimit=256M\nMemorySwapMax=0"},

@@ -58,7 +58,7 @@ def test_only_a_frames_controls_are_judged_and_no_policy_confirms_egress():
     report = read("web", {POLICY: "default-src 'none'; form-action 'none'", API: "'none'"})
     assert {control: verdict.outcome for control, verdict in report.verdicts.items()} == {
         c.SEPARATE_ORIGIN: "holds",
-        c.EGRESS: "cannot-tell",
+        **dict.fromkeys((c.EGRESS, c.INTERNAL_REACH, c.METADATA, c.DNS), "cannot-tell"),
     }
     assert report.verdicts[c.SEPARATE_ORIGIN].span.line == 10
     assert ("privilege", "allow-scripts") in given(report)

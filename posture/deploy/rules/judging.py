@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, OtherReading, Partial
+from posture.deploy.model.facts import Doubt, Fact, MountPoint, OtherReading, Partial
 from posture.deploy.model.grants import Capability, Grant, Power, Privilege, beyond, in_order
 from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.rules import filesystem, known_fields, network, powers, privileges, resources, supplies
@@ -54,6 +54,12 @@ def judged(
     grants = [fact for fact in facts if isinstance(fact, Grant)]
     doubts = [_unsettled(doubt) for doubt in sandbox.doubts]
     doubts += [_summary(each.controls, each.reason, each.fact.span) for each in lifted]
+    # A mount point is no grant, so only a doubt tells `diff` that one has come to matter.
+    doubts += [
+        Unsettled(about=tuple(each.controls), reason=each.reason, span=each.fact.span)
+        for each in direct
+        if isinstance(each.fact, MountPoint)
+    ]
     first = Judgement(tuple(grants), tuple(doubts), {}, None)
     for reading in (fact for fact in facts if isinstance(fact, OtherReading)):
         other = judged(reading.facts, reading.span, always=() if reading.is_addition else always)

@@ -15,7 +15,7 @@ _NEEDS = {
     c.ESCALATION: (Field.ESCALATION,),
     c.MANDATORY_ACCESS: (Field.ACCESS_POLICY,),
     c.HOST_PATHS: (Field.MOUNTS,),
-    c.CONTROL_SOCKET: (Field.MOUNTS,),
+    c.CONTROL_SOCKET: (Field.CONTROL_SOCKETS, Field.MOUNTS),
     c.READ_ONLY: (Field.ROOT, Field.MOUNTS),
     c.EGRESS: (Field.EGRESS,),
     **dict.fromkeys((c.INTERNAL_REACH, c.METADATA, c.DNS), (Field.EGRESS, Field.MOUNTS)),
@@ -23,14 +23,13 @@ _NEEDS = {
     c.DEADLINE: (Field.DEADLINE,),
     c.PINNED: (Field.IMAGES,),
 }
-_OWN_REASONS = {c.CONTROL_SOCKET: "no runtime socket, or folder above one, is mounted"}
 
 
 def known_fields_confirm(sandbox: Sandbox) -> Iterator[Effect]:
     for control, fields in _NEEDS.items():
         if all(map(sandbox.statements_on, fields)):
             for statement in sandbox.statements_on(fields[0]):
-                yield effect("holds", control, statement, _OWN_REASONS.get(control, ""))
+                yield effect("holds", control, statement)
 
 
 def doubts_block_confirmation(sandbox: Sandbox) -> Iterator[Effect]:

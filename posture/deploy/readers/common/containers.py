@@ -147,4 +147,5 @@ def mount_facts(mounts: Sequence[Mount], span: Span) -> Iterator[Fact]:
     """For a sandbox that sees no more of the host than these. `span` is where to point if there are none."""
     bounds.at_most(bounds.HOST_PATHS, len(mounts), "host paths in one container", span)
     yield known(Field.MOUNTS, "no host path is mounted", span)
+    yield known(Field.CONTROL_SOCKETS, "no runtime socket, or folder above one, is mounted", span)
     yield from mounts

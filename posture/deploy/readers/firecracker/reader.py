@@ -94,6 +94,7 @@ class FirecrackerReader(Reader):
 
     def _network(self) -> Iterator[Fact]:
         span = self.config.key_span("network-interfaces")
+        yield known(Field.CONTROL_SOCKETS, "no socket of the host is passed to the guest", self.config.span)
         yield known(NETWORK, "it has no network interface and no vsock", span)
         for number, interface in enumerate(fields.mappings(self.config, "network-interfaces"), 1):
             reason = "Firecracker filters no traffic, so the host's firewall decides"

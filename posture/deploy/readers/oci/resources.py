@@ -86,7 +86,8 @@ def _memory_and_swap(resources: Map) -> tuple[Limit, Limit]:
     if swap.amount is not None and not fields.text(unified, "memory.swap.max"):
         # `memory.swap` is the total of memory and swap.
         swap = replace(swap, amount=max(0, swap.amount - max(0, fields.number(written, "limit"))))
-    return memory, swap
+    is_written = "swap" in written or "memory.swap.max" in unified
+    return memory, swap if is_written else replace(swap, span=memory.span)
 
 
 def _unless_set_elsewhere(limit: Limit, linux: Map, rlimits: dict[str, tuple[float, Span]]) -> Limit:

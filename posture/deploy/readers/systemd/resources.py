@@ -151,7 +151,7 @@ def _memory(unit: Unit) -> Iterator[Fact]:
         yield replace(high, part="the service before it is slowed", is_decisive=False)
     else:
         yield memory
-    yield swap
+    yield swap if unit.values("MemorySwapMax") else replace(swap, span=memory.span)
 
 
 def _rlimits(unit: Unit) -> Iterator[tuple[str, tuple[float, Span]]]:
