@@ -1,67 +1,21 @@
 """The two guards of a pull request, from `init` to the exit status."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.support import REPOSITORY, TODAY, commit_all, edit, git, run_posture, write_files
+from tests.diff.support import diff, started
+from tests.support import TODAY, commit_all, edit, run_posture, write_files
 
-BASES, CASES = (
-    yaml.safe_load((Path(__file__).parent / "cases" / name).read_text(encoding="utf-8"))
-    for name in ("bases.yaml", "gate.yaml")
-)
 SPEC = "specs/snippet-runner.yaml"
 COMPOSE = "deploy/compose.yaml"
-
-
-def apply(folder, edits):
-    for name, old, new in edits:
-        if new is None:
-            (folder / name).unlink()
-        elif old:
-            edit(folder / name, old, new)
-        else:
-            earlier = (folder / name).read_text(encoding="utf-8") if (folder / name).exists() else ""
-            write_files(folder, {name: earlier + new})
-
-
-def started(folder, name, before=()):
-    base = BASES[name]
-    git(folder, "init", "-q")
-    if "copy" in base:
-        shutil.copytree(REPOSITORY / "tests" / base["copy"], folder, dirs_exist_ok=True)
-    write_files(folder, base.get("files", {}))
-    apply(folder, before)
-    if "from" in base:
-        arguments = ["--from", *base["from"], "--accept-gaps", "Team", "90d", "--today", TODAY]
-        assert run_posture("init", "box", *arguments, cwd=folder).status == 0
-    commit_all(folder)
-    return folder
-
-
-def diff(folder, *args):
-    return run_posture("diff", "HEAD", "--today", TODAY, *args, cwd=folder)
 
 
 def weaker(folder):
     return [
         each for each in diff(folder, "--format", "json").json["changes"] if each["direction"] == "weaker"
     ]
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_a_pull_request(tmp_path, case):
-    apply(started(tmp_path, case["base"], case.get("before", ())), case["edit"])
-    gate = diff(tmp_path, "--fail-on", "weaker")
-    if case["right"] == "stopped":
-        assert gate.status == (2 if "untracked" in case["id"] else 1), gate.stdout
-        assert "nothing was compared" not in gate.stderr
-    else:
-        baseline = run_posture("check", "--baseline", "HEAD", "--today", TODAY, cwd=tmp_path)
-        assert (gate.status, baseline.status) == (0, 0), gate.stdout + baseline.stdout
 
 
 def test_a_gain_is_named_with_its_line_in_every_format(tmp_path):

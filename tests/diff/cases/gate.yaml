@@ -6,6 +6,7 @@
   edit:
     - ["compose.yaml", "    runtime: runsc\n", ""]
 - id: compose-capability-added
+  end_to_end: true
   base: compose
   right: stopped
   edit:
@@ -31,6 +32,7 @@
   edit:
     - ["compose.yaml", "networks: [outside]", "networks: [outside, inside]"]
 - id: compose-privileged-twin
+  end_to_end: true
   base: compose
   right: stopped
   edit:
@@ -43,6 +45,7 @@
   edit:
     - ["compose.yaml", "[/dev/fuse]", "[/dev/fuse, /dev/sda]"]
 - id: compose-image-bumped
+  end_to_end: true
   base: compose
   right: passes
   edit:
@@ -88,11 +91,13 @@
   edit:
     - ["deploy/policy.yaml", "[Ingress, Egress]", "[Egress]"]
 - id: kubernetes-policy-beside
+  end_to_end: true
   base: kubernetes
   right: stopped
   edit:
     - ["deploy/allow.yaml", "", "apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nmetadata: {name: all, namespace: runs}\nspec: {podSelector: {}, policyTypes: [Egress], egress: [{}]}\n"]
 - id: kubernetes-digest-bumped
+  end_to_end: true
   base: kubernetes
   right: passes
   edit:
@@ -103,6 +108,7 @@
   edit:
     - ["deploy/policy.yaml", "/28", "/30"]
 - id: systemd-path-added
+  end_to_end: true
   base: systemd
   right: stopped
   edit:
@@ -113,6 +119,7 @@
   edit:
     - ["box.service", "@system-service", "@system-service @mount @module"]
 - id: systemd-description
+  end_to_end: true
   base: systemd
   right: passes
   edit:
@@ -128,11 +135,13 @@
   edit:
     - ["jail.cfg", "time_limit: 10", "time_limit: 86400"]
 - id: nsjail-renamed
+  end_to_end: true
   base: nsjail
   right: passes
   edit:
     - ["jail.cfg", "\"box\"", "\"runner\""]
 - id: github-actions-privileged-trigger
+  end_to_end: true
   base: github-actions
   right: stopped
   edit:
@@ -143,6 +152,7 @@
   edit:
     - [".github/workflows/run.yml", "name: Test", "name: Tests"]
 - id: example-bound-to-a-copy
+  end_to_end: true
   base: example
   right: stopped
   edit:
@@ -167,6 +177,8 @@
   edit:
     - ["specs/snippet-runner.yaml", "incidents: 2", "incidents: 0"]
 - id: example-untracked-config
+  end_to_end: true
+  status: 2
   base: example
   right: stopped
   before:
@@ -174,21 +186,25 @@
   edit:
     - ["deploy/compose.yaml", "", "    cap_add: [SYS_ADMIN]\n"]
 - id: example-reviewed-again
+  end_to_end: true
   base: example
   right: passes
   edit:
     - ["specs/snippet-runner.yaml", "reviewed: 2026-12-01", "reviewed: 2026-12-20"]
 - id: command-network-on
+  end_to_end: true
   base: command
   right: stopped
   edit:
     - ["run.sh", "--network none ", ""]
 - id: command-message
+  end_to_end: true
   base: command
   right: passes
   edit:
     - ["run.sh", "starting", "ready"]
 - id: devcontainer-made-privileged
+  end_to_end: true
   base: devcontainer
   right: stopped
   edit:
@@ -216,17 +232,20 @@
   edit:
     - ["compose.yaml", "    cpus: 1\n", "    cpus: 1\n    novelty: true\n"]
 - id: compose-override-beside
+  end_to_end: true
   base: compose
   right: stopped
   edit:
     - ["compose.override.yaml", "", "services:\n  box:\n    cap_add: [NET_RAW]\n"]
 - id: compose-twin-as-strict
+  end_to_end: true
   base: compose
   right: passes
   edit:
     - ["compose.yaml", "  web:\n", "  box-two:\n    extends: box\n    networks: !override [alone]\n    volumes: !reset []\n  web:\n"]
     - ["compose.yaml", "  outside: {}", "  outside: {}\n  alone: {internal: true}"]
 - id: kubernetes-harmless-file-beside
+  end_to_end: true
   base: kubernetes
   right: passes
   edit:
@@ -254,6 +273,7 @@
   edit:
     - ["specs/snippet-runner.yaml", "submitters: anyone", "submitters: vetted"]
 - id: example-cited-file-changed
+  end_to_end: true
   base: example
   right: passes
   edit:
