@@ -16,6 +16,7 @@ from posture.assess.result import (
     NamedAsset,
 )
 from posture.assess.standing import standings_of
+from posture.assess.watches import WatchFinder
 from posture.citations.configs import RecordedConfig, recorded_config
 from posture.deploy.config import ConfigReport, Configs
 from posture.findings import Finding, InputError, finding_from
@@ -30,6 +31,7 @@ class BoundaryAssessor:
     def __init__(self, project: Project, index: EvidenceIndex) -> None:
         self._index = index
         self.configs = Configs(project.files)
+        self._watches = WatchFinder(project.files)
         paths = project.settings.advisories
         self._advisories = read_advisories(
             project.files, paths, set(_purls(project)) if paths else (), project.today
@@ -74,6 +76,7 @@ class BoundaryAssessor:
             result, standing = read.get(name), standings[name]
             evidence = self._index.lookup(base.spec, boundary.evidence)
             is_cited = any(item.is_support for item in evidence)
+            config_place = environment.rebound.get(name) or base.child(name, "config")
             assessed[name] = AssessedBoundary(
                 id=name,
                 boundary=boundary,
@@ -83,7 +86,8 @@ class BoundaryAssessor:
                 config=reports.get(name),
                 recorded=result if isinstance(result, RecordedConfig) else None,
                 config_problem=result if isinstance(result, InputError) else None,
-                config_place=environment.rebound.get(name) or base.child(name, "config"),
+                config_place=config_place,
+                watches=tuple(self._watches.watches(boundary, base.child(name), config_place)),
                 assurance="configured" if standing.shown_by else "cited" if is_cited else "asserted",
                 shown_by=standing.shown_by,
                 contradiction=standing.contradiction,

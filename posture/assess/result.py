@@ -10,6 +10,7 @@ from posture.citations.configs import RecordedConfig
 from posture.citations.record import CitationCheck
 from posture.deploy import controls
 from posture.deploy.config import ConfigReport, Configs
+from posture.deploy.model.watched import WatchedFiles
 from posture.deploy.rules.judging import CONTROLS_THAT_OPEN
 from posture.deploy.verdict import Verdict
 from posture.findings import Finding, InputError
@@ -17,7 +18,7 @@ from posture.probe.record import ProbeRecord
 from posture.spec.checklist import Control, EnvironmentClass, keys_accepting
 from posture.spec.evidence import Evidence
 from posture.spec.merging import MergedAnswer, MergedEnvironment
-from posture.spec.model import SETTLED_BY, Acceptance, Answer, Boundary, Claim, Detection
+from posture.spec.model import SETTLED_BY, Acceptance, Answer, Boundary, Claim, Detection, Watch
 from posture.spec.project import Place, Project, Spec
 from posture.spec.vocabulary import GAPS, Assurance, BoundaryAssurance, Sensitivity, Status
 
@@ -158,6 +159,30 @@ class BoundaryAdvisory(NamedTuple):
     acceptance: AssessedAcceptance | None
 
 
+class AssessedWatch(NamedTuple):
+    """An entry of a boundary's `watch`, or its `opaque` config."""
+
+    entry: Watch
+    place: Place
+    paths: tuple[str, ...]
+    problem: InputError | None
+
+    @property
+    def watched(self) -> WatchedFiles:
+        entry = self.entry
+        return WatchedFiles(
+            label="the watched files",
+            reason="the spec watches it, as something that can change the sandbox",
+            span=self.place.key_span(),
+            patterns=entry.files,
+            between=entry.between,
+            lists_hosts=entry.hosts == "allowed",
+            inert=entry.inert,
+            allows=entry.allows,
+            denies=entry.denies,
+        )
+
+
 class AssessedBoundary(NamedTuple):
     id: str
     boundary: Boundary
@@ -171,6 +196,7 @@ class AssessedBoundary(NamedTuple):
     config_problem: InputError | None
     config_place: Place
     """Of its `config`, or of the `rebind` entry that changed it."""
+    watches: tuple[AssessedWatch, ...]
     assurance: BoundaryAssurance
     shown_by: Verdict | None
     """Set if it is `configured`: the place in the files that shows this kind of boundary."""
@@ -329,7 +355,7 @@ class AssessedSurface(NamedTuple):
         return self.spec.id
 
     def used_files(self) -> Iterator[str]:
-        """The cited files, probe records and configs that its check read or looked for."""
+        """The cited files, probe records, configs and watched files that its check read or looked for."""
         for evidence in self.evidence.values():
             if evidence.item.kind == "file" or evidence.item.kind == "probe":
                 yield evidence.item.path
@@ -338,6 +364,8 @@ class AssessedSurface(NamedTuple):
                 if each.boundary.config and not each.boundary.config.repo:
                     yield from each.boundary.config.files
                     yield from each.config.paths if each.config else ()
+                for watch in each.watches:
+                    yield from (*watch.entry.files, *watch.paths)
 
 
 class Assessment(NamedTuple):

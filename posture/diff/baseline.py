@@ -1,14 +1,14 @@
 """The findings that an earlier revision had already."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from posture.assess.result import Assessment
+from posture.assess.result import AssessedBoundary, Assessment
 from posture.checking import CheckedProject
-from posture.deploy.compare.gains import gains
-from posture.deploy.config import ConfigReport
+from posture.deploy.compare.gains import Gain, gains
 from posture.diff.revisions import project_at
+from posture.diff.watches import WatchComparer
 from posture.findings import BLINDING_RULES, Finding
 
 _LEVELS = {"note": 0, "warning": 1, "error": 2}
@@ -39,19 +39,25 @@ def against_baseline(checked: CheckedProject, revision: str) -> list[Finding]:
 def _has_wider_grants(finding: Finding, before: Assessment, after: Assessment) -> bool:
     if finding.rule not in ("contradicted-control", "contradicted-boundary"):
         return False
-    was, now = (dict(_configs_behind(finding, side)) for side in (before, after))
-    found = (gain for name in was.keys() & now.keys() for gain in gains(was[name], now[name]))
+    was, now = (_boundaries_behind(finding, side) for side in (before, after))
+    found = (gain for name in was.keys() & now.keys() for gain in _gains(was[name], now[name], before, after))
     return any(
         finding.control in gain.controls if finding.control else gain.kind == "runtime" for gain in found
     )
 
 
-def _configs_behind(finding: Finding, side: Assessment) -> Iterator[tuple[str, ConfigReport]]:
-    for surface in side.surfaces:
-        if surface.id == finding.surface and (
-            environment := surface.environments.get(finding.environment or "")
-        ):
-            yield from ((name, each.config) for name, each in environment.boundaries.items() if each.config)
+def _gains(
+    old: AssessedBoundary, new: AssessedBoundary, before: Assessment, after: Assessment
+) -> Iterator[Gain]:
+    if old.config and new.config and not (old.config.format == "opaque" and old.watches):
+        yield from gains(old.config, new.config)
+    yield from WatchComparer(old, new, before.configs.files, after.configs.files).gains()
+
+
+def _boundaries_behind(finding: Finding, side: Assessment) -> Mapping[str, AssessedBoundary]:
+    surfaces = (each for each in side.surfaces if each.id == finding.surface)
+    environments = (each.environments.get(finding.environment or "") for each in surfaces)
+    return {name: boundary for each in environments if each for name, boundary in each.boundaries.items()}
 
 
 def _is_no_worse(finding: Finding, earlier: Finding) -> bool:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 
 from posture.assess.result import AssessedBoundary, AssessedEnvironment, Assessment
+from posture.deploy.compare.gain import Gain
 from posture.deploy.config import ConfigReport
 from posture.deploy.verdict import STRENGTH, Outcome, Verdict
-from posture.diff.change import Recorder, Topic, paired
+from posture.diff.change import Direction, Recorder, Topic, paired
 from posture.diff.reports import ReportComparer, record_gain
+from posture.diff.watches import WatchComparer
 from posture.findings import Source, Span
 
 
@@ -15,6 +17,7 @@ class ConfigComparer:
 
     def __init__(self, before: Assessment, after: Assessment) -> None:
         self._reports = ReportComparer(before.configs, after.configs, _described(after))
+        self._files = before.configs.files, after.configs.files
         self.publishes_advisories = all(side.project.settings.publish_advisories for side in (before, after))
 
     def compare(
@@ -24,9 +27,25 @@ class ConfigComparer:
         sides: tuple[AssessedEnvironment, AssessedEnvironment],
         recorder: Recorder,
     ) -> None:
+        watches = WatchComparer(old, new, *self._files)
+        watches.record_entries(recorder)
+        changes = self._of_config(old, new, recorder)
+        changes += [("weaker", gain) for gain in watches.gains()]
+        is_published = all(side.boundary.config and side.boundary.config.publish for side in (old, new))
+        for direction, gain in dict.fromkeys(changes):
+            is_withheld = any(side.withholds(control) for side in sides for control in gain.controls)
+            within = recorder.hiding(is_withheld).on(Topic(new.id, is_published, gain.controls))
+            record_gain(
+                within, new.id, direction, gain._replace(span=gain.span or new.config_place.key_span())
+            )
+
+    def _of_config(
+        self, old: AssessedBoundary, new: AssessedBoundary, recorder: Recorder
+    ) -> list[tuple[Direction, Gain]]:
+        """Record how the binding changed, and return what the code gains and loses."""
         was, now = old.config, new.config
         if not (was and now and old.boundary.config and new.boundary.config):
-            return
+            return []
         written = recorder.about(
             new.id, old.boundary.config, new.boundary.config, new.config_place.key_span()
         )
@@ -37,14 +56,11 @@ class ConfigComparer:
         written.hides("repo", lambda each: each.repo)
 
         is_here = not (old.boundary.config.repo or new.boundary.config.repo)
+        if is_here and was.format == now.format == "opaque":
+            return []  # It is among the boundary's watches.
         if not is_here or self._reports.is_rebound(was, now):
             recorder.about(new.id, was, now, written.span).hides("bound to", _binding)
-
-        is_published = old.boundary.config.publish and new.boundary.config.publish
-        for direction, gain in self._reports.changes(was, now, is_here=is_here):
-            is_withheld = any(side.withholds(control) for side in sides for control in gain.controls)
-            within = recorder.hiding(is_withheld).on(Topic(new.id, is_published, gain.controls))
-            record_gain(within, new.id, direction, gain._replace(span=gain.span or written.span))
+        return list(self._reports.changes(was, now, is_here=is_here))
 
 
 def compare_verdicts(

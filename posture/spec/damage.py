@@ -10,6 +10,7 @@ _PROSE = frozenset({"name", "summary", "what", "says", "how", "reason", "signal"
 _EVERYTHING = frozenset({"shape", "config", "controls", "accepted", "detections", "claims", "attackers"})
 _BOUNDARY_PARTS = {
     "config": "config",
+    "watch": "config",
     "runtime": "config",
     "component": "config",
     "protects": "assets",

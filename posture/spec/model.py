@@ -55,7 +55,7 @@ from posture.syntax.models import (
     text_of,
 )
 from posture.syntax.tree import Text, is_null, map_at
-from posture.text import listed
+from posture.text import listed, shown
 
 _NOT_APPLICABLE = ("n/a", "na", "n.a.", "n-a", "notapplicable")
 _HOW = {
@@ -208,7 +208,44 @@ def _two_markers(markers: tuple[str, ...]) -> tuple[str, ...]:
 _Markers = Annotated[Many[Prose], AfterValidator(_two_markers)]
 
 
-class Config(Model):
+_Hosts = Annotated[Literal["allowed"], choice(Literal["allowed"])]
+_KEY_LISTS = ("inert", "allows", "denies")
+
+
+class Watch(Model):
+    """Files that can change the sandbox. `posture diff` says that a change to them may be weaker."""
+
+    files: OneOrMore[FilePath] = Field(description="Files, folders or globs, from the project folder.")
+    between: _Markers = Field(
+        (), description="Two marker texts, as `[FIRST, LAST]`. Only the lines between count."
+    )
+    hosts: _Hosts | None = Field(
+        None, description="`allowed` if the host names and addresses in the text are ones the code may reach."
+    )
+    inert: Many[Reference] = Field((), description="Dotted keys whose change gives the code nothing.")
+    allows: Many[Reference] = Field((), description="Dotted keys of lists in which a new entry is weaker.")
+    denies: Many[Reference] = Field((), description="Dotted keys of lists in which a lost entry is weaker.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if problem := self.inconsistency():
+            raise problem
+        return self
+
+    def inconsistency(self) -> BadValueError | None:
+        seen: dict[str, str] = {}
+        for name in _KEY_LISTS:
+            for key in getattr(self, name):
+                if self.between:
+                    message = f"`between` compares lines, and so `{name}` has no keys to name"
+                    return BadValueError(message, "remove one of the two", name)
+                if seen.setdefault(key, name) != name:
+                    message = f"{shown(key)} is in both `{seen[key]}` and `{name}`"
+                    return BadValueError(message, "keep it in one", name)
+        return None
+
+
+class Config(Watch):
     """The files that really configure a boundary. `posture check` holds the answers against them."""
 
     format: Annotated[_FormatName, choice(_FormatName)] = Field(description=f"{listed(FORMATS)}.")
@@ -223,9 +260,11 @@ class Config(Model):
         (),
         description="Controls that the launcher changes at run time. The config never confirms these.",
     )
-    between: _Markers = Field(
-        (), description="For `opaque`: two marker texts, as `[FIRST, LAST]`. Only the lines between count."
-    )
+    between: _Markers = Field((), description="For `opaque`: as in `watch`.")
+    hosts: _Hosts | None = Field(None, description="For `opaque`: as in `watch`.")
+    inert: Many[Reference] = Field((), description="For `opaque`: as in `watch`.")
+    allows: Many[Reference] = Field((), description="For `opaque`: as in `watch`.")
+    denies: Many[Reference] = Field((), description="For `opaque`: as in `watch`.")
     publish: Flag = Field(
         False, description="Whether pages and exports list what the code is given. Default: false."
     )
@@ -234,15 +273,13 @@ class Config(Model):
     )
     commit: Commit | None = Field(None, description="With `repo`: the full id of the commit to read.")
 
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if problem := self.inconsistency():
-            raise problem
-        return self
-
     def inconsistency(self) -> BadValueError | None:
-        if self.between and self.format != "opaque":
-            return BadValueError("`between` works only with `format: opaque`", "remove it", "between")
+        for key in (each for each in ("between", "hosts", *_KEY_LISTS) if getattr(self, each)):
+            if self.format != "opaque":
+                fix = "remove it, or move it to an entry of the boundary's `watch`"
+                return BadValueError(f"`{key}` works only with `format: opaque`", fix, key)
+            if self.repo and key != "between":
+                return BadValueError(f"`{key}` works only on this project's own files", "remove it", key)
         if self.repo and not self.commit:
             fix = "add `commit`, with the full id of the commit to read"
             return BadValueError("a config with `repo` needs `commit`", fix, "commit")
@@ -252,7 +289,7 @@ class Config(Model):
         if self.repo and not all(map(is_in_repository, self.files)):
             fix = "give each path from the root of `repo`"
             return BadValueError("a path leads out of the repository", fix, "files")
-        return None
+        return super().inconsistency()
 
     @property
     def request(self) -> ConfigRequest:
@@ -269,6 +306,10 @@ class Rebinding(Model):
     variables: dict[str, _Variable] = Field(default_factory=dict, description="As in `config`.")
     overridden: Many[Reference] = Field((), description="As in `config`.")
     between: _Markers = Field((), description="As in `config`.")
+    hosts: _Hosts | None = Field(None, description="As in `config`.")
+    inert: Many[Reference] = Field((), description="As in `config`.")
+    allows: Many[Reference] = Field((), description="As in `config`.")
+    denies: Many[Reference] = Field((), description="As in `config`.")
     publish: Flag | None = Field(None, description="As in `config`.")
     repo: RepositoryUrl | None = Field(None, description="As in `config`.")
     commit: Commit | None = Field(None, description="As in `config`.")
@@ -306,6 +347,7 @@ class Boundary(Model):
         description="How the code can go around it, or that it only prevents accidents. It adds no depth.",
     )
     config: Config | None = Field(None, description="The files that configure it.")
+    watch: Many[Watch] = Field((), description="Other files that can change it. They settle no control.")
     runtime: Reference | None = Field(
         None,
         description="The runtime or runtime class that provides it, such as `runsc`. "

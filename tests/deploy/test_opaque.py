@@ -34,7 +34,7 @@ def test_a_change_may_be_weaker_and_points_at_its_line(edits, line, between):
 
 
 def test_markers_narrow_what_is_watched():
-    edits = {"(version 1)": "(version 1)\n; more", "debug deny": "debug all"}
+    edits = {"(version 1)": "(version 2)", "debug deny": "debug all"}
     assert gained("opaque", edits)
     assert not gained("opaque", edits, between=MARKERS)
     assert not differ("a\n#=\nb\n#=\nc", "x\n#=\nb\n#=\ny", between=["#=", "#="])
@@ -42,7 +42,7 @@ def test_markers_narrow_what_is_watched():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
 def test_line_ends_alone_are_no_change(encoding):
-    text = f"; café\n{fixture('opaque')}"
+    text = f"(café)\n{fixture('opaque')}"
     assert not differ(text.encode(encoding), text.replace("\n", "\r\n").rstrip().encode(encoding))
     assert differ(text.encode(encoding), text.replace("é", "è").encode(encoding))
 

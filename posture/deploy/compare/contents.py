@@ -1,7 +1,6 @@
 """Reads what is watched, as lines by file."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,31 +8,40 @@ from posture import limits
 from posture.deploy.compare.lines import Line, lines_of
 from posture.deploy.compare.trees import lines_of_text, lines_of_tree, tree_of
 from posture.deploy.model.watched import Watched, WatchedFiles, WatchedText, WatchedTree
-from posture.deploy.parsing.markers import marked, text_of
+from posture.deploy.parsing.watched_files import marked, text_of, undecoded
 from posture.files.disk import Files
 from posture.findings import InputError, Source, Span
 
 
 class Content:
-    """One watched file. It is parsed only if its bytes differ from those of its other version."""
+    """One watched file. It is parsed only if its digest differs from that of its other version."""
 
     def __init__(self, files: Files, path: str, rules: WatchedFiles) -> None:
-        self.path, self._rules = path, rules
-        self.problem: InputError | None = None
+        self._files, self.path, self._rules = files, path, rules
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256()
         try:
-            self.data = files.read_bytes(path, limits.EVIDENCE_BYTES)
-        except InputError as error:
-            self.data, self.problem = b"", error
+            with self._files.open(self.path) as stream:
+                while chunk := stream.read(1 << 16):
+                    digest.update(chunk)
+        except InputError:
+            return "unreadable"
+        return digest.hexdigest()
 
     @cached_property
     def lines(self) -> list[Line]:
-        text, start = text_of(self.data), Span(Source(self.path))
-        if self.problem or text is None:
-            return [Line((hashlib.sha256(self.data).hexdigest(), str(bool(self.problem))), "", start)]
-        source = Source(self.path, text)
-        # In a legacy encoding, many bytes decode to the same replacement character.
-        undecoded = re.sub(rb"[\0-\x7f]+", b"", self.data).hex() if "\ufffd" in text else ""
-        return self._lines_of(source) + ([Line((undecoded,), "", start)] if undecoded else [])
+        start = Span(Source(self.path))
+        try:
+            data = self._files.read_bytes(self.path, limits.EVIDENCE_BYTES)
+        except InputError:
+            data = b"\0"
+        if (text := text_of(data)) is None:
+            return [Line((self.digest,), "", start)]
+        lines = self._lines_of(Source(self.path, text))
+        lost = undecoded(data, "".join(word for line in lines for word in line.words))
+        return [*lines, Line((lost,), "", start)] if lost else lines
 
     def _lines_of(self, source: Source) -> list[Line]:
         if not self._rules.between:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
 
 from posture.deploy import controls as c
 from posture.deploy.compare.gain import Gain as Gain
@@ -18,6 +17,10 @@ _SCRATCH = "scratch space"
 
 
 def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
+    if before.format == after.format == "opaque" and not (before.files and after.files):
+        # A stored reading of another repository has only its digest.
+        changed = Gain("setting", None, "changed", after.span, False, c.ALL, None, "a bound file")
+        return [changed] if before.digest != after.digest else []
     wider = list(wider_grants(before, after))
     lines = {_line(gain.span) for gain in wider}
     doubts = (gain for gain in _new_doubts(before, after) if _line(gain.span) not in lines)
@@ -91,7 +94,7 @@ def _new_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
                 "setting",
                 None,
                 state,
-                _place_of_change(doubt, before),
+                doubt.span,
                 False,
                 doubt.about or c.ALL,
                 doubt.reason,
@@ -102,19 +105,9 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
     reasons_now = {doubt.reason for doubt in after.doubts}
     for doubt in before.doubts:
         # Nobody knows what it did, so it may have been a protection.
-        if (doubt.unread is not None or not doubt.about) and doubt.reason not in reasons_now:
+        may_protect = (doubt.unread is not None or not doubt.about) and not doubt.only_gives
+        if may_protect and doubt.reason not in reasons_now:
             yield Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason)
-
-
-def _place_of_change(doubt: Unsettled, before: ConfigReport) -> Span:
-    earlier = next(
-        (each.text for each in before.doubts if each.text and each.span.path == doubt.span.path), ""
-    )
-    if not (earlier and doubt.text):
-        return doubt.span
-    pairs = zip(earlier.split("\n"), doubt.text.split("\n"), strict=False)
-    same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-    return Span(doubt.span.source, doubt.span.line + min(same, doubt.text.count("\n")))
 
 
 def _may_hide_a_gain(doubt: Unsettled, before: ConfigReport) -> bool:

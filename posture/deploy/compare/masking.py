@@ -4,8 +4,8 @@ import posixpath
 import re
 
 from posture.deploy.compare.lines import Line
+from posture.deploy.parsing.safe_text import HIDDEN, SafeText
 
-MASK = "***"
 _LONGEST_LINE = 200
 _SECRET_FILE = re.compile(
     r"(?i)(?:^|[._-])env(?:$|[._-])|secret|credential|passw|token|shadow|^id_|\.(?:pem|key|tfvars)$"
@@ -19,11 +19,9 @@ _VALUE = r"""(?:"[^"]*"?|'[^']*'?|\S+)"""
 _SECRETS = [
     re.compile(pattern)
     for pattern in (
-        r"(://)[^/\s]*(?=@)",
-        r"(://[^\s?]*\?)[^\s\"']+",
         r"((?i:\bbearer|\bbasic|\bsshpass\s+-p|\s-u|\s--user)\s+)(?![\"']?\$|\d+\b)[^\s\"')]+",
-        rf"""({_SECRET_NAME}[\w-]{{0,40}}["']?\s*[=:]\s*)(?!["']?\$|\*){_VALUE}""",
-        rf"""({_SECRET_NAME}[\w-]{{0,40}}["',]*[ \t]+)(?![-$*=]|["']\$){_VALUE}""",
+        rf"""({_SECRET_NAME}[\w-]{{0,40}}["']?\s*[=:]\s*)(?!["']?\$|\(){_VALUE}""",
+        rf"""({_SECRET_NAME}[\w-]{{0,40}}["',]*[ \t]+)(?![-$(=]|["']\$){_VALUE}""",
         r"()(?<![\w+])(?=[\w+]{0,40}\d)(?=[\w+]{0,40}[A-Za-z])[\w+]{16,}[\w+/=.-]*",
     )
 ]
@@ -37,7 +35,7 @@ def shown_line(line: Line, is_secret: bool) -> str:
     holds_secrets = is_secret or re.search(_SECRET_NAME, key) or _ENVIRONMENT.search(key)
     if holds_secrets and not _HARMLESS_VALUE.fullmatch(text):
         name = re.match(r"(?:export )?[A-Z][A-Z0-9_]{0,60}=(?=[^=])", text)
-        text = f"{name[0] if name else ''}{MASK}"
+        text = f"{name[0] if name else ''}{HIDDEN}"
     return f"{masked(key)}: {masked(text)}" if key else masked(text)
 
 
@@ -46,5 +44,5 @@ def masked(text: str) -> str:
     # What was cut may have held the `@` that marks a password.
     text = re.sub(r"\S*$", "", text) if cut else text
     for pattern in _SECRETS:
-        text = pattern.sub(rf"\1{MASK}", text)
-    return text + cut
+        text = pattern.sub(rf"\1{HIDDEN}", text)
+    return SafeText(text) + cut

@@ -10,6 +10,7 @@ from posture.deploy.compare.hosts import Listed, denied_names, is_covered, liste
 from posture.deploy.compare.lines import Line
 from posture.deploy.compare.masking import masked, shown_line
 from posture.deploy.config import ConfigReport
+from posture.deploy.controls import NETWORK, decided_by
 from posture.deploy.model.watched import Watched, WatchedFiles
 from posture.deploy.parsing.placeholders import all_shown, shown
 from posture.files.disk import Files
@@ -41,6 +42,13 @@ class Side(NamedTuple):
 
 def watched_paths(report: ConfigReport) -> list[str]:
     return matching(report.files, Side(report.watched, None).patterns) if report.files else []
+
+
+def allowed_hosts(files: Files, watched: WatchedFiles) -> list[str]:
+    contents = Side([watched], files).contents(watched).values()
+    denied = denied_names([line for each in contents for line in each.lines])
+    listed = (each for content in contents for each in listed_in(content.lines, denied))
+    return sorted({host for each in listed for host in each.hosts})
 
 
 def watched_gains(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
@@ -83,10 +91,12 @@ def compare(old: Side, new: Side, fallback: Span | None) -> Iterator[Gain]:
             _paired(old.contents(file_rules), new.contents(file_rules), old.patterns != new.patterns)
         )
     except InputError as error:
-        yield Gain("setting", None, "changed", place, False, rules.about, error.message, rules.label)
+        yield Gain(
+            "setting", None, "changed", place, False, decided_by(rules.about), error.message, rules.label
+        )
         return
     earlier, later = lines_in(old.watched, rules), lines_in(new.watched, rules)
-    changed = [(was, now) for was, now in files if not (was and now and was.data == now.data)]
+    changed = [(was, now) for was, now in files if not (was and now and was.digest == now.digest)]
     denied: set[str] = set()
     if rules.lists_hosts or file_rules.lists_hosts:
         denied = denied_names(
@@ -133,7 +143,7 @@ class _Comparison(NamedTuple):
         known = {host for each in was for host in each.hosts}
         reached = {host: each.line for each in now for host in each.hosts if not is_covered(host, known)}
         for host, line in reached.items():
-            yield Gain("egress", None, host, line.span, True, self.rules.about, f"{self.name} now lists it")
+            yield Gain("egress", None, host, line.span, True, NETWORK, f"{self.name} now lists it")
 
         removed, added, place = self._changed(was, now, set(reached))
         if (added and not self.rules.only_takes) or (removed and not self.rules.only_gives):
@@ -189,7 +199,15 @@ class _Comparison(NamedTuple):
             )
         ]
         return Gain(
-            "setting", None, state, span, False, self.rules.about, self.rules.reason, what, tuple(lines)
+            "setting",
+            None,
+            state,
+            span,
+            False,
+            decided_by(self.rules.about),
+            self.rules.reason,
+            what,
+            tuple(lines),
         )
 
 

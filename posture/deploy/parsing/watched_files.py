@@ -1,10 +1,45 @@
-"""Finds the text of a watched file, and the part of it between two markers."""
+"""Finds the files that a spec watches, their text, and the part of each between two markers."""
 
 import re
 from collections.abc import Sequence
 
+from posture import limits
+from posture.deploy.parsing import bounds
 from posture.files.decoding import decode_loosely
-from posture.findings import InputError, Source
+from posture.files.disk import Files
+from posture.files.matching import is_glob, matching
+from posture.findings import InputError, MissingFileError, Source, Span
+
+_ASCII = bytes(range(128))
+
+
+def named_files(
+    files: Files, patterns: Sequence[str], between: Sequence[str], *, must_be_tracked: bool = False
+) -> list[str]:
+    """Return the sorted paths. Raise InputError if a pattern matches nothing, or a file lacks a marker."""
+    paths: set[str] = set()
+    for pattern in patterns:
+        is_file = not files.is_dir(pattern) and (files.exists(pattern) or not is_glob(pattern))
+        if is_file:
+            files.open(pattern).close()
+        found = [pattern] if is_file and not must_be_tracked else matching(files, [pattern])
+        if not found:
+            fix = "commit the file" if is_file else "check it; it starts at the project folder"
+            raise MissingFileError(f"{pattern} matches no file that git would keep", fix)
+        paths.update(found)
+    bounds.at_most(bounds.LIST_ITEMS, len(paths), "files", None)
+    for path in sorted(paths) if between else ():
+        if (text := text_of(files.read_bytes(path, limits.EVIDENCE_BYTES))) is None:
+            raise InputError(
+                f"{path} is not text, so it has no markers", "remove `between`", Span(Source(path))
+            )
+        marked(Source(path, text), between)
+    return sorted(paths)
+
+
+def undecoded(data: bytes, text: str) -> str:
+    """Return the bytes that `text` may have lost. In a legacy encoding, many decode to one character."""
+    return data.translate(None, _ASCII).hex() if "\ufffd" in text else ""
 
 
 def text_of(data: bytes) -> str | None:
