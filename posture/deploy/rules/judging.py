@@ -14,15 +14,15 @@ from posture.deploy.rules.openings import CONTROLS_THAT_OPEN, opening_in
 from posture.deploy.verdict import STRENGTH, Unsettled, Verdict
 from posture.findings import Span
 
-DIRECT_RULES: tuple[Rule, ...] = (
+RULES: tuple[Rule, ...] = (
     *known_fields.RULES,
     *privileges.RULES,
     *filesystem.RULES,
     *network.RULES,
     *resources.RULES,
     *supplies.RULES,
+    *powers.RULES,
 )
-RULES = (*DIRECT_RULES, *powers.RULES)
 
 
 class Judgement(NamedTuple):
@@ -41,8 +41,9 @@ def judged(
     """A control in `always` gets a verdict even if no fact touches it."""
     sandbox, defaults = Sandbox(facts), _defaults_in_doubt(facts)
     order = {id(fact): index for index, fact in enumerate(facts)}
-    direct = sorted(_effects(DIRECT_RULES, sandbox), key=lambda each: order[id(each.fact)])
-    lifted = list(_effects(powers.RULES, sandbox))
+    # Of two equal outcomes the first gives the reason: in the reader's order, and a power's last.
+    direct = sorted(_effects(sandbox, of_powers=False), key=lambda each: order[id(each.fact)])
+    lifted = list(_effects(sandbox, of_powers=True))
     weakest: dict[str, Verdict] = {}
     for each in (*direct, *lifted):
         verdict = None
@@ -81,7 +82,8 @@ def judged(
     )
 
 
-def _effects(rules: Iterable[Rule], sandbox: Sandbox) -> Iterator[Effect]:
+def _effects(sandbox: Sandbox, *, of_powers: bool) -> Iterator[Effect]:
+    rules = (rule for rule in RULES if (rule in powers.RULES) == of_powers)
     return (each for rule in rules for each in rule(sandbox) if each.controls)
 
 
