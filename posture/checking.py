@@ -51,7 +51,7 @@ def check_project(
     """
     with _without_cycle_collection():
         project = load_project(files or DiskFiles.of_project(root), today, only)
-        assessment = assess(project, JunitReports(tests) if tests else None)
+        assessment = assess(project, JunitReports(tests, today) if tests else None)
         return CheckedProject(root, assessment, findings_of(assessment))
 
 

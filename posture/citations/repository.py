@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import io
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -137,6 +138,12 @@ class Checkout(Repository):
     def explain_missing(self, commit: str) -> str:
         if self.git.text("rev-parse", "--is-shallow-repository") == "true":
             raise UnavailableError(f"the local clone is shallow and lacks commit {commit[:12]}")
+        try:
+            self.git.run("cat-file", "-e", commit)
+        except GitError as error:
+            # About an object that is merely not there, git says nothing.
+            if error.stderr.startswith("error:"):
+                raise UnavailableError(f"the local clone is damaged: {error}") from None
         return f"commit {commit[:12]} does not exist in the local clone"
 
     def tip_for(self, commit: str) -> Tip | None:
@@ -165,11 +172,16 @@ class Remote(Repository):
     def __init__(self, url: str, cache: Path, deadline: Deadline) -> None:
         name = hashlib.sha256(canonical_url(url).encode(errors="replace")).hexdigest()[:24]
         super().__init__(Git(cache.absolute() / "repositories" / name, deadline))
+        self._not_offered: set[str] = set()
+        """Those that the server would not give by their id. Only these can be said not to exist."""
         self._url = url
 
     def get_commits(self, commits: Collection[str]) -> None:
         if not is_plain_url(self._url):
             raise UnavailableError("it is not a plain https, http, ssh, git or file URL")
+        if self.git.folder.exists() and self.git.attempt("fsck", "--no-dangling") is None:
+            # A power cut or a full disk damaged it, and all that it holds can be fetched again.
+            shutil.rmtree(self.git.folder, ignore_errors=True)
         self.git.folder.mkdir(parents=True, exist_ok=True)
         head = self._remote_head()
         if not (self.git.folder / "HEAD").exists():
@@ -188,6 +200,9 @@ class Remote(Repository):
             self._online(*_FETCH, "--filter=blob:none", "--stdin", "cited", stdin="\n".join(missing) + "\n")
 
     def explain_missing(self, commit: str) -> str:
+        is_another_object = self.git.attempt("cat-file", "-t", commit) not in (None, "commit")
+        if commit not in self._not_offered and not is_another_object:
+            raise UnavailableError(f"the cache in {self.git.folder} lost commit {commit[:12]}; try again")
         return f"commit {commit[:12]} does not exist in the repository"
 
     def tip_for(self, commit: str) -> Tip | None:
@@ -205,11 +220,14 @@ class Remote(Repository):
         except GitError as error:
             if any(words in error.stderr for words in _WHOLE_REFS_ONLY):
                 self._fetch_everything()
+                self._not_offered.update(commits)
             elif not any(words in error.stderr for words in _NO_SUCH_COMMIT):
                 raise
             elif len(commits) > 1:
                 self._fetch_commits(commits[: len(commits) // 2])
                 self._fetch_commits(commits[len(commits) // 2 :])
+            else:
+                self._not_offered.update(commits)
 
     def _fetch_everything(self) -> None:
         """For a server that hands out neither single commits nor shallow history."""

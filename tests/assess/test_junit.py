@@ -1,12 +1,14 @@
 """Tests as evidence, from reports that pytest and Node really write."""
 
 import datetime
+import os
 import subprocess
 import sys
 
 import pytest
 
 from posture import limits
+from posture.assess import junit
 from posture.assess.junit import JunitReports
 from posture.checking import check_project
 from posture.findings import InputError
@@ -65,6 +67,7 @@ SPEC = """
           network.no-metadata: {status: STATUS, how: No network., evidence: offline}
       other: {inherits: demo/worker, boundaries: {vm: {kind: vm, name: VM}}}
 """
+DAY = datetime.date.fromisoformat(TODAY)
 CONTROL = "network.no-metadata"
 
 
@@ -73,7 +76,7 @@ def pytest_report(tmp_path_factory):
     folder = write_files(tmp_path_factory.mktemp("pytest"), {"test_box.py": PYTESTS, "pytest.ini": ""})
     command = [sys.executable, "-m", "pytest", "--junitxml=report.xml", "-o", "junit_logging=all"]
     subprocess.run(command, cwd=folder, capture_output=True, check=False)
-    return JunitReports([folder / "report.xml"])
+    return JunitReports([folder / "report.xml"], DAY)
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +86,7 @@ def node_report(tmp_path_factory):
     (folder / "report.xml").write_bytes(
         subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout
     )
-    return JunitReports([folder / "report.xml"])
+    return JunitReports([folder / "report.xml"], DAY)
 
 
 @pytest.mark.parametrize(
@@ -225,7 +228,7 @@ def test_a_bad_report_is_refused_without_quoting_it(tmp_path, monkeypatch, text,
 
 def test_a_report_that_is_missing(tmp_path):
     with pytest.raises(InputError, match="cannot be read"):
-        JunitReports([tmp_path / "report.xml"])
+        JunitReports([tmp_path / "report.xml"], DAY)
 
 
 def test_the_commands_in_the_manual(tmp_path):
@@ -265,3 +268,72 @@ def test_an_answer_is_tested_only_if_every_test_that_it_cites_ran(tmp_path, othe
     assert (
         exported["surfaces"]["demo"]["environments"]["worker"]["controls"][CONTROL]["assurance"] == assurance
     )
+
+
+def read(folder, text, saved=None):
+    path = write_files(folder, {"r.xml": text}) / "r.xml"
+    if saved:
+        os.utime(path, (0, datetime.datetime.fromisoformat(f"{saved}T12:00Z").timestamp()))
+    return JunitReports([path], DAY).find("a", None)
+
+
+CASE = '<testcase name="a"/>'
+FAILED = '<testcase name="b"><failure/></testcase>'
+
+
+@pytest.mark.parametrize(
+    ("attributes", "body", "result"),
+    [
+        ("", '<testcase name="a"><failure/><testcase name="sub"/></testcase>', "failed"),
+        ("", f'<testcase name="a">{FAILED}</testcase>', "failed"),
+        ("", f'<testcase name="b">{CASE}<error/></testcase>', "failed"),
+        ("", '<testcase name="a"><failures><Failure/></failures></testcase>', "failed"),
+        ("", f"{CASE}<error/>", "failed"),
+        ("", f"<failure/><testsuite>{CASE}</testsuite>", "failed"),
+        ("", f"{CASE}<skipped/>", "skipped"),
+        ("", '<testcase name="a" status="timedOut"/>', "failed"),
+        ("", '<testcase name="a" status="run" result="interrupted"/>', "failed"),
+        ('errors="1"', CASE, "failed"),
+        ('status="aborted"', CASE, "failed"),
+        ('failures="2"', CASE + FAILED, "failed"),
+        ('name="pytest"', CASE * 2, "failed"),
+        ("", '<testcase name="a" status="run" result="completed"/>', "passed"),
+        ('name="jest tests"', CASE * 2, "passed"),
+        ('failures="1" errors="1" status="failed"', CASE + FAILED, "passed"),
+        ('errors="1"', f'{CASE}<testsuite errors="1"/>', "passed"),
+        ("", f'<testsuite name="pytest">{CASE}</testsuite>' * 2, "passed"),
+        ("", f"<testsuite><error/></testsuite>{CASE}", "passed"),
+    ],
+)
+def test_a_failure_is_never_dropped_nor_put_on_another_test(tmp_path, attributes, body, result):
+    assert read(tmp_path, f"<testsuite {attributes}>{body}</testsuite>").result == result
+
+
+@pytest.mark.parametrize(
+    ("timestamp", "saved", "date"),
+    [
+        (None, "2020-01-02", "2020-01-02"),
+        ("yesterday", "2020-01-02", "2020-01-02"),
+        ("2099-01-01T00:00:00", "2020-01-02", "2020-01-02"),
+        (None, "2099-01-01", TODAY),
+        ("Wed, 01 Jan 2020 10:00:00 GMT", TODAY, "2020-01-01"),
+        ("2020/01/01 10:00", TODAY, "2020-01-01"),
+        ("1577872800000", TODAY, "2020-01-01"),
+    ],
+)
+def test_a_report_with_no_usable_date_is_dated_by_its_file(tmp_path, timestamp, saved, date):
+    stamp = f' timestamp="{timestamp}"' if timestamp else ""
+    text = (
+        f'<testsuites><testsuite{stamp}>{CASE}</testsuite><testsuite timestamp="{TODAY}">{CASE}</testsuite>'
+    )
+    assert str(read(tmp_path, f"{text}</testsuites>", saved).date) == date
+
+
+@pytest.mark.parametrize(
+    ("limit", "body"),
+    [("_MOST_CASES", CASE * 11), ("_MOST_NODES", "<a/>" * 11), ("_LONGEST_TAG", f'<a b="{"c" * 99}')],
+)
+def test_a_report_that_would_take_too_much_memory_is_refused(tmp_path, monkeypatch, limit, body):
+    monkeypatch.setattr(junit, limit, 10)
+    with pytest.raises(InputError, match="more than"):
+        read(tmp_path, f"<testsuite>{body}")

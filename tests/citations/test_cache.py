@@ -137,3 +137,27 @@ def test_credentials_are_never_asked_for(scene, tmp_path, monkeypatch):
     assert result.status == 2
     assert "prompts disabled" in result.stdout
     assert not (tmp_path / "asked").exists()
+
+
+@pytest.mark.parametrize("pattern", ["*.pack", "*.idx", "HEAD", "config", "refs/cited/*"])
+@pytest.mark.parametrize("content", [b"", b"\0damaged" * 9, None])
+def test_a_damaged_cache_is_fetched_again(scene, pattern, content):
+    assert scene.verify().status == 0
+    before, damaged = scene.record(), list(scene.cache.rglob(pattern))
+    for path in damaged:
+        path.unlink()
+        if content is not None:
+            path.write_bytes(content)
+    assert damaged
+    assert (scene.verify().status, scene.record()) == (0, before)
+
+
+def test_a_damaged_clone_changes_no_record(scene):
+    assert scene.verify().status == 0
+    before = scene.record()
+    git(scene.upstream, "gc", "-q")
+    for path in scene.upstream.rglob("*.pack"):
+        path.unlink()
+        path.touch()
+    result = scene.verify("--checkout", f"{scene.url}={scene.upstream}")
+    assert ("damaged" in result.stdout + result.stderr, scene.record()) == (True, before)
