@@ -9,10 +9,12 @@ from posture.assess.junit import ReportedTest
 from posture.citations.configs import RecordedConfig
 from posture.citations.record import CitationCheck
 from posture.deploy import controls
+from posture.deploy.agents import companions_of
 from posture.deploy.config import ConfigReport, Configs
 from posture.deploy.model.watched import WatchedFiles
 from posture.deploy.rules.judging import CONTROLS_THAT_OPEN
 from posture.deploy.verdict import Verdict
+from posture.files.disk import Files
 from posture.findings import Finding, InputError
 from posture.probe.record import ProbeRecord
 from posture.spec.checklist import Control, EnvironmentClass, keys_accepting
@@ -164,6 +166,7 @@ class AssessedWatch(NamedTuple):
 
     entry: Watch
     place: Place
+    files: Files
     paths: tuple[str, ...]
     problem: InputError | None
 
@@ -174,7 +177,7 @@ class AssessedWatch(NamedTuple):
             label="the watched files",
             reason="the spec watches it, as something that can change the sandbox",
             span=self.place.key_span(),
-            patterns=entry.files,
+            patterns=(*entry.files, *(() if entry.between else companions_of(self.paths))),
             between=entry.between,
             lists_hosts=entry.hosts == "allowed",
             inert=entry.inert,
@@ -363,9 +366,9 @@ class AssessedSurface(NamedTuple):
             for each in environment.boundaries.values():
                 if each.boundary.config and not each.boundary.config.repo:
                     yield from each.boundary.config.files
-                    yield from each.config.paths if each.config else ()
+                    yield from (*each.config.paths, *each.config.watched_paths()) if each.config else ()
                 for watch in each.watches:
-                    yield from (*watch.entry.files, *watch.paths)
+                    yield from (*watch.watched.patterns, *watch.paths)
 
 
 class Assessment(NamedTuple):

@@ -33,5 +33,5 @@ class WatchFinder:
             except InputError as error:
                 self._found[key] = error
         if isinstance(found := self._found[key], InputError):
-            return AssessedWatch(entry, place, (), found)
-        return AssessedWatch(entry, place, found, None)
+            return AssessedWatch(entry, place, self._files, (), found)
+        return AssessedWatch(entry, place, self._files, found, None)

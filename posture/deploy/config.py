@@ -2,18 +2,20 @@
 
 import pkgutil
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from posture.deploy import controls
 from posture.deploy.formats import FORMATS
 from posture.deploy.model.grants import Grant, Runtime
-from posture.deploy.model.watched import Watched
+from posture.deploy.model.watched import Watched, WatchedFiles
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.reader import Inputs, Reader
 from posture.deploy.rules.judging import judged
 from posture.deploy.verdict import Unsettled, Verdict
 from posture.files.disk import Files
+from posture.files.matching import matching
 from posture.findings import InputError, Span
 from posture.text import did_you_mean, listed
 
@@ -62,6 +64,13 @@ class ConfigReport:
     @property
     def unread(self) -> list[Unsettled]:
         return [doubt for doubt in self.doubts if doubt.unread is not None]
+
+    def watched_paths(self) -> list[str]:
+        """Return the files that its reader watches. Unlike the rest of a report, this searches the tree."""
+        patterns = [name for each in self.watched if isinstance(each, WatchedFiles) for name in each.patterns]
+        with suppress(InputError):
+            return matching(self.files, patterns) if self.files else []
+        return []
 
     @property
     def runtimes(self) -> list[Runtime]:

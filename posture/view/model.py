@@ -151,6 +151,22 @@ class PublicConfig:
 
 
 @dataclass(frozen=True, slots=True)
+class PublicWatch:
+    """Files in which any change is stopped for review. They show nothing about any control."""
+
+    files: tuple[str, ...]
+    """Files, folders or globs."""
+    is_partial: bool
+    """Only the lines between two markers are watched."""
+    is_found: bool
+    """False if the entry matches no file, so that nothing is watched."""
+    hosts: tuple[str, ...] | None
+    """The team's own list of the hosts that the code may reach. None unless it is published."""
+    agent: str | None
+    """The AI agent whose settings are among the files."""
+
+
+@dataclass(frozen=True, slots=True)
 class PublicGrant:
     kind: GrantKind
     value: str
@@ -208,6 +224,10 @@ class PublicBoundary:
     """The kinds of which the config confirms that the code has none."""
     bypassed: bool = False
     """It is `open` because the spec does not count it, and not because of a fault in its config."""
+    watches: tuple[PublicWatch, ...] = ()
+    """Its `opaque` config, then the entries of its `watch`."""
+    also_watched: tuple[str, ...] = ()
+    """Words for what posture watches around the target by itself. Empty without `publish: true`."""
 
 
 @dataclass(frozen=True, slots=True)

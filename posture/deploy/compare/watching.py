@@ -41,7 +41,7 @@ class Side(NamedTuple):
 
 
 def watched_paths(report: ConfigReport) -> list[str]:
-    return matching(report.files, Side(report.watched, None).patterns) if report.files else []
+    return report.watched_paths()
 
 
 def allowed_hosts(files: Files, watched: WatchedFiles) -> list[str]:

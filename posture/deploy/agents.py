@@ -1,0 +1,73 @@
+"""AI agents' settings. They get no reader, since their keys change weekly: they are bound as `opaque`."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from posture.files.disk import Files, normalise
+
+
+class Agent(NamedTuple):
+    name: str
+    settings: str
+    """Its main file, from the folder in which it is started."""
+    companions: tuple[str, ...]
+    """Other files that it obeys. They are watched along with the main one, even before they exist."""
+    table: Mapping[str, tuple[str, ...]]
+    """The keys that a new spec starts with. It is short, and any key outside it is watched."""
+
+
+_AGENTS = (
+    Agent(
+        "Claude Code",
+        ".claude/settings.json",
+        (".mcp.json", ".claude/settings.local.json", ".claude/hooks"),
+        {
+            "inert": ("$schema", "model", "effortLevel", "language", "attribution", "includeCoAuthoredBy"),
+            "allows": (
+                "permissions.allow",
+                "permissions.additionalDirectories",
+                "enabledMcpjsonServers",
+                "sandbox.excludedCommands",
+                "sandbox.network.allowedDomains",
+                "sandbox.filesystem.allowWrite",
+                "sandbox.filesystem.allowRead",
+            ),
+            "denies": (
+                "permissions.deny",
+                "permissions.ask",
+                "sandbox.network.deniedDomains",
+                "sandbox.filesystem.denyRead",
+                "sandbox.filesystem.denyWrite",
+            ),
+        },
+    ),
+    Agent(
+        "Codex",
+        ".codex/config.toml",
+        (".codex/rules", ".codex/hooks.json"),
+        {
+            "inert": ("model", "model_reasoning_effort", "model_reasoning_summary", "model_verbosity"),
+            "allows": ("sandbox_workspace_write.writable_roots",),
+        },
+    ),
+)
+
+
+def agent_of(path: str) -> Agent | None:
+    return next((each for each in _AGENTS if f"/{normalise(path)}".endswith(f"/{each.settings}")), None)
+
+
+def companions_of(paths: Iterable[str]) -> list[str]:
+    found = ((normalise(path), agent_of(path)) for path in paths)
+    return [
+        path.removesuffix(each.settings) + name for path, each in found if each for name in each.companions
+    ]
+
+
+def agent_settings(path: str, files: Files) -> tuple[str, dict[str, str | list[str]]] | None:
+    """Return the agent's name and the `config` that `init` writes, or None if no agent reads this file."""
+    if (agent := agent_of(path)) is None:
+        return None
+    paths = [normalise(path), *(each for each in companions_of([path])[:1] if files.exists(each))]
+    table = {key: list(names) for key, names in agent.table.items()}
+    return agent.name, {"format": "opaque", "files": paths, **table}
