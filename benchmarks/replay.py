@@ -1,0 +1,91 @@
+"""Replays labelled commits of public sandboxes, and counts how many the gate stops.
+
+    python benchmarks/replay.py 'clones/{owner}/{name}' [--show]
+
+Each commit's parent is bound with `posture init`, as a new user would bind it, and nothing is added to the
+spec. The commit is stopped if `posture diff --fail-on weaker` then fails. replay.yaml names the repositories.
+"""
+
+import argparse
+import contextlib
+import io
+import subprocess
+import tarfile
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import yaml
+
+from posture.cli.main import main
+
+
+def git(folder, *arguments):
+    identity = ("-c", "user.name=replay", "-c", "user.email=replay@example.org")
+    return subprocess.run(
+        ["git", *identity, "-C", folder, *arguments], check=True, capture_output=True
+    ).stdout
+
+
+def posture(folder, *arguments):
+    output = io.StringIO()
+    with contextlib.chdir(folder), contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+        return main(list(arguments)), output.getvalue()
+
+
+def check_out(clone, commit, paths, folder):
+    empty = git(clone, "hash-object", "-t", "tree", "/dev/null").decode().strip()
+    names = git(clone, "diff", "--name-only", "-z", empty, commit, "--", *paths).decode().split("\0")[:-1]
+    with tarfile.open(fileobj=io.BytesIO(git(clone, "archive", commit, "--", *names))) as archive:
+        archive.extractall(folder, filter="data")
+    return names
+
+
+def replay(clone, sandbox, commit, target, new_target):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        git(folder, "init", "-q")
+        earlier = check_out(clone, f"{commit}^", sandbox["paths"], folder)
+        binding = [*sandbox["from"], *(["--target", target] if target else [])]
+        status, output = posture(folder, "init", "box", "--from", *binding, "--accept-gaps", "Team", "90d")
+        if status:
+            return "not bound", output
+        git(folder, "add", "-A")
+        git(folder, "commit", "-qm", "before")
+        for path in earlier:
+            (folder / path).unlink()
+        check_out(clone, commit, sandbox["paths"], folder)
+        spec = folder / "specs/box.yaml"
+        spec.write_text(spec.read_text().replace(f"target: {target}", f"target: {new_target}"))
+        status, output = posture(folder, "diff", "HEAD", "--fail-on", "weaker")
+        return "stopped" if status else "passed", output
+
+
+def run():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("clones", help="where each full clone lies, with {owner} and {name}")
+    parser.add_argument("--only", default="", help="part of a repository's name or kind")
+    parser.add_argument(
+        "--show", action="store_true", help="print what `diff` says of each commit that it stops"
+    )
+    options, counts = parser.parse_args(), Counter()
+    for sandbox in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text()):
+        if options.only not in f"{sandbox['repository']} {sandbox['kind']}":
+            continue
+        owner, name = sandbox["repository"].split("/")
+        clone, target = options.clones.format(owner=owner, name=name), sandbox.get("target")
+        for commit, label in sandbox["commits"].items():
+            new_target = sandbox.get("renamed", {}).get(commit, target)
+            outcome, output = replay(clone, sandbox, commit, target, new_target)
+            counts[label, outcome] += 1
+            target = new_target
+            print(f"== {name} {commit}: {label}, {outcome}", flush=True)
+            if options.show and outcome != "passed":
+                print(output)
+    for label, right in (("wider", "stopped"), ("harmless", "passed")):
+        total = sum(count for (each, _), count in counts.items() if each == label)
+        print(f"{label}: {counts[label, right]} of {total} {right}")
+
+
+if __name__ == "__main__":
+    run()
