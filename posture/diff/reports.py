@@ -92,6 +92,8 @@ class ReportComparer:
 
         earlier, later = self._widened(self._before, was), self._widened(self._after, now)
         paths = {*earlier.paths, *later.paths, *was.paths, *now.paths}
+        for path in self._after.reader(now.request).twin_files():
+            yield from self._twin(path, earlier._replace(paths=(path,)), later._replace(paths=(path,)), now)
         if earlier.paths == later.paths and all(
             self._content(False, each) == self._content(True, each) for each in paths
         ):
@@ -115,35 +117,35 @@ class ReportComparer:
                 plain = {(gain.kind, gain.after) for gain in gains(was, now)}
                 further = (gain for gain in gains(then, widened) if (gain.kind, gain.after) not in plain)
                 yield from _doubted(further, "if the files beside the bound ones are applied too")
-        yield from self._twins(earlier, later, widened)
+        for name in self._after.reader(later).twins(widened.target or ""):
+            yield from self._twin(name, earlier._replace(target=name), later._replace(target=name), widened)
 
     def _widened(self, side: Configs, report: ConfigReport) -> ConfigRequest:
         beside = side.reader(report.request).files_beside()
         return report.request._replace(paths=(*report.request.paths, *beside), target=report.target)
 
-    def _twins(self, earlier: ConfigRequest, later: ConfigRequest, bound: ConfigReport) -> Iterator[Gain]:
-        for twin in self._after.reader(later).twins(bound.target or ""):
-            if any((path, twin) in self._described for path in later.paths):
-                continue
-            condition = f"in `{twin}`, which is made from the same sandbox and which no spec describes"
-            try:
-                report = self._after.read(later._replace(target=twin))
-            except InputError as error:
-                yield Gain(
-                    "setting", None, "added", error.span, False, controls.ALL, f"unreadable {condition}"
-                )
-                continue
-            # Each is the other's peer, and is bound to have doubts of its own.
-            unread = {doubt.reason for doubt in report.unread}
-            wider = [
-                gain
-                for gain in gains(bound, report)
-                if gain.kind != "peer" and (gain.kind != "setting" or gain.reason in unread)
-            ]
-            with suppress(InputError):
-                own = gains(self._before.read(earlier._replace(target=twin)), report)
-                wider = [gain for gain in wider if gain.after in {each.after for each in own}]
-            yield from _doubted((gain._replace(before=None) for gain in wider), condition)
+    def _twin(
+        self, name: str, earlier: ConfigRequest, later: ConfigRequest, bound: ConfigReport
+    ) -> Iterator[Gain]:
+        if any((path, later.target) in self._described for path in later.paths):
+            return
+        condition = f"in `{name}`, which is made from the same sandbox and which no spec describes"
+        try:
+            report = self._after.read(later)
+        except InputError as error:
+            yield Gain("setting", None, "added", error.span, False, controls.ALL, f"unreadable {condition}")
+            return
+        # Each is the other's peer, and is bound to have doubts of its own.
+        unread = {doubt.reason for doubt in report.unread}
+        wider = [
+            gain
+            for gain in gains(bound, report)
+            if gain.kind != "peer" and (gain.kind != "setting" or gain.reason in unread)
+        ]
+        with suppress(InputError):
+            own = gains(self._before.read(earlier), report)
+            wider = [gain for gain in wider if gain.after in {each.after for each in own}]
+        yield from _doubted((gain._replace(before=None) for gain in wider), condition)
 
     def _content(self, is_after: bool, path: str) -> bytes | None:
         if (is_after, path) not in self._contents:

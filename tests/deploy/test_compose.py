@@ -266,6 +266,8 @@ LIMITS = [
     case("unlimited", {"pids_limit: 64": "pids_limit: -1"}, no="processes"),
     case("a weight", {"cpus: 1": "cpu_shares: 512"}, no="cpu"),
     case("a quota", {"cpus: 1": "cpu_quota: 50000"}),
+    case("a negative quota lifts `cpus`", {"# service": "cpu_quota: -1"}, no="cpu"),
+    case("a quota of 0 is none", {"# service": "cpu_quota: 0"}),
     case("a parent cgroup", {"cpus: 1": "cgroup_parent: runs"}, unsure="cpu"),
     case("a tag", {"@sha256": ":"}, no="pinned-components"),
     case("a build", {"# service": "build: ."}, unsure="pinned-components"),
@@ -348,6 +350,17 @@ RESOLVING = [
     case(
         "a missing env file", INNER | beside_it() | {"# service": "env_file: a"}, unsure=f"socket {INTERNAL}"
     ),
+]
+PLACED = "deploy: {placement: {constraints: [a]}, resources: {limits: {memory: 1g, cpus: 1, pids: 9}}}"
+RESOLVING += [
+    case(
+        "Swarm ignores some settings",
+        {"mem_limit: 256m": PLACED, "cpus: 1\n": "\n", "pids_limit: 64": ""},
+        unsure="network no-escalation",
+    ),
+    case("Swarm refuses the file", {"# service": "deploy: {mode: global}"}),
+    case("$PWD is the project's folder", {SCRATCH: '["$PWD/a:/a:ro"]'}, unsure="host-paths"),
+    case("all of ${PWD}", {SCRATCH: '["${PWD}:${PWD}"]'}, **PATH),
 ]
 PEERS = [
     case("an internal peer", INNER | beside_it("db: {networks: [inner]}"), unsure=INTERNAL),
@@ -498,6 +511,33 @@ def test_lines_within_a_quoted_value_are_not_names():
     }
 
 
+@pytest.mark.parametrize(
+    ("setting", "env_file", "names"),
+    [
+        ("env_file: a", "HASH=$2y$10$MARK\nB=x${MARK}", {"HASH", "B"}),
+        ("env_file: [{path: a, format: raw}]", "HASH=$2y$10$MARK", set()),
+        (
+            "env_file: a",
+            "KEY=-----BEGIN KEY-----\nMARK\n-----END KEY-----\nA_B",
+            {"KEY", "A_B"},
+        ),
+        ("env_file: a", "CERT=abc\nxMARKx\nMARKsecretKey==\n", {"..."}),
+        ("environment: ['API_TOKEN:MARK', 'DB_PASSWORD: MARK=']", "", {"API_TOKEN", "DB_PASSWORD"}),
+        ("environment: {API_TOKEN=MARK}", "", {"API_TOKEN"}),
+        (
+            "environment: {A: pa$MARK, B: $xMARK, C: $TOKEN}",
+            "",
+            {"A, from ...", "B, from ...", "C, from TOKEN"},
+        ),
+        ("command: login -p pa$MARK", "", {"..."}),
+    ],
+)
+def test_no_part_of_a_value_is_taken_for_a_name(setting, env_file, names):
+    report = read("compose", {"# service": setting}, files={"a": env_file})
+    assert {value[9:] for _, value in given(report) if value.startswith("variable ")} == names
+    assert not any("MARK" in each.reason for each in (*report.verdicts.values(), *report.doubts))
+
+
 def test_an_env_file_past_the_limit_is_not_read():
     files = {"a": "".join(f"A{n}=1\n" for n in range(5001))}
     assert (
@@ -568,6 +608,8 @@ def test_what_gives_more_is_a_gain(before, edits, after):
         ({SCRATCH: "[.:/w]"}, {SCRATCH: "[.:/w, ./.git:/w/.git:ro]"}),
         ({"# service": "gpus: all"}, {"# service": "gpus: [{device_ids: ['0']}]"}),
         ({}, {"256m": "128m"}),
+        ({SCRATCH: '["$PWD/a:/a"]'}, {SCRATCH: "[./a:/a]"}),
+        ({SCRATCH: "[~/a:/a]"}, {SCRATCH: '[{type: bind, source: "${HOME}/a", target: /a}]'}),
         ({}, {"mem_limit: 256m": "deploy: {resources: {limits: {memory: 268435456}}}"}),
         ({}, {"cpus: 1": "cpu_quota: 100000"}),
         ({}, {"# service": "environment: {LOG_LEVEL: debug}\nlabels: [a=b]\nulimits: {nofile: 64}"}),

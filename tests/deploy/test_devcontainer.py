@@ -5,7 +5,7 @@ import pytest
 from posture.deploy import controls
 from posture.deploy.compare.gains import gains
 from posture.deploy.config import read_config
-from posture.deploy.readers.devcontainer.table import DEVCONTAINER
+from posture.deploy.readers.devcontainer.table import COMMANDS, DEVCONTAINER
 from posture.findings import InputError
 from tests.deploy.closed_tables import listed_names, row_of
 from tests.deploy.support import (
@@ -206,10 +206,13 @@ VALUES = {
     "mounts": ["type=bind,source=/a,target=/a"], "privileged": True, "remoteEnv": {"A": "${localEnv:A}"},
     "remoteUser": "root", "runArgs": ["--read-only"], "secrets": {"A": {}},
     "securityOpt": ["no-new-privileges"], "workspaceMount": "", "service": "other",
+    **dict.fromkeys(COMMANDS, "ulimit -u 9"),
 }  # fmt: skip
+# These matter only where a firewall is set, as in test_container_watching.py.
+ABOUT_A_FIREWALL = {"overrideCommand", "runServices", "waitFor"}
 
 
-@pytest.mark.parametrize("key", DEVCONTAINER)
+@pytest.mark.parametrize("key", sorted(DEVCONTAINER.keys() - ABOUT_A_FIREWALL))
 def test_a_property_is_inert_or_shows_in_diff(key):
     def report(config):
         files = {"D": "FROM debian\nUSER 1", "compose.yaml": "services: {a: {user: '1'}, other: {user: '0'}}"}

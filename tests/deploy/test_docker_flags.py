@@ -36,7 +36,7 @@ def test_the_table_has_every_flag_of_the_real_client(engine):
         ("-itu1000", {"user": "1000"}),
         ("-u=1 --user 2", {"user": "2"}),
         ("--privileged --privileged=false", {"privileged": "false"}),
-        ("--label --privileged", {}),
+        ("--hostname --privileged", {}),
         ("--cap-add A --cap-add=B", {"cap_add": ["A", "B"]}),
         ("--net none", {"network_mode": "none"}),
         ("--network bridge --network none", {"network_mode": "bridge"}),
@@ -55,7 +55,7 @@ def test_the_table_has_every_flag_of_the_real_client(engine):
 )
 def test_flags_become_compose_keys(line, service):
     run = flags(f"{line} box:1 --read-only")
-    assert (run.service, run.facts) == ({**service, "image": "box:1"}, [])
+    assert (run.service, run.facts) == ({**service, "image": "box:1", "command": ["--read-only"]}, [])
 
 
 def test_only_podman_splits_lists_at_commas():

@@ -75,7 +75,7 @@ class _Parts:
                 self.use("networks", name)
 
     def follow_volumes(self, service: Map, seen: set[tuple[str, bool]]) -> None:
-        for mount in mounts_of(service, drops_repeats=True):
+        for mount in mounts_of(service, is_compose=True):
             volume = mount.source if isinstance(mount, Attachment) and mount.kind == "volume" else None
             if volume and not is_unset(volume):
                 self.use("volumes", volume)

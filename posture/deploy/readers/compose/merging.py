@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from posture.deploy.parsing.placeholders import Filled, part_of
+from posture.deploy.parsing.placeholders import Filled
+from posture.deploy.readers.docker.values import as_entries
 from posture.syntax.tree import Map, Node, Seq, Text, is_null, map_at, seq_at, text_at
 
 RESET, OVERRIDE = TAGS = ("!reset", "!override")
@@ -34,24 +35,6 @@ def merge(base: Node | None, over: Node, key: str = "") -> Node:
         joined.extend([*base, *over])
         return joined
     return over
-
-
-def as_entries(node: Node) -> Node:
-    """A list of `name` or `name=value` as a mapping."""
-    if not isinstance(node, Seq) or not all(isinstance(item, Text) for item in node):
-        return node
-    entries = map_at(node.span)
-    for item in node:
-        if not isinstance(item, Text) or item.tag == RESET:
-            continue
-        if (equals := item.find("=")) >= 0:
-            entries[part_of(item, 0, equals)] = part_of(item, equals + 1)
-        elif isinstance(item, Filled) and item.unset:
-            # Keyed as written, so that a name which equals its default does not swallow it.
-            entries[item.like(item.template)] = item
-        else:
-            entries[item] = text_at("", item.span)
-    return entries
 
 
 def _as_list(node: Node) -> Node:

@@ -15,11 +15,13 @@ from posture.deploy.model.host_paths import cleaned, control_socket_in, is_data_
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import is_unset, shown, spelled
-from posture.deploy.readers.common.containers import ENGINE_IMAGE, capability_name, repository_of
+from posture.deploy.readers.common.containers import ENGINE_IMAGE, repository_of
 from posture.deploy.readers.compose.loading import UNREAD_BASE
 from posture.deploy.readers.compose.networks import Route, route_of
+from posture.deploy.readers.docker.environment import variables_in
+from posture.deploy.readers.docker.guards import Role, hosts_of_guards, is_socket_proxy, looks_like_a_guard
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
-from posture.deploy.readers.docker.network import networks_of
+from posture.deploy.readers.docker.network import may_filter, networks_of
 from posture.deploy.readers.docker.values import texts_in
 from posture.findings import Span
 from posture.syntax.tree import Map
@@ -68,13 +70,14 @@ class Neighbourhood:
         self._crowds: dict[tuple[str, str], list[Fact]] = {}
         self._peers: dict[tuple[str, tuple[str, str], str, str], list[Fact]] = {}
         self._engines: dict[tuple[str, str], list[str]] = {}
+        self._gates_by_share: dict[tuple[str, str], list[str]] = {}
         for name in project.names:
             self._add(name)
 
     def _add(self, name: str) -> None:
         service = self.project.service(name)
         self.networks[name] = self._networks_of(self.project.service(self.owner(name, "network_mode")))
-        mounts = mounts_of(service, drops_repeats=True) if "volumes" in service else []
+        mounts = mounts_of(service, is_compose=True) if "volumes" in service else []
         self.mounts[name] = [mount for mount in mounts if isinstance(mount, Attachment) and mount.source]
         shared = [("network", network) for network in self.networks[name]]
         shared += [(key, self.owner(name, key)) for key in NAMESPACE_KEYS]
@@ -123,10 +126,68 @@ class Neighbourhood:
     def firewall(self, name: str) -> str | None:
         """Another service in its network namespace that may set rules there."""
         for other in self.members["network_mode", self.owner(name, "network_mode")][: MOST_PEERS_NAMED + 1]:
-            added = map(capability_name, fields.texts(self.project.service(other), "cap_add"))
-            if other != name and "NET_ADMIN" in added:
+            if other != name and may_filter(self.project.service(other)):
                 return other
         return None
+
+    def guards(self, name: str) -> dict[str, Role]:
+        """Find the services that decide what this one may reach, and those that guard them in turn."""
+        found: dict[str, Role] = {}
+        pending = [name]
+        while pending and len(found) < MOST_PEERS_NAMED:
+            for other, role in self._own_guards(pending.pop()):
+                if other != name and other not in found:
+                    found[other] = role
+                    pending.append(other)
+        return found
+
+    def _own_guards(self, name: str) -> Iterator[tuple[str, Role]]:
+        sidecars = self.members["network_mode", self.owner(name, "network_mode")][: MOST_PEERS_NAMED + 1]
+        for other in sidecars:
+            if may_filter(self.project.service(other)):
+                yield other, "firewall"
+        is_confined = self._way_out(name) in (None, _THROUGH_OTHERS) or self.firewall(name)
+        variables = variables_in(self.project.service(name), "environment")
+        used = hosts_of_guards({key: value for key, (value, _) in variables.items()})
+        shared = [("network", each) for each in self.networks[name] if each != _UNSEEN]
+        shared += map(self._storage, self.mounts[name])
+        is_beside = [(other, True) for other in sidecars]
+        for other, is_sidecar in (
+            *is_beside,
+            *((each, False) for key in shared for each in self._gates(key)),
+        ):
+            is_used = not used.isdisjoint(self._host_names(other))
+            if not (is_used or self._looks_like_a_guard(other)):
+                continue
+            if self._controls_the_host(other) and (is_used or is_socket_proxy(self._marks(other))):
+                yield other, "socket proxy"
+            elif is_used or is_sidecar or (is_confined and self._way_out(other)):
+                yield other, "proxy"
+
+    def _gates(self, shared: tuple[str, str]) -> list[str]:
+        """List the members that lead further, if there are not too many to watch."""
+        if shared not in self._gates_by_share:
+            members = self.members.get(shared, [])
+            gates = [each for each in members if self._way_out(each) or self._controls_the_host(each)]
+            gates.sort(key=lambda each: not self._looks_like_a_guard(each))
+            self._gates_by_share[shared] = gates[: 4 * MOST_PEERS_NAMED]
+        return self._gates_by_share[shared]
+
+    def _host_names(self, name: str) -> set[str]:
+        service = self.project.service(name)
+        attached = service.get("networks")
+        details = [each for each in attached.values() if each] if isinstance(attached, Map) else []
+        own = filter(None, map(service.get, ("hostname", "container_name")))
+        return {name, *(text for node in (*own, *details) for text in texts_in(node))}
+
+    def _marks(self, name: str) -> list[str]:
+        written = map(self.project.service(name).get, ("image", "build", "entrypoint", "command"))
+        return [name, *(text for node in written if node for text in texts_in(node))]
+
+    def _looks_like_a_guard(self, name: str) -> bool:
+        service = self.project.service(name)
+        settings = [*variables_in(service, "environment"), *(each.target for each in self.mounts[name])]
+        return may_filter(service) or looks_like_a_guard(self._marks(name), settings)
 
     def facts(self, name: str) -> Iterator[Fact]:
         """Those with a way out come first, so that a verdict's reason names them."""

@@ -10,6 +10,7 @@ from posture.deploy.parsing.settings import audit
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.compose.loading import Loader
 from posture.deploy.readers.compose.peers import Neighbourhood
+from posture.deploy.readers.compose.swarm import is_a_stack
 from posture.deploy.readers.compose.table import TOP
 from posture.syntax.tree import Map, Text, is_null, map_at
 
@@ -81,11 +82,15 @@ class ComposeProject:
         return list(audit(self.model, TOP))
 
     @cached_property
+    def is_a_stack(self) -> bool:
+        return is_a_stack([self.service(name) for name in self.names])
+
+    @cached_property
     def neighbourhood(self) -> Neighbourhood:
         return Neighbourhood(self)
 
     def twins(self, target: str) -> list[str]:
-        found = [name for image in self._images_of(target) for name in self._by_image[image]]
+        found = [name for image in self.images_of(target) for name in self._by_image[image]]
         pending, seen = [target], {target}
         while pending:
             extenders = [name for name in self.loader.extenders.get(pending.pop(), ()) if name not in seen]
@@ -98,11 +103,11 @@ class ComposeProject:
     def _by_image(self) -> dict[str, list[str]]:
         services: dict[str, list[str]] = {}
         for name in self.names:
-            for image in self._images_of(name):
+            for image in self.images_of(name):
                 services.setdefault(image, []).append(name)
         return services
 
-    def _images_of(self, name: str) -> Iterator[str]:
+    def images_of(self, name: str) -> Iterator[str]:
         service = self.service(name)
         if image := fields.text(service, "image"):
             yield repository_of(image)

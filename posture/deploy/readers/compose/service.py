@@ -13,19 +13,19 @@ from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, shown, 
 from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import beside
 from posture.deploy.readers.common.containers import image_facts
-from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.compose.loading import REMOTE, UNREAD_BASE
-from posture.deploy.readers.compose.merging import as_entries
 from posture.deploy.readers.compose.networks import declared_network_facts
 from posture.deploy.readers.compose.project import ComposeProject
+from posture.deploy.readers.compose.swarm import stack_doubts
 from posture.deploy.readers.compose.table import SECTIONS, SERVICE
 from posture.deploy.readers.docker.container import container_facts
-from posture.deploy.readers.docker.environment import variables_facts, variables_in
-from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts
+from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
+from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
 from posture.deploy.readers.docker.network import network_facts
 from posture.deploy.readers.docker.privileges import namespace_facts, privileged_facts, user_facts
-from posture.deploy.readers.docker.surroundings import Image, Surroundings
-from posture.deploy.readers.docker.values import chosen, retold, texts_in
+from posture.deploy.readers.docker.surroundings import Image, Placed, Recipe, Surroundings
+from posture.deploy.readers.docker.values import as_entries, chosen, map_of, retold, texts_in
+from posture.deploy.readers.docker.watching import watched_guard
 from posture.files.disk import is_absolute
 from posture.findings import InputError, Source
 from posture.syntax.tree import Map, Node, Text, map_at
@@ -39,7 +39,8 @@ _SEEN_FROM_INSIDE = ("command", "entrypoint", "healthcheck", "hostname", "domain
 
 class ServiceSurroundings(Surroundings):
     table = SERVICE
-    drops_repeats = True
+    is_compose = True
+    builds_always = False
 
     def __init__(self, project: ComposeProject, name: str) -> None:
         super().__init__(project.loader.inputs, project.loader.top.folder)
@@ -59,10 +60,26 @@ class ServiceSurroundings(Surroundings):
             *project.neighbourhood.facts(self.name),
             *container_facts(service, self, is_partial=UNREAD_BASE in service),
             *self._hook_facts(service),
-            *_host_variables(*(service[key] for key in _SEEN_FROM_INSIDE if key in service)),
+            *self._watched_guards(),
+            *(stack_doubts(service) if project.is_a_stack else ()),
+            *self._working_folder_doubts(service),
+            *host_variable_facts(*(service[key] for key in _SEEN_FROM_INSIDE if key in service)),
         ]
 
+    def _working_folder_doubts(self, service: Map) -> Iterator[Fact]:
+        """A file below the top is often started from above, and `$PWD` is then more than its own folder."""
+        for text in texts_in(service["volumes"]) if "volumes" in service else ():
+            is_below = self.project.loader.scope_of(text).folder != "."
+            if is_below and isinstance(text, Filled) and "PWD" in text.unset:
+                yield unknown(c.MOUNTS, "`$PWD` is the file's folder only if Compose starts there", text.span)
+
+    def _watched_guards(self) -> Iterator[Fact]:
+        for name, role in self.project.neighbourhood.guards(self.name).items():
+            guard, around = self.project.service(name), ServiceSurroundings(self.project, name)
+            yield from watched_guard(name, role, guard, around, around.inline_configs(guard))
+
     def host_path(self, source: Text) -> Text:
+        source = usual_path(source)
         scope, top = self.project.loader.scope_of(source), self.project.loader.top
         if scope.folder == top.folder or is_absolute(source) or source.startswith(("~", BLANK)):
             return source
@@ -77,16 +94,14 @@ class ServiceSurroundings(Surroundings):
                 else Image([unknown(c.PINNED, "these files name no image for it", service.span)])
             )
         image = self._built(build)
-        if name and not self.is_always_built(service):
+        policy = fields.text(service, "pull_policy")
+        if name and not self.builds_always and (policy not in ("build", "never") or is_unset(policy)):
             reason = (
                 "Compose pulls its `image` if it can, and builds it only otherwise; set `pull_policy: build`"
             )
-            return Image([*image.facts, unknown(c.PINNED, reason, name.span)], image.user, reason)
+            facts = [*image.facts, unknown(c.PINNED, reason, name.span)]
+            return image._replace(facts=facts, doubt=reason, labelled_by=None)
         return image
-
-    def is_always_built(self, service: Map) -> bool:
-        policy = fields.text(service, "pull_policy")
-        return policy in ("build", "never") and not is_unset(policy)
 
     def _built(self, written: Node) -> Image:
         details = written if isinstance(written, Map) else map_at(written.span)
@@ -100,18 +115,41 @@ class ServiceSurroundings(Surroundings):
         file, inline = chosen(details, "dockerfile"), chosen(details, "dockerfile_inline")
         if any(map(is_unset, (context, file, inline, *arguments))):
             return unread_image("a placeholder chooses", written.span)
+        scope = self.project.loader.scope_of(context or written)
+        folder = scope.path(context) if context else scope.project_folder
+        build = build._replace(context=None if _is_elsewhere(context or ".") else folder)
         if inline is not None:
             # Blank lines in front give each instruction its line in the Compose file.
             try:
                 return image_from(Source(inline.source.path, "\n" * inline.line + inline), build)
             except InputError as error:
                 return unread_image(f"could not be read ({error.message})", inline.span)
-        names = (context or ".", file or "Dockerfile")
-        if any(REMOTE.match(name) or is_absolute(name) or name.startswith("~") for name in names):
+        if _is_elsewhere(context or ".") or _is_elsewhere(file or "."):
             return built_image(self.inputs, None, build)
-        scope = self.project.loader.scope_of(context or written)
-        folder = scope.path(context) if context else scope.project_folder
-        return built_image(self.inputs, beside(f"{folder}/", names[1]), build)
+        return built_image(self.inputs, beside(f"{folder}/", file or "Dockerfile"), build)
+
+    def start_commands(self, service: Map, recipe: Recipe) -> list[Node]:
+        hooks = [hook for key in ("pre_start", "post_start") for hook in fields.mappings(service, key)]
+        commands = filter(None, (fields.get(hook, "command") for hook in hooks))
+        scripts = (text for path, text in self.inline_configs(service).items() if path.endswith(".sh"))
+        return [*super().start_commands(service, recipe), *commands, *scripts]
+
+    def placed_files(self, service: Map) -> list[Placed]:
+        files = ((chosen(config, "file"), target) for config, target in self._configs(service))
+        paths = ((file and self.client_file(self.host_path(file)), target) for file, target in files)
+        return [Placed(path, target) for path, target in paths if path]
+
+    def inline_configs(self, service: Map) -> dict[str, Text]:
+        """Return the text of each config that the Compose file holds, by its path in the container."""
+        contents = ((target, chosen(config, "content")) for config, target in self._configs(service))
+        return {target: content for target, content in contents if content}
+
+    def _configs(self, service: Map) -> Iterator[tuple[Map, str]]:
+        for entry in fields.items(service, "configs"):
+            details = entry if isinstance(entry, Map) else map_of(entry.span, {"source": entry})
+            name = fields.required_text(details, "source", "this entry")
+            if config := self.project.entry("configs", name):
+                yield config, fields.text(details, "target") or f"/{name}"
 
     def secret_facts(self, service: Map) -> Iterator[Fact]:
         for section in ("secrets", "configs"):
@@ -135,7 +173,7 @@ class ServiceSurroundings(Surroundings):
         if section == "secrets":
             yield Secret(label, reason=f"it is given the secret {shown(name)}", span=name.span)
         elif (content := chosen(declared, "content")) is not None:
-            yield from _host_variables(content)
+            yield from host_variable_facts(content)
         elif file is None:
             reason = f"its config {shown(name)} comes from outside these files, and could hold a credential"
             yield Secret(label, is_credential=False, reason=reason, span=name.span)
@@ -217,7 +255,7 @@ class ServiceSurroundings(Surroundings):
         for key, hook in [*hooks, *(("watch", fields.mapping(each, "exec")) for each in watched)]:
             yield from privileged_facts(hook, f"its `{key}` hook is privileged")
             yield from variables_facts(hook, "environment")
-            yield from _host_variables(*filter(None, [hook.get("command")]))
+            yield from host_variable_facts(*filter(None, [hook.get("command")]))
             if (user := chosen(hook, "user")) is not None:
                 yield from user_facts(user, service, self)
             if key == "pre_start":
@@ -234,8 +272,5 @@ def _unread_base(service: Map) -> Iterator[Fact]:
         yield unread("extends", base, base.span, "`extends` names a service that is chosen or kept elsewhere")
 
 
-def _host_variables(*nodes: Node) -> Iterator[Fact]:
-    """A placeholder in text that the code can read passes it a variable of the host."""
-    for text in (text for node in nodes for text in texts_in(node) if isinstance(text, Filled)):
-        for name in text.unset:
-            yield from (fact for fact in variable_facts(name, None, text.span) if isinstance(fact, Secret))
+def _is_elsewhere(path: str) -> bool:
+    return bool(REMOTE.match(path)) or is_absolute(path) or path.startswith("~")

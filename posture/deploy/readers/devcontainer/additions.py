@@ -1,5 +1,6 @@
 """What features and the image's own metadata add to a dev container. Either can make it privileged."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -52,6 +53,8 @@ class Additions:
     substitute: Callable[[Node], Node]
     layers: list[Map] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    """Those of the features that the repository holds."""
 
     def add_label(self, image: Text | None, config: Map) -> None:
         """`image` is the one whose labels the container gets, if the files show that."""
@@ -95,6 +98,7 @@ class Additions:
             return []
         self.layers.append(feature := fields.as_mapping(tree, "a feature"))
         self.facts += audit(feature, FEATURE)
+        self.folders.append(posixpath.dirname(path))
         return _names(fields.mapping(feature, "dependsOn"))
 
     def _add_remote(self, name: Text, *, has_lock: bool) -> None:

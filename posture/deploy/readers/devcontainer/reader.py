@@ -3,17 +3,25 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import filterfalse
 
 from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt, Fact, protection
 from posture.deploy.model.grants import Ingress, Ports, Secret, User
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, Filled, concatenated, is_unset, shown, spelled
+from posture.deploy.parsing.placeholders import (
+    BLANK,
+    Filled,
+    as_written,
+    concatenated,
+    is_unset,
+    shown,
+    spelled,
+)
 from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import Inputs, Reader, Reading, beside
-from posture.deploy.readers.common.containers import capability_name
+from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.compose.loading import Loader, Scope
 from posture.deploy.readers.compose.meaning import meaning_of
@@ -22,10 +30,11 @@ from posture.deploy.readers.compose.project import ComposeProject
 from posture.deploy.readers.compose.service import ServiceSurroundings
 from posture.deploy.readers.devcontainer.additions import Additions
 from posture.deploy.readers.devcontainer.loading import load_jsonc, substituted
+from posture.deploy.readers.devcontainer.starting import Started
 from posture.deploy.readers.devcontainer.table import COMMANDS, DEVCONTAINER
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.dockerfile import Build, built_image, unread_image
-from posture.deploy.readers.docker.environment import variables_in
+from posture.deploy.readers.docker.environment import host_variable_facts, variables_in
 from posture.deploy.readers.docker.flags import RunFlags, read_flags
 from posture.deploy.readers.docker.privileges import user_facts
 from posture.deploy.readers.docker.surroundings import Image, Surroundings
@@ -35,7 +44,8 @@ from posture.findings import InputError
 from posture.syntax.tree import Map, Node, Text, is_null, map_at, text_at
 from posture.text import did_you_mean
 
-_FIREWALL = "a firewall that its start-up commands set"
+_SEEN_FROM_INSIDE = (*COMMANDS, "customizations", "settings", "features")
+_PRIVATE_SOURCE = re.compile(r"\b(?:source|src)=[^,/]*\$\{devcontainerId\}[^,/]*(?:,|$)")
 
 
 class DevcontainerReader(Reader):
@@ -68,7 +78,6 @@ class DevcontainerReader(Reader):
         additions.add_label(image.labelled_by, config)
         additions.add_features(config, self.path)
         layers = [*additions.layers, config]
-        has_commands = any(fields.get(config, key) for key in COMMANDS)
         meaning: list[object] = [
             {key: config[key] for key in config if key != "customizations"},
             additions.layers,
@@ -77,14 +86,16 @@ class DevcontainerReader(Reader):
         if self.project is None:
             run = self._flags([*self._own_flags(layers), *_shared_flags(layers)])
             service = run.service
-            around: Surroundings = _Alone(self.inputs, self.workspace, image, has_commands=has_commands)
+            around: Started = _Alone(self.inputs, self.workspace)
+            around.start(image, layers, self.path, additions.folders)
             own = container_facts(service, around, is_partial=run.is_partial)
         else:
             run = self._flags([*_user_and_mount_flags(layers), *_shared_flags(layers)])
             name = self._service_name(self.project)
             project = _with_override(self.project, name, run.service)
             service = project.service(name)
-            around = _InProject(project, name, has_commands=has_commands)
+            around = _InProject(project, name)
+            around.start(image, layers, self.path, additions.folders)
             own = around.facts()
             meaning.append(meaning_of(self.project, name))
 
@@ -95,12 +106,32 @@ class DevcontainerReader(Reader):
             *additions.facts,
             *_with_remote_user(own, _last(layers, "remoteUser"), service, around),
             *_session_facts(layers),
+            *around.hook_facts(service),
         ]
-        if has_commands and _may_filter(service):
-            commands = [config.get(key) for key in COMMANDS]
-            span = config.key_span(next(key for key in reversed(COMMANDS) if key in config))
-            facts.append(protection("its start-up commands may set a firewall", span, digest_of(commands)))
         return Reading(config.span, facts, meaning)
+
+    def twin_files(self) -> list[str]:
+        """List the workspace's other definitions that run this image, or that tools take before this one."""
+        folder = beside(f"{self.workspace}/", ".devcontainer")
+        first = f"{folder}/devcontainer.json"
+        paths = [first, f"{folder}.json"]
+        paths += (f"{folder}/{name}/devcontainer.json" for name in self.inputs.files.names_in(folder))
+        twins = []
+        for path in filter(self.inputs.files.exists, paths if self.path in paths else []):
+            with suppress(InputError):  # No tool starts a definition that cannot be read.
+                other = DevcontainerReader(Inputs(self.inputs.files, [path], self.inputs.variables))
+                is_preferred = (path, self.path) == (first, f"{folder}.json")
+                if path != self.path and (is_preferred or other._origins() & self._origins()):
+                    twins.append(path)
+        return twins
+
+    def _origins(self) -> set[str]:
+        """Name what its image is made from."""
+        if self.project is not None:
+            return set(self.project.images_of(self._service_name(self.project)))
+        if file := _dockerfile(self.config):
+            return {self._file(as_written(file)) or file}
+        return {repository_of(chosen(self.config, "image") or "")}
 
     def _substitute(self, tree: Node) -> Node:
         return substituted(tree, self.inputs.variables, self.root)
@@ -141,14 +172,16 @@ class DevcontainerReader(Reader):
         config, build = self.config, fields.mapping(self.config, "build")
         if self.project is not None:
             name = self._service_name(self.project)
-            return _InProject(self.project, name, has_commands=False).image(self.project.service(name))
+            return _InProject(self.project, name).image(self.project.service(name))
         if (file := _dockerfile(config)) is None:
             return Surroundings(self.inputs).image(config)
         if fields.get(build, "options") or is_unset(file):
             return unread_image("`build.options` or a placeholder can change", file.span)
         arguments = {name: value for name, (value, _) in variables_in(build, "args").items()}
-        path = self._file(file.template if isinstance(file, Filled) else file)
-        return built_image(self.inputs, path, Build(file.span, chosen(build, "target"), arguments))
+        path = self._file(as_written(file))
+        context = chosen(build, "context") or chosen(config, "context") or text_at(".", file.span)
+        target, folder = chosen(build, "target"), self._file(as_written(context))
+        return built_image(self.inputs, path, Build(file.span, target, arguments, context=folder))
 
     def _flags(self, words: Sequence[Text]) -> RunFlags:
         return read_flags(words, self.config.span, has_image=False)
@@ -164,35 +197,27 @@ class DevcontainerReader(Reader):
                 "--mount", text_at("type=bind,source=.,target=/workspaces/WORKSPACE", config.span)
             )
         elif (mount := chosen(config, "workspaceMount")) is not None:
-            yield from _flag("--mount", mount)
+            yield from _flag("--mount", _mount_text(mount))
         yield from _user_and_mount_flags(layers)
         yield from fields.texts(config, "runArgs")
 
 
-class _Alone(Surroundings):
-    def __init__(self, inputs: Inputs, folder: str, image: Image, *, has_commands: bool) -> None:
-        super().__init__(inputs, folder)
-        self._image, self._has_commands = image, has_commands
+class _Alone(Started):
+    """A dev container that is no Compose service."""
 
     def image(self, service: Map) -> Image:
-        return self._image
-
-    def firewall(self, service: Map) -> str | None:
-        return _FIREWALL if self._has_commands and _may_filter(service) else None
+        return self.built
 
 
-class _InProject(ServiceSurroundings):
-    def __init__(self, project: ComposeProject, name: str, *, has_commands: bool) -> None:
-        super().__init__(project, name)
-        self._has_commands = has_commands
+class _InProject(Started, ServiceSurroundings):
+    builds_always = True
 
-    def is_always_built(self, service: Map) -> bool:
-        return True
-
-    def firewall(self, service: Map) -> str | None:
-        return super().firewall(service) or (
-            _FIREWALL if self._has_commands and _may_filter(service) else None
-        )
+    def hook_facts(self, service: Map) -> Iterator[Fact]:
+        yield from super().hook_facts(service)
+        started = fields.texts(self.layers[-1], "runServices") or self.project.names
+        for name, role in self.project.neighbourhood.guards(self.name).items():
+            if role == "firewall" and name in started:
+                yield protection("its firewall is among the services that start with it", service.span)
 
 
 def _workspace_of(path: str) -> str:
@@ -202,10 +227,6 @@ def _workspace_of(path: str) -> str:
 
 def _dockerfile(config: Map) -> Text | None:
     return chosen(config, "dockerFile") or chosen(fields.mapping(config, "build"), "dockerfile")
-
-
-def _may_filter(service: Map) -> bool:
-    return "NET_ADMIN" in map(capability_name, fields.texts(service, "cap_add"))
 
 
 def _last(layers: Sequence[Map], key: str) -> Text | None:
@@ -218,18 +239,25 @@ def _flag(name: str, value: Text) -> tuple[Text, Text]:
 
 def _user_and_mount_flags(layers: Sequence[Map]) -> Iterator[Text]:
     for mount in (mount for layer in layers for mount in fields.items(layer, "mounts")):
-        text = _mount_text(mount) if isinstance(mount, Map) else fields.as_text(mount, "a mount")
-        yield from _flag("--mount", text)
+        yield from _flag("--mount", _mount_text(mount))
     if (user := _last(layers, "containerUser")) is not None:
         yield from _flag("--user", user)
 
 
-def _mount_text(mount: Map) -> Text:
-    """The values are joined as they stand, so one that holds a comma adds options."""
+def _mount_text(mount: Node) -> Text:
+    """Spell a mount for `--mount`. A volume that is named by the container's id counts as an unnamed one."""
+    if not isinstance(mount, Map):
+        text = fields.as_text(mount, "a mount")
+        if _PRIVATE_SOURCE.search(as_written(text)) and "bind" not in text and not is_unset(text):
+            return retold(text, re.sub(r"\b(source|src)=[^,]*,|,(source|src)=[^,]*$", "", text))
+        return text
+    # The values are joined as they stand, so one that holds a comma adds options.
     text = text_at("type", mount.span)
     text = concatenated(text, "=", fields.text(mount, "type") or text_at("volume", mount.span))
     text = concatenated(text, ",target=", fields.required_text(mount, "target", "this mount"))
     if (source := chosen(mount, "source")) is None:
+        return text
+    if _PRIVATE_SOURCE.fullmatch(f"source={as_written(source)}") and "bind" not in text:
         return text
     certain = len(text) * (not is_unset(text))
     text = concatenated(text, ",source=", source)
@@ -286,6 +314,7 @@ def _with_remote_user(
 def _session_facts(layers: Sequence[Map]) -> Iterator[Fact]:
     """Variables, and what the editor adds when it connects."""
     for layer in layers:
+        yield from host_variable_facts(*(layer[key] for key in _SEEN_FROM_INSIDE if key in layer))
         for key in ("containerEnv", "remoteEnv"):
             for name, (value, span) in variables_in(layer, key).items():
                 yield from variable_facts(name, value, span) if value is not None else ()

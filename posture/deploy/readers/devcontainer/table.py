@@ -21,7 +21,8 @@ _SHARED: Table = {
     **rows("privileged capAdd securityOpt containerEnv", judged()),
     "mounts": judged(rows("type source target external", judged()), has_short_form=True),
     "customizations": judged({"codespaces": judged(_CODESPACES), "*": _EDITOR}),
-    **dict.fromkeys([*COMMANDS, "init"], inert("says what runs, and that has the container's grants")),
+    **dict.fromkeys(COMMANDS, judged()),
+    "init": inert("only tidies up"),
     **rows("extensions settings", _EDITOR),
     **rows("name $schema", _LABEL),
 }
@@ -40,7 +41,7 @@ DEVCONTAINER: Table = {
     **_SHARED,
     **rows(
         "image dockerFile dockerComposeFile service runArgs workspaceMount appPort forwardPorts "
-        "containerUser remoteUser remoteEnv features secrets",
+        "containerUser remoteUser remoteEnv features secrets overrideCommand runServices waitFor",
         judged(),
     ),
     "context": _CONTEXT,
@@ -51,8 +52,7 @@ DEVCONTAINER: Table = {
         "changes the uid only of a user that is given by name, which confirms nothing"
     ),
     **rows(
-        "overrideCommand overrideFeatureInstallOrder runServices shutdownAction userEnvProbe waitFor "
-        "workspaceFolder",
+        "overrideFeatureInstallOrder shutdownAction userEnvProbe workspaceFolder",
         inert("says what starts, where and when"),
     ),
     **rows("portsAttributes otherPortsAttributes devPort", _EDITOR),
@@ -60,8 +60,7 @@ DEVCONTAINER: Table = {
 }
 FEATURE: Table = {
     **_SHARED,
-    "dependsOn": judged(),
-    "entrypoint": inert("says what runs, and that has the container's grants"),
+    **rows("dependsOn entrypoint", judged()),
     **rows("options installsAfter", inert("says how it is installed")),
     **rows("id version description documentationURL licenseURL keywords legacyIds deprecated", _LABEL),
 }

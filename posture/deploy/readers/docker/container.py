@@ -6,14 +6,15 @@ from posture.deploy.model.facts import Fact, unknown
 from posture.deploy.model.grants import Capability, Egress, Grant, Limit, Privilege
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.settings import audit
-from posture.deploy.readers.docker.environment import environment_facts, variables_in
+from posture.deploy.readers.docker.environment import environment_facts
 from posture.deploy.readers.docker.mounts import storage_facts
 from posture.deploy.readers.docker.network import network_facts
 from posture.deploy.readers.docker.privileges import privilege_facts
 from posture.deploy.readers.docker.resources import resource_facts
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import map_of, one_or_more, seq_of
-from posture.syntax.tree import Map, map_at, text_at
+from posture.deploy.readers.docker.values import as_entries, one_or_more, seq_of
+from posture.deploy.readers.docker.watching import watched_in
+from posture.syntax.tree import Map, map_at
 
 
 def container_facts(service: Map, around: Surroundings, *, is_partial: bool = False) -> list[Fact]:
@@ -31,6 +32,7 @@ def container_facts(service: Map, around: Surroundings, *, is_partial: bool = Fa
         *environment_facts(service, around),
         *around.secret_facts(service),
         *image.facts,
+        *watched_in(service, around, image.recipe),
     ]
     return list(_without_defaults(facts, service)) if is_partial else facts
 
@@ -42,10 +44,7 @@ def _in_one_spelling(service: Map) -> Map:
     for key in service.keys() & {"dns", "dns_search"}:
         copy[key] = seq_of(service[key].span, one_or_more(service, key))
     for key in service.keys() & {"annotations", "sysctls"}:
-        entries = variables_in(service, key).items()
-        copy[key] = map_of(
-            service[key].span, {name: value or text_at("", span) for name, (value, span) in entries}
-        )
+        copy[key] = as_entries(service[key])
     return copy
 
 

@@ -1,7 +1,9 @@
 """What a Dockerfile says of the image that it builds: its user, its variables and its base images."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,12 +11,14 @@ from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, Unpinned, restricts, unknown
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.placeholders import BLANK, Filled, filled, is_unset, refuse_long_value, shown
-from posture.deploy.reader import Inputs
+from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.common.containers import image_facts, repository_of
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.deploy.readers.docker.surroundings import Image
+from posture.deploy.readers.docker.commands import commands_in
+from posture.deploy.readers.docker.surroundings import Image, Placed, Recipe
+from posture.deploy.readers.docker.values import seq_of
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Text, text_at
+from posture.syntax.tree import Node, Text, text_at
 
 INSTRUCTIONS = 5000
 STAGES = 256
@@ -27,6 +31,8 @@ _STOCK_SYNTAX = ("docker/dockerfile", "docker/dockerfile-upstream")
 _WORD = re.compile(r"""(?>(?:"(?>(?:[^"\\]++|\\.)*)"|'[^']*+'|\\.|[^\s])+)""")
 _HEREDOC = re.compile(r"[0-9]*<<(-?)([^<]*)")
 _PIECE = re.compile(r"""\\(.)|(['"])|\$(\w+)|\$\{(\w+)(?:(:?[-+])([^${}'"\\]*+))?\}|(\$\{)""")
+_STARTS = ("ENTRYPOINT", "CMD")
+_SCRIPT = re.compile(r"(?:--\S+ +)*<<\S+(?: +\S*sh(?: +-\w+)*)? *\n(.*)\n[^\n]*", re.DOTALL)
 _COPIES_FROM = re.compile(r"--from=(.+)|--mount=(?:.*,)?from=([^,]+).*", re.IGNORECASE)
 
 
@@ -38,11 +44,15 @@ class Build(NamedTuple):
     """One that is None comes from the host, if it is set there."""
     contexts: Collection[str] = ()
     """The names of further build contexts. Each stands in for the image or stage of that name."""
+    context: str | None = None
+    """The folder that `COPY` starts from, if it is in the repository."""
 
 
 class _Instruction(NamedTuple):
     keyword: str
     words: list[Text]
+    text: Text
+    """All that follows the keyword, with its line breaks and here-documents."""
 
 
 @dataclass
@@ -56,6 +66,8 @@ class _Stage:
     copies_from: list[Text] = field(default_factory=list)
     has_triggers: bool = False
     has_metadata: bool = False
+    instructions: list[_Instruction] = field(default_factory=list)
+    """Its own, after those of the stages that it comes from."""
 
 
 def built_image(inputs: Inputs, path: str | None, build: Build) -> Image:
@@ -94,7 +106,45 @@ def image_from(source: Source, build: Build) -> Image:
     if is_unset(build.target) or any(is_unset(stage.base) and stage.parent for stage in stages):
         doubt = "a placeholder chooses which stages of its Dockerfile are built"
         facts.append(unknown(c.PINNED, doubt, build.span))
-    return Image(facts, final.user, doubt, None if final.has_metadata or doubt else root.base)
+    recipe = _recipe(stages, final, build)
+    return Image(facts, final.user, doubt, None if final.has_metadata or doubt else root.base, recipe)
+
+
+def _recipe(stages: list[_Stage], final: _Stage, build: Build) -> Recipe:
+    starts = {each.keyword: _command_of(each) for each in final.instructions if each.keyword in _STARTS}
+    steps = [
+        [each.text] if each.keyword != "RUN" else list(commands_in(_command_of(each)))
+        for each in final.instructions
+        if each.keyword in ("RUN", "COPY", "ADD")
+    ]
+    # A file can reach the image through any stage.
+    copies = {id(each): (each, stage) for stage in stages for each in stage.instructions}
+    copied = [
+        placed
+        for each, stage in copies.values()
+        if each.keyword in ("COPY", "ADD") and build.context is not None
+        for placed in _copied(each, stage, build.context)
+    ]
+    return Recipe(steps, copied, *map(starts.get, _STARTS), final.variables, build.arguments)
+
+
+def _command_of(instruction: _Instruction) -> Node:
+    text = instruction.text
+    with suppress(ValueError, RecursionError):
+        if isinstance(words := json.loads(text.replace("\\\n", "")), list):
+            return seq_of(text.span, (text_at(str(word), text.span) for word in words))
+    script = _SCRIPT.fullmatch(text)
+    return text_at(f"\n{script[1]}", text.span) if script else text
+
+
+def _copied(instruction: _Instruction, stage: _Stage, context: str) -> Iterator[Placed]:
+    if any(word.lower().startswith("--from=") for word in instruction.words):
+        return
+    names = (_expanded(word, stage.variables).strip("[],") for word in instruction.words)
+    *sources, target = [name for name in names if name and not name.startswith("--")] or [""]
+    for source in sources:
+        if not (source.startswith("<<") or "://" in source or BLANK in source):
+            yield Placed(beside(f"{context}/", source.lstrip("/") or "."), target)
 
 
 def _unreadable(why: str, span: Span) -> InputError:
@@ -122,11 +172,15 @@ def _instructions(source: Source) -> Iterator[_Instruction]:
         ]
         if keyword.upper() not in _KNOWN.split():
             raise _unreadable(f"line {number} starts with no instruction that posture knows", span)
-        yield _Instruction(keyword.upper(), words)
+        last = number + len(parts) - 1
         if keyword.upper() in ("RUN", "COPY", "ADD", "ONBUILD"):
             for strips_tabs, end in _heredocs(words):
-                if not any((more.lstrip("\t") if strips_tabs else more) == end for _, more in numbered):
+                ends = (row for row, more in numbered if (more.lstrip("\t") if strips_tabs else more) == end)
+                if not (last := next(ends, 0)):
                     raise _unreadable(f"the here-document at line {number} never ends", span)
+        text = "\\\n".join(parts).lstrip()[len(keyword) :].lstrip(" \t")
+        text = "\n".join([text, *lines[number + len(parts) - 1 : last]])
+        yield _Instruction(keyword.upper(), words, text_at(text, span))
 
 
 def _is_comment(line: str) -> bool:
@@ -155,13 +209,15 @@ def _heredocs(words: list[Text]) -> Iterator[tuple[bool, str]]:
 def _stages(instructions: list[_Instruction], build: Build) -> list[_Stage]:
     stages: list[_Stage] = []
     shared: dict[str, Text] = {}
-    for keyword, words in instructions:
+    for instruction in instructions:
+        keyword, words, _ = instruction
         if keyword == "FROM":
             stages.append(_stage(words, stages, shared, build))
         elif keyword == "ARG":
             _declare(words, stages[-1] if stages else None, shared, build)
         elif stages and words:
             _apply(keyword, words, stages[-1])
+            stages[-1].instructions.append(instruction)
     if not stages:
         raise _unreadable("it has no `FROM`", build.span)
     return stages
@@ -178,6 +234,7 @@ def _stage(words: list[Text], earlier: list[_Stage], shared: Mapping[str, Text],
     if parent:
         stage.user = None if parent.has_triggers else parent.user
         stage.variables, stage.environment = dict(parent.variables), dict(parent.environment)
+        stage.instructions = list(parent.instructions)
         stage.has_metadata = parent.has_metadata or parent.has_triggers
     return stage
 

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.facts import Fact, protection, unknown
 from posture.deploy.model.grants import Secret
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.options import OptionSyntax, is_option
 from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, part_of, shown, spelled, unset_reason
 from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
+from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, retold, seq_of, split
 from posture.findings import InputError, Span
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
 
 Engine: TypeAlias = Literal["docker", "podman"]
 
-_TRUE = ("1", "t", "T", "true", "TRUE", "True")
-_FALSE = ("0", "f", "F", "false", "FALSE", "False")
 _CSV_FIELD = re.compile(r'(?:^|,)(?:"([^"]*)"(?=,|\Z)|([^,]*))')
 _IMAGE_VARIABLE = re.compile(r"(?:image|img|_tag)(?:_?name|_?id)?\Z", re.IGNORECASE)
 _PODMAN_OPEN_NETWORK = ("bridge", "private", "podman", "slirp4netns", "pasta")
@@ -33,6 +33,8 @@ class RunFlags:
     """Doubts, and what Compose has no key for."""
     is_partial: bool = False
     """A word is not known, so a key that is absent may be set after all."""
+    command: list[Text] = field(default_factory=list)
+    """The words after the image."""
 
 
 class Flag(NamedTuple):
@@ -44,32 +46,40 @@ class Flag(NamedTuple):
 def read_flags(
     words: Sequence[Text], span: Span, engine: Engine = "docker", *, has_image: bool = True
 ) -> RunFlags:
-    """`words` follow `run` or `create`, and may hold placeholders. The container's command is left out.
+    """`words` follow `run` or `create`, and may hold placeholders.
 
     Without `has_image`, all of them should be flags, as in a dev container's `runArgs`.
     """
     bounds.at_most(bounds.LIST_ITEMS, len(words), "words in one command", span)
     run, rest = RunFlags(map_at(span)), deque(words)
     while rest:
-        word = rest.popleft()
+        word, is_last = rest[0], len(rest) == 1
         if isinstance(word, Filled) and word.unset and not _is_flag_or_not(word):
-            if rest or not has_image:
+            if not is_last or not has_image:
                 reason = f"{shown(word)} is not known, and stands where a flag could"
                 run.facts.append(unread(spelled(word), word, word.span, reason))
                 run.is_partial = True
-            if BLANK in word.partition("=")[0] and rest and not _IMAGE_VARIABLE.search(" ".join(word.unset)):
+            is_image = is_last or _IMAGE_VARIABLE.search(" ".join(word.unset))
+            if BLANK in word.partition("=")[0] and not is_image:
+                rest.popleft()
                 continue
-        if _is_flag(word):
-            _read_flag(run, word, rest, engine)
+        if is_option(word):
+            _read_flag(run, rest, engine)
         elif has_image:
-            if word != "--" or rest:
-                run.service["image"] = rest[0] if word == "--" else word
+            if word == "--":
+                rest.popleft()
+            if rest:
+                run.service["image"] = rest.popleft()
             break
         else:
+            rest.popleft()
             # It is not quoted, since a stray word can be a secret.
             run.facts.append(unread("a stray word", word, word.span, "a word among the flags is not a flag"))
+    run.command = list(rest)
+    if run.command:
+        run.service["command"] = seq_of(run.command[0].span, run.command)
     if run.is_partial:
-        run.facts += _possible_flags(list(rest), engine)
+        run.facts += _possible_flags(run.command, engine)
     if run.service.pop("rootfs", "false") != "false" and "image" in run.service:
         _put(run.service, "rootfs", run.service.pop("image"))
     return run
@@ -78,14 +88,10 @@ def read_flags(
 def _possible_flags(words: list[Text], engine: Engine) -> Iterator[Fact]:
     """After an unknown word it is not certain which one is the image, so `diff` watches later flags too."""
     for index, word in enumerate(words):
-        names = [name for name, _ in _flags_in(word, FLAGS[engine])] if _is_flag(word) else []
+        names = [option.name for option in _SYNTAX[engine].take(deque([word]))] if is_option(word) else []
         if any(name in FLAGS[engine] and FLAGS[engine][name].setting.role != "inert" for name in names):
             reason = "a word after what seems to be the image may be a flag"
             yield unknown(c.SANDBOX, reason, word.span, digest_of(words[index : index + 2]))
-
-
-def _is_flag(word: str) -> bool:
-    return word.startswith("-") and word not in ("-", "--")
 
 
 def _is_flag_or_not(word: Filled) -> bool:
@@ -94,50 +100,29 @@ def _is_flag_or_not(word: Filled) -> bool:
     return bool(re.match(r"[^-]|--[^=]+=|-[ditqP]*[acehlmpuvw]", known))
 
 
-def _read_flag(run: RunFlags, word: Text, rest: deque[Text], engine: Engine) -> None:
-    table = FLAGS[engine]
-    for name, value in _flags_in(word, table):
-        if (flag := table.get(name)) is None:
+def _read_flag(run: RunFlags, words: deque[Text], engine: Engine) -> None:
+    for option in _SYNTAX[engine].take(words):
+        name, value, span = option.name, option.value, option.word.span
+        if (flag := FLAGS[engine].get(name)) is None:
             # Taking the next word for its value keeps the flags after it in view.
-            if value is None and len(rest) > 1 and not _is_flag(rest[0]):
-                value = rest.popleft()
-            reason = f"posture does not know the flag {shown(name)}"
-            run.facts.append(unread(name, value, word.span, reason))
+            if value is None and len(words) > 1 and not is_option(words[0]):
+                value = words.popleft()
+            run.facts.append(unread(name, value, span, f"posture does not know the flag {shown(name)}"))
             run.is_partial = True
             return
-        if flag.is_switch:
-            value = _boolean(value, name, word.span)
-        elif value is None:
-            if not rest:
-                raise InputError(f"`{name}` has no value", "write one after it", word.span)
-            value = rest.popleft()
+        option.require_values()
+        if flag.is_switch or value is None:
+            value = _boolean(value, name, span)
         if flag.store:
             flag.store(run, value)
         elif flag.setting.role == "clouds":
-            run.facts.append(clouded(name, value, word.span, flag.setting))
-
-
-def _flags_in(word: Text, table: dict[str, Flag]) -> Iterator[tuple[str, Text | None]]:
-    """Short flags group, as in `-itu1000`: the first that takes a value takes the rest of the word."""
-    if word.startswith("--"):
-        name, equals, _ = word.partition("=")
-        yield name, part_of(word, len(name) + 1) if equals else None
-        return
-    for index, letter in enumerate(word[1:], 2):
-        name = SHORT_FLAGS.get(letter, f"-{letter}")
-        if word[index : index + 1] == "=" and word[index + 1 :]:
-            yield name, part_of(word, index + 1)
-            return
-        if name in table and not table[name].is_switch and word[index:]:
-            yield name, part_of(word, index)
-            return
-        yield name, None
+            run.facts.append(clouded(name, value, span, flag.setting))
 
 
 def _boolean(value: Text | None, name: str, span: Span) -> Text:
-    if value is None or value in _TRUE + _FALSE:
-        word = "false" if value in _FALSE else "true"
-        return value.like(word) if isinstance(value, Filled) else text_at(word, span)
+    if value is None or value in GO_TRUE | GO_FALSE:
+        word = "false" if value in GO_FALSE else "true"
+        return retold(value, word) if isinstance(value, Filled) else text_at(word, span)
     if is_unset(value):
         return value
     raise InputError(f"`{name}` is given neither true nor false", f"write `{name}` or `{name}=false`", span)
@@ -167,22 +152,13 @@ def _append(parent: Map, path: str, value: Node) -> None:
 
 
 def _put_pair(parent: Map, path: str, pair: Text) -> None:
-    name, setting = _pair(pair)
+    name, setting = split(pair, "=")
     named, _ = _within(parent, f"{path}.", pair.span)
-    named[text_at(name, pair.span)] = _like(pair, "") if setting is None else setting
-
-
-def _like(origin: Text, value: str) -> Text:
-    return origin.like(value) if isinstance(origin, Filled) else text_at(value, origin.span, plain=False)
+    named[text_at(name, pair.span)] = retold(pair, "") if setting is None else setting
 
 
 def _csv(value: Text) -> list[Text]:
     return [part_of(value, *found.span(found.lastindex or 0)) for found in _CSV_FIELD.finditer(value)]
-
-
-def _pair(text: Text) -> tuple[str, Text | None]:
-    key, equals, _ = text.partition("=")
-    return key, part_of(text, len(key) + 1) if equals else None
 
 
 def _pairs(value: Text) -> Iterator[tuple[str, Text | None]]:
@@ -200,7 +176,7 @@ def _last(path: str, *, is_switch: bool = False) -> Flag:
 def _each(path: str, *, has_commas: bool = False, prefix: str = "") -> Flag:
     def store(run: RunFlags, value: Text) -> None:
         for item in _csv(value) if has_commas else [value]:
-            _append(run.service, path, _like(item, prefix + item) if prefix else item)
+            _append(run.service, path, retold(item, prefix + item) if prefix else item)
 
     return Flag(judged(), store)
 
@@ -210,7 +186,7 @@ def _by_name(path: str) -> Flag:
 
 
 def _ulimit(run: RunFlags, value: Text) -> None:
-    name, amounts = _pair(value)
+    name, amounts = split(value, "=")
     limits, _ = _within(run.service, "ulimits.", value.span)
     limit: Node = amounts or value
     if amounts and (colon := amounts.find(":")) >= 0:
@@ -224,7 +200,7 @@ def _gpus(run: RunFlags, value: Text) -> None:
     request = map_at(value.span)
     for key, setting in _pairs(value):
         if setting is None:
-            _put(request, "count", _like(value, key))
+            _put(request, "count", retold(value, key))
         elif key in ("device", "capabilities"):
             for item in _csv(setting):
                 _append(request, "device_ids" if key == "device" else key, item)
@@ -255,7 +231,7 @@ def _mount(run: RunFlags, value: Text) -> None:
         if key in ("ro", "readonly"):
             _put(mount, "read_only", _boolean(setting, key, value.span))
         elif key in _MOUNT_KEYS and setting is not None:
-            _put(mount, _MOUNT_KEYS[key], _like(setting, setting.lower()) if key == "type" else setting)
+            _put(mount, _MOUNT_KEYS[key], retold(setting, setting.lower()) if key == "type" else setting)
         elif key == "volume-opt" and setting is not None:
             _put_pair(mount, "volume.driver_opts", setting)
         elif key not in _INERT_MOUNT_KEYS and BLANK not in key:
@@ -284,13 +260,18 @@ def _podman_network(run: RunFlags, value: Text) -> None:
     if colon and kind != "container":
         setting = clouds((*c.NETWORK, c.HOST_SHARING), "has options that can lead to the host's network")
         run.facts.append(clouded("--network", value, value.span, setting))
-    _network(run, _like(value, "bridge") if kind in _PODMAN_OPEN_NETWORK else value)
+    _network(run, retold(value, "bridge") if kind in _PODMAN_OPEN_NETWORK else value)
 
 
 def _env_host(run: RunFlags, value: Text) -> None:
     if value != "false":
         reason = "it is given every variable of the host, and one could hold a credential"
         run.facts.append(Secret("every variable of the host", False, reason=reason, span=value.span))
+
+
+def _read_only_tmpfs(run: RunFlags, value: Text) -> None:
+    if value == "false" and not is_unset(value):
+        run.facts.append(protection("`--read-only-tmpfs=false` takes its scratch folders away", value.span))
 
 
 def _flags(names: str, setting: Setting, *, is_switch: bool = False) -> dict[str, Flag]:
@@ -305,14 +286,15 @@ SHORT_FLAGS = {
 _ONE_VALUE = {
     "cgroup-parent": "cgroup_parent", "cgroupns": "cgroup", "cpu-period": "cpu_period",
     "cpu-quota": "cpu_quota", "cpu-rt-period": "cpu_rt_period", "cpu-rt-runtime": "cpu_rt_runtime",
-    "cpus": "cpus", "cpuset-cpus": "cpuset", "ipc": "ipc", "log-driver": "logging.driver",
-    "memory": "mem_limit", "memory-swap": "memswap_limit", "name": "container_name",
-    "oom-score-adj": "oom_score_adj", "pid": "pid", "pids-limit": "pids_limit", "restart": "restart",
-    "runtime": "runtime", "shm-size": "shm_size", "user": "user", "userns": "userns_mode", "uts": "uts",
+    "cpus": "cpus", "cpuset-cpus": "cpuset", "entrypoint": "entrypoint", "ipc": "ipc",
+    "log-driver": "logging.driver", "memory": "mem_limit", "memory-swap": "memswap_limit",
+    "name": "container_name", "oom-score-adj": "oom_score_adj", "pid": "pid", "pids-limit": "pids_limit",
+    "restart": "restart", "runtime": "runtime", "shm-size": "shm_size", "user": "user",
+    "userns": "userns_mode", "uts": "uts",
 }  # fmt: skip
 _MANY_VALUES = {
-    "dns-opt": "dns_opt", "env": "environment", "security-opt": "security_opt", "tmpfs": "tmpfs",
-    "volume": "volumes",
+    "dns-opt": "dns_opt", "env": "environment", "label": "labels", "security-opt": "security_opt",
+    "tmpfs": "tmpfs", "volume": "volumes",
 }  # fmt: skip
 # Podman splits these at commas, and Docker does not.
 _LISTS = {
@@ -341,12 +323,12 @@ _SHARED = {
     **_flags("rm init no-healthcheck", inert("only tidies up, or takes something away"), is_switch=True),
     **_flags("disable-content-trust", inert("is about fetching the image"), is_switch=True),
     **_flags("pull platform", inert("is about fetching the image")),
-    **_flags("entrypoint workdir stop-signal stop-timeout", inert("says how the code starts and stops")),
+    **_flags("workdir stop-signal stop-timeout", inert("says how the code starts and stops")),
     **_flags(
         "health-cmd health-interval health-retries health-start-interval health-start-period health-timeout",
         inert("a health check runs inside the container, with no more than it has"),
     ),
-    **_flags("label label-file hostname domainname network-alias", inert("is only a name")),
+    **_flags("label-file hostname domainname network-alias", inert("is only a name")),
     **_flags("ip ip6 mac-address", inert("is its address on a network that it is on anyway")),
     **_flags(
         "cpu-shares blkio-weight blkio-weight-device memory-reservation memory-swappiness cpuset-mems",
@@ -391,7 +373,7 @@ FLAGS: dict[Engine, dict[str, Flag]] = {
         ),
         **_flags("tls-verify", clouds((), "decides whether the image's source is checked"), is_switch=True),
         **_flags("http-proxy", clouds((), "decides whether the host's proxy is passed in"), is_switch=True),
-        **_flags("read-only-tmpfs", clouds((), "decides whether it has scratch folders"), is_switch=True),
+        "--read-only-tmpfs": Flag(judged(), _read_only_tmpfs, is_switch=True),
         **_flags("personality", clouds((), "changes how the kernel treats it")),
         "--rootfs": _last("rootfs", is_switch=True),
         **_flags("init-path", clouds(c.HOST_PATHS, "mounts a file of the host")),
@@ -410,4 +392,8 @@ FLAGS: dict[Engine, dict[str, Flag]] = {
             "preserve-fds preserve-fd", clouds((*c.NETWORK, *c.MOUNTS), "passes in open files or sockets")
         ),
     },
+}
+_SYNTAX = {
+    engine: OptionSyntax({name: 0 if flag.is_switch else 1 for name, flag in flags.items()}, SHORT_FLAGS)
+    for engine, flags in FLAGS.items()
 }

@@ -11,16 +11,27 @@ from posture.deploy.model.facts import Fact, unknown
 from posture.deploy.model.grants import Limit, Mount, Power, Privilege, Storage, Volume
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, is_unset, part_of, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import (
+    BLANK,
+    Filled,
+    as_written,
+    filled,
+    is_unset,
+    part_of,
+    shown,
+    spelled,
+    unset_reason,
+)
 from posture.deploy.readers.common.containers import image_facts, mount_facts
 from posture.deploy.readers.common.mount_table import parts_mounted_over
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import amount_in, chosen, one_or_more, retold, split
+from posture.deploy.readers.docker.values import amount_in, chosen, map_of, one_or_more, retold, split
 from posture.findings import InputError, Span
 from posture.syntax.tree import Map, Node, Text
 
 _SHORT = re.compile(r"((?:[A-Za-z]:(?=[/\\].*:))?[^:]+):((?:[A-Za-z]:(?=[/\\]))?[^:]+)(?::([^:]+))?")
 _PATH = re.compile(r"[.~]|\\\\|[A-Za-z]:|.*/")
+_FOLDER_VARIABLE = re.compile(r"\$(PWD|HOME)\b|\$\{(PWD|HOME)(?::?-[.~])?\}")
 _DEFAULT_SHARED_MEMORY = 64 << 20
 _WIDER_OPTIONS = {
     "shared": "passing its own mounts on to the host",
@@ -72,7 +83,7 @@ def storage_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
 def mounted_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
     """Those of the mounts that another container can borrow."""
     facts: list[Fact] = []
-    mounts = mounts_of(service, drops_repeats=around.drops_repeats)
+    mounts = mounts_of(service, is_compose=around.is_compose)
     targets = [each.target for each in mounts if not isinstance(each, Fact)]
     over = parts_mounted_over([*targets, *_other_targets(service)])
     for mount in mounts:
@@ -96,11 +107,13 @@ def _other_targets(service: Map) -> Iterator[str]:
             yield target
 
 
-def mounts_of(service: Map, *, drops_repeats: bool = False) -> list[Attachment | Fact]:
+def mounts_of(service: Map, *, is_compose: bool = False) -> list[Attachment | Fact]:
     """A later entry replaces an earlier one with the same target."""
     mounts: dict[object, Attachment | Fact] = {}
     seen: set[tuple[object, ...]] = set()
     for index, entry in enumerate(fields.items(service, "volumes")):
+        if is_compose:
+            entry = _with_usual_source(entry)
         mount = _long_form(entry) if isinstance(entry, Map) else _short_form(entry)
         written = fields.text(entry, "type") if isinstance(entry, Map) else None if mount.source else entry
         if isinstance(written, Text) and is_unset(written):
@@ -108,11 +121,31 @@ def mounts_of(service: Map, *, drops_repeats: bool = False) -> list[Attachment |
             mounts[-1 - index] = mount
             continue
         target = index if is_unset(mount.target) else posixpath.normpath(mount.target)
-        if (same := (mount.source, target, mount.writable)) in seen and drops_repeats:
+        if (same := (mount.source, target, mount.writable)) in seen and is_compose:
             mounts[index] = mounts[target]
         seen.add(same)
         mounts[target] = mount
     return list(mounts.values())
+
+
+def _with_usual_source(entry: Node) -> Node:
+    if isinstance(entry, Map) and (source := fields.text(entry, "source")):
+        return map_of(entry.span, {**entry, "source": usual_path(source)})
+    return usual_path(entry) if isinstance(entry, Text) else entry
+
+
+def usual_path(path: Text) -> Text:
+    """Spell a path of a Compose file that starts with `$PWD` or `$HOME` as it would be with `.` or `~`."""
+    start = _FOLDER_VARIABLE.match(as_written(path))
+    if not (start and isinstance(path, Filled) and path.unset[:1] == (start[1] or start[2],)):
+        return path
+    folder, others = "." if path.unset[0] == "PWD" else "~", path.unset[1:]
+    if path[0] not in (BLANK, folder) or path[1:2] not in ("", "/", ":"):
+        return path  # `.env` gives it another value.
+    rest = path[1:].replace(BLANK, ".") if not others and folder == "." else path[1:]
+    if BLANK in rest and not others:
+        return path
+    return filled(path.template, folder + rest, path.given, others, 0 if others else len(path))
 
 
 def _short_form(entry: Node) -> Attachment:

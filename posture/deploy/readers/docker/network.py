@@ -11,6 +11,7 @@ from posture.deploy.model.grants import Egress, Ingress, Peer, Ports, Power, Pri
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import BLANK, depending_on, is_unset, shown, spelled
+from posture.deploy.readers.common.containers import capability_name
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker.values import chosen
 from posture.findings import InputError, Span
@@ -162,3 +163,8 @@ def _names_for_the_host(service: Map) -> Iterator[Fact]:
     for entry in written.values() if isinstance(written, Map) else fields.items(service, "extra_hosts"):
         if "host-gateway" in entry:
             yield Privilege(Power.OTHER, "a name for the host's address", span=entry.span)
+
+
+def may_filter(service: Map) -> bool:
+    """Tell whether a container has the power to set a firewall in its network namespace."""
+    return "NET_ADMIN" in map(capability_name, fields.texts(service, "cap_add"))

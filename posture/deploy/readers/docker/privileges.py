@@ -216,7 +216,7 @@ def _security_options(service: Map, around: Surroundings) -> Iterator[Fact]:
     """The last option of a kind wins, but some versions of Compose first drop any that is a repeat."""
     options = fields.texts(service, "security_opt")
     yield from _options_in_order(service, around, options)
-    if around.drops_repeats and len(first_of_each := list(dict.fromkeys(options))) < len(options):
+    if around.is_compose and len(first_of_each := list(dict.fromkeys(options))) < len(options):
         yield from _options_in_order(service, around, first_of_each)
 
 

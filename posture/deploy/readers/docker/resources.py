@@ -91,7 +91,9 @@ def _limit(service: Map, capped: _Capped, around: Surroundings) -> Limit:
     if capped is _CPU and (quota := fields.text(service, "cpu_quota")) is not None:
         period = fields.text(service, "cpu_period")
         cores = _amount(quota) / max(1, (_amount(period) if period else 0) or _DEFAULT_PERIOD)
-        amounts.append((period if period and is_unset(period) else quota, cores))
+        if cores or is_unset(quota):
+            # The engine applies a quota after `cpus`, so a negative one lifts that cap.
+            amounts = [(period if period and is_unset(period) else quota, cores)]
     amounts.sort(key=lambda each: (each[1] < capped.least, is_unset(each[0])))
     if not amounts:
         return _no_limit(service, capped, around, None)

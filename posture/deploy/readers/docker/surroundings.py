@@ -1,6 +1,6 @@
 """What lies around a container: its engine, neighbouring files, and what it names but does not define."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from posture.deploy import controls as c
@@ -14,7 +14,28 @@ from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.common.containers import image_facts
 from posture.deploy.readers.docker.table import SINGLE_CONTAINER
 from posture.files.disk import is_absolute
-from posture.syntax.tree import Map, Text
+from posture.syntax.tree import Map, Node, Text
+
+
+class Placed(NamedTuple):
+    """A file or folder of the repository, and where a container finds it."""
+
+    source: str
+    target: str
+
+
+class Recipe(NamedTuple):
+    """What a Dockerfile says about the start of its containers."""
+
+    steps: Sequence[Sequence[Text]] = ()
+    """The commands of each `RUN`, `COPY` and `ADD`."""
+    copied: Sequence[Placed] = ()
+    entrypoint: Node | None = None
+    command: Node | None = None
+    variables: Mapping[str, Text] = {}
+    """Those of `ARG` and `ENV`."""
+    arguments: Mapping[str, Text | None] = {}
+    """Those that the build is given."""
 
 
 class Image(NamedTuple):
@@ -25,14 +46,17 @@ class Image(NamedTuple):
     """Why the user that the container gets is not certain."""
     labelled_by: Text | None = None
     """The image whose labels it has. None if that is not known, or its Dockerfile may add to them."""
+    recipe: Recipe = Recipe()
 
 
 class Surroundings:
     """Those of a container that stands alone. A format that defines networks or volumes knows more."""
 
     table: Table = SINGLE_CONTAINER
-    drops_repeats = False
-    """Whether the client may drop an entry of a list that repeats an earlier one."""
+    is_compose = False
+    """Compose expands an env file, and may drop an entry of a list that repeats an earlier one."""
+    more_variables: Mapping[str, Text] = {}
+    """Those that its tool sets, besides the container's own `environment`."""
 
     def __init__(self, inputs: Inputs, folder: str | None = None, *, is_podman: bool = False) -> None:
         """Relative names of files start at `folder`. None means that they are not in the repository."""
@@ -53,6 +77,17 @@ class Surroundings:
     def image(self, service: Map) -> Image:
         image = fields.text(service, "image")
         return Image(list(image_facts(image)) if image else [], labelled_by=image)
+
+    def start_commands(self, service: Map, recipe: Recipe) -> list[Node]:
+        """List what runs when the container starts. An entry point of its own drops the image's command."""
+        entrypoint, command = fields.get(service, "entrypoint"), fields.get(service, "command")
+        if entrypoint is None:
+            entrypoint, command = recipe.entrypoint, recipe.command if command is None else command
+        return [each for each in (entrypoint, command) if each]
+
+    def placed_files(self, service: Map) -> list[Placed]:
+        """List the files of the repository that it gets in other ways than by a mount or a `COPY`."""
+        return []
 
     def secret_facts(self, service: Map) -> Iterator[Fact]:
         for name in fields.texts(service, "secrets"):

@@ -77,3 +77,21 @@ def seq_of(span: Span, items: Iterable[Node]) -> Seq:
     listed = seq_at(span)
     listed.extend(items)
     return listed
+
+
+def as_entries(node: Node) -> Node:
+    """A list of `name` or `name=value` as a mapping."""
+    if not isinstance(node, Seq) or not all(isinstance(item, Text) for item in node):
+        return node
+    entries = map_at(node.span)
+    for item in node:
+        if not isinstance(item, Text) or item.tag == "!reset":
+            continue
+        if (equals := item.find("=")) >= 0:
+            entries[part_of(item, 0, equals)] = part_of(item, equals + 1)
+        elif isinstance(item, Filled) and item.unset:
+            # Keyed as written, so that a name which equals its default does not swallow it.
+            entries[item.like(item.template)] = item
+        else:
+            entries[item] = text_at("", item.span)
+    return entries

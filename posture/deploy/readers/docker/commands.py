@@ -1,0 +1,89 @@
+"""Which shell commands inside a container can change its sandbox."""
+
+import re
+from collections.abc import Iterator
+
+from posture.deploy.readers.docker.values import texts_in
+from posture.findings import Span
+from posture.syntax.tree import Map, Node, Seq, Text, text_at
+
+FILTERS = re.compile(
+    r"(?<![\w-])(?:ip6?tables|nft\b|nftables|ipset|ufw\b|dnsmasq|squid|tinyproxy|mitm(?:dump|proxy)"
+    r"|resolv\.conf|ip +(?:-6 +)?(?:route|rule|link)\b)|firewall[\w-]*+(?:\.sh|\.py|[ \"']*$)",
+    re.MULTILINE,
+)
+"""Matches what sets a firewall."""
+CONFINES = re.compile(
+    r"(?<![\w-])(?:(?:gosu|su-exec|setpriv|runuser|(?:s6-)?setuidgid|chpst|capsh|chroot|unshare|bwrap|nsjail"
+    r"|firejail|prlimit|ulimit|umount|setrlimit|setuid|seccomp)\b|timeout +[-\d$\"]|su +[-\w$\"]|env +-i"
+    r"|sudo +(?:-\w+ +){0,9}-u|mount +-|unset\b.{0,200}(?:TOKEN|KEY|SECRET|PASS|SOCK)|rm\b.{0,200}\.sock\b)"
+)
+"""Matches what starts the code with less than the container has."""
+CONFINES_IN_CODE = re.compile(r"\b(?:ip6?tables|ipset|nftables|set(?:res?)?uid\(|setrlimit\(|seccomp)")
+"""Matches the same two things in a program that is not a shell script."""
+TAKES_ROOT = re.compile(
+    r"\b(?:rm|deluser|gpasswd +-d|purge|remove|del)\b.{0,200}\bsudo|setcap +-r"
+    r"|\bchmod\b.{0,200} [ugoa]*-[rwx]*s\b"
+)
+"""Matches what removes sudo, a setuid bit or a file's capabilities."""
+GIVES_ROOT = re.compile(
+    r"sudoers|NOPASSWD|doas\.conf|/etc/(?:shadow|pam\.d)|\b(?:setcap|chpasswd|passwd +-d)\b"
+    r"|\b(?:chmod|install)\b.{0,200}?[ =](?:[ugoa]*[+=][rwxX]*s|0?[2467][0-7]{3}\b)"
+    r"|\b(?:usermod|useradd|adduser|addgroup|gpasswd)\b.{0,200}?[ ,=](?:sudo|wheel|docker|root|0)(?![\w/.-])"
+)
+"""Matches what lets the code become root, or gives a program some of root's powers."""
+
+_HARMLESS = re.compile(
+    r"\s*+(?:sudo +)?(?:\w++=\S*+ +)*+(?:(?:apt|apt-get|apk|dnf|yum|microdnf|pip3?|pipx|uv|poetry|npm|pnpm"
+    r"|yarn|bun|corepack|gem|bundle|cargo|rustup|go|composer|pre-commit)(?: +-\S++)*+"
+    r"(?: +(?:install|add|update|upgrade|clean|cache|ci|i|sync|enable|mod|fetch|tool|pip)\b|\s*$)"
+    r"|git +(?:config|submodule|lfs)\b|mkdir\b|sleep\b"
+    r"|chmod +(?:[ua]?\+r?x|0?755) |rm +-rf +/var/(?:lib/apt|cache)/)(?>(?:[^;&|<>`(\\]++|[<>]=)*)$"
+)
+_MESSAGE = re.compile(r"""(?m)^[ \t]*+(?:#.*|(?:echo|printf)\b(?>(?:"[^"`$\n]*+"|[^;&|<>`(\n])*)$)""")
+_ONE_TEXT = re.compile(r"<<|(?:[})]|done) *[>|]")
+_SHELL_CALL = re.compile(r"""\s*+(?:\S*/)?(?:ba|da|a|z)?sh +-\w*c +(?:(["'])(.*)\1\s*|(.*))""", re.DOTALL)
+_COMMAND = re.compile(
+    r"""(?>(?:"(?>(?:[^"\\]++|\\.)*)"|'[^']*+'|\\.|(?<![^\s])#[^\n]*+|(?<!&)&(?!&)|[^;&\n])+)""", re.DOTALL
+)
+
+
+def is_harmless(command: str) -> bool:
+    """Tell whether a command only installs packages, prints a message or the like."""
+    return _HARMLESS.match(command) is not None or not without_messages(command).strip()
+
+
+def without_messages(script: str) -> str:
+    return _MESSAGE.sub("", script)
+
+
+def without_harmless_lines(script: str) -> str:
+    """Put a bare `echo`, which `diff` passes over, in place of each harmless line of a shell script."""
+
+    def replaced(found: re.Match[str]) -> str:
+        commands = _COMMAND.findall(found[0].replace("\\\n", " "))
+        is_kept = not commands or not all(map(_HARMLESS.match, commands))
+        return found[0] if is_kept else "echo" + "\n" * found[0].count("\n")
+
+    return re.sub(r"(?m)^[ \t]*+#.*|(?>(?:\\\n|.)+)", replaced, script)
+
+
+def commands_in(node: Node) -> Iterator[Text]:
+    """Yield the simple commands of a line of shell, a list of arguments, or a mapping of either."""
+    if isinstance(node, Map):
+        yield from (command for each in node.values() for command in commands_in(each))
+        return
+    line = " ".join(texts_in(node)) if isinstance(node, Seq) else str(node)
+    if call := _SHELL_CALL.fullmatch(line):
+        line = call[2] or call[3] or ""
+    if _ONE_TEXT.search(line):
+        yield text_at(line, node.span)  # A here-document, or what a group prints, is data.
+        return
+    is_block = isinstance(node, Text) and "\n" in line
+    row, position = node.line, 0
+    for found in _COMMAND.finditer(line):
+        command = found[0].lstrip(" \t\n\\")
+        start = found.end() - len(command)
+        row, position = row + (line.count("\n", position, start) if is_block else 0), start
+        if command := " ".join(command.replace("\\\n", " ").split()):
+            yield text_at(command, Span(node.source, row))

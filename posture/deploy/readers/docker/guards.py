@@ -1,0 +1,53 @@
+"""Tells a peer that guards a sandbox, such as a proxy, from one that only runs beside it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal, TypeAlias
+
+Role: TypeAlias = Literal["proxy", "firewall", "socket proxy"]
+
+WHY_IT_MATTERS: dict[Role, str] = {
+    "proxy": "it decides what gets in and out",
+    "firewall": "it decides what gets out",
+    "socket proxy": "it decides what the code may ask of the container engine",
+}
+QUIET_VARIABLES = (
+    *("TZ", "LANG", "LC_*", "*DEBUG*", "*VERBOS*", "PYTHONUNBUFFERED", "*_VERSION"),
+    *("LOG", "LOG_*", "*_LOG", "*_LOG_*", "*LOGLEVEL", "*LOGGING*"),
+)
+"""Patterns for the variables of a guard whose change lets nothing through."""
+
+_GUARD = re.compile(
+    r"proxy|squid|privoxy|smokescreen|envoy|nginx|openresty|traefik|caddy|mitm|socat|socks|dante|gateway|egress"
+    r"|ingress|firewall|iptables|nftables|dnsmasq|coredns|unbound|pihole|blocky|wireguard|openvpn|gluetun"
+    r"|tailscale|cloudflared|tunnel|litellm"
+    r"|(?<![a-z])(?:gate|guard|filter|relay|router|wall|fw|dns|vpn|edge)(?![a-z])",
+    re.IGNORECASE,
+)
+_POLICY = re.compile(
+    r"(?:allow|white|deny|block|black).?list|(?:allow|block|den[yi])(?:ed)?.(?:domain|url|dest|cidr|net|site)"
+    r"|egress|/etc/(?:squid|nginx|envoy|haproxy|tinyproxy|caddy)",
+    re.IGNORECASE,
+)
+_SOCKET_PROXY = re.compile(
+    r"(?:sock(?:et)?|docker|podman|engine).?(?:proxy|guard|filter)|socat|haproxy", re.I
+)
+_NAMES_A_GUARD = re.compile(r"(?:https?|all|ftp|socks5?)_proxy|(?:docker|container|buildkit)_host", re.I)
+
+
+def looks_like_a_guard(marks: Iterable[str], settings: Iterable[str] = ()) -> bool:
+    """`marks` are a peer's name, image and command. `settings` are its variables' names and mounts' targets.
+
+    It is a guard only if it also leads somewhere that the sandbox cannot reach by itself.
+    """
+    return any(map(_GUARD.search, marks)) or any(map(_POLICY.search, settings))
+
+
+def is_socket_proxy(marks: Iterable[str]) -> bool:
+    return any(map(_SOCKET_PROXY.search, marks))
+
+
+def hosts_of_guards(variables: Mapping[str, str | None]) -> set[str]:
+    """Return the hosts that a sandbox is told to use as its proxy or its container engine."""
+    values = (value for name, value in variables.items() if value and _NAMES_A_GUARD.fullmatch(name))
+    return {re.split("[:/]", value.rpartition("//")[2].rpartition("@")[2])[0] for value in values}

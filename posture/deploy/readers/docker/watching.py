@@ -1,0 +1,214 @@
+"""What `diff` watches around a container: its start, the text that other programs obey, and its guards."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+from posture.deploy.model.facts import Fact, protection
+from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.placeholders import Filled, shown
+from posture.deploy.readers.common.containers import repository_of
+from posture.deploy.readers.docker.commands import commands_in, is_harmless
+from posture.deploy.readers.docker.environment import variables_in
+from posture.deploy.readers.docker.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role
+from posture.deploy.readers.docker.mounts import Attachment, mounts_of
+from posture.deploy.readers.docker.network import may_filter
+from posture.deploy.readers.docker.startup import StartUp
+from posture.deploy.readers.docker.surroundings import Placed, Recipe, Surroundings
+from posture.deploy.readers.docker.values import as_entries, map_of, one_or_more, seq_of, texts_in
+from posture.findings import Span
+from posture.syntax.tree import Map, Node, Text, map_at, text_at
+
+# Reverse proxies and tunnels publish a container with these. Ofelia and Watchtower run commands for it.
+_OBEYED_LABEL = re.compile(
+    r"traefik|caddy|tsdproxy|dockflare|cloudflare|pangolin|ofelia|socket-proxy|io\.containers\.capabilities"
+    r"|com\.centurylinklabs\.watchtower\.lifecycle",
+    re.IGNORECASE,
+)
+# NVIDIA's runtime, nginx-proxy, and the entry points of Jupyter's and LinuxServer's images read these.
+_OBEYED_VARIABLE = re.compile(
+    r"NVIDIA_(VISIBLE_DEVICES|DRIVER_CAPABILITIES)|VIRTUAL_\w+|GRANT_SUDO|(NB_|P)[UG]ID"
+)
+_FIREWALL_VARIABLE = re.compile(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
+_QUIET_ARGUMENTS = (*QUIET_VARIABLES, "VERSION", "VARIANT", "*UID", "*GID", "*USER", "USERNAME", "*_TAG")
+_SCRATCH = re.compile(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/|$)|\.(?:log|pid|sock|jsonl)$")
+# A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
+_QUIET_SETTINGS = """
+    attach container_name cpu_shares cpus depends_on deploy expose healthcheck hostname init logging mem_limit
+    mem_reservation memswap_limit networks pids_limit platform pull_policy restart shm_size stdin_open
+    stop_grace_period stop_signal tmpfs tty ulimits
+"""
+
+
+def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[Fact]:
+    span = service.span
+    start = StartUp(around.inputs.files, placed_in(service, around, recipe))
+    commands = [each for node in around.start_commands(service, recipe) for each in commands_in(node)]
+    yield from start.watched(commands, span, may_filter=may_filter(service))
+    yield from start.watched_in_dockerfile(recipe.steps, span)
+    variables = {**recipe.variables, **_variables(service), **around.more_variables}
+    read = {
+        name: value
+        for name, value in variables.items()
+        if (name in start.variables and name not in ("PATH", "HOME"))
+        or (start.sets_a_firewall and _FIREWALL_VARIABLE.search(name))
+    }
+    if start.sets_a_firewall or start.variables:
+        yield WatchedTree(
+            label="the variables that its start-up reads",
+            tree=map_of(span, read),
+            inert=QUIET_VARIABLES,
+            is_protection=True,
+            lists_hosts=start.sets_a_firewall,
+            reason="they can change what the start-up allows",
+            span=span,
+        )
+    for name in filter(_OBEYED_VARIABLE.fullmatch, variables):
+        value, reason = variables[name], "the runtime, a proxy or the image acts on it"
+        yield WatchedText(
+            label=f"the variable {shown(name)}", pieces=(value,), reason=reason, span=value.span
+        )
+    yield from _watched_labels(service)
+    yield from _watched_arguments(recipe.arguments, span)
+
+
+def _watched_labels(service: Map) -> Iterator[Fact]:
+    labels = _obeyed_labels(service)
+    if (switch := labels.get("traefik.enable")) == "false" and switch is not None:
+        del labels["traefik.enable"]
+        yield protection("`traefik.enable: false` keeps Traefik from publishing it", switch.span)
+    if labels:
+        yield WatchedTree(
+            label="its labels",
+            tree=labels,
+            may_go=True,
+            reason="a reverse proxy or another controller acts on them",
+            span=labels.span,
+        )
+
+
+def _watched_arguments(arguments: Mapping[str, Text | None], span: Span) -> Iterator[Fact]:
+    for name, value in arguments.items():
+        names = [name] if value is None else value.unset if isinstance(value, Filled) else ()
+        place = span if value is None else value.span
+        if not all(any(fnmatchcase(each, quiet) for quiet in _QUIET_ARGUMENTS) for each in names):
+            yield WatchedText(
+                label=f"the build argument {shown(name)}",
+                pieces=(text_at(" ".join(names), place),),
+                only_gives=True,
+                is_secret=True,
+                reason="it comes from the host, and can stay in the image",
+                span=place,
+            )
+
+
+def watched_guard(
+    name: str, role: Role, guard: Map, around: Surroundings, configs: Mapping[str, Text] = {}
+) -> Iterator[Fact]:
+    """Watch a guard's definition and files. `configs` are the files that its definition holds, by path."""
+    recipe, span = around.image(guard).recipe, guard.span
+    shared: dict[str, Any] = {
+        "label": f"the {role} {shown(name)}",
+        "is_protection": True,
+        "may_go": role != "firewall",
+        "lists_hosts": role != "socket proxy",
+        "reason": WHY_IT_MATTERS[role],
+        "span": span,
+    }
+    yield WatchedTree(
+        tree=_definition(guard, recipe, configs),
+        inert=(*_QUIET_SETTINGS.split(), *(f"environment.{each}" for each in QUIET_VARIABLES)),
+        allows=("cap_add", "devices", "ports"),
+        denies=("hardening",),
+        **shared,
+    )
+    steps = [each for step in recipe.steps for each in step if not is_harmless(each)]
+    yield WatchedText(pieces=tuple(steps), **shared)
+    yield WatchedFiles(patterns=tuple(_files_of_guard(guard, around, recipe)), **shared)
+    names = (each.get("path") if isinstance(each, Map) else each for each in one_or_more(guard, "env_file"))
+    paths = (around.client_file(around.host_path(each)) for each in names if isinstance(each, Text))
+    label = f"the env files of {shared['label']}"
+    yield WatchedFiles(patterns=tuple(filter(None, paths)), is_secret=True, **{**shared, "label": label})
+
+
+def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
+    """Give a guard's settings one spelling, without its image's version."""
+    span, image = guard.span, fields.text(guard, "image")
+    options = fields.texts(guard, "security_opt")
+    hardening = [text_at(f"cap_drop: {name}", name.span) for name in fields.texts(guard, "cap_drop")]
+    hardening += (each for each in options if re.fullmatch("no-new-privileges([:=]true)?", each))
+    if fields.may_be_true(guard.get("read_only")):
+        hardening.append(text_at("read_only", guard.key_span("read_only")))
+    mounts = {
+        each.target: text_at(f"{each.source or each.kind}{'' if each.writable else ':ro'}", each.target.span)
+        for each in mounts_of(guard, is_compose=True)
+        if isinstance(each, Attachment) and not (each.writable and _is_scratch(each.target))
+    }
+    changed: dict[str, Node | None] = {
+        **dict.fromkeys(("build", "cap_drop", "read_only")),
+        "image": image and text_at(repository_of(image), image.span),
+        "entrypoint": guard.get("entrypoint", recipe.entrypoint),
+        "command": guard.get("command", recipe.command),
+        "environment": map_of(span, {**recipe.variables, **_variables(guard)}),
+        "labels": _obeyed_labels(guard) or None,
+        "security_opt": seq_of(span, (each for each in options if each not in hardening)) or None,
+        "hardening": seq_of(span, hardening),
+        "volumes": map_of(span, mounts) or None,
+        "files": map_of(span, configs) or None,
+    }
+    return map_of(span, {**guard, **changed})
+
+
+def _files_of_guard(guard: Map, around: Surroundings, recipe: Recipe) -> Iterator[str]:
+    """Where a guard is given the whole project, only the files that its commands name are its own."""
+    placed = placed_in(guard, around, recipe)
+    for source, target in placed:
+        is_whole = posixpath.relpath(f"/{around.folder}", f"/{source}").partition("/")[0] != ".."
+        if not (is_whole or _is_scratch(target)):
+            yield source
+    start = StartUp(around.inputs.files, placed)
+    for node in around.start_commands(guard, recipe):
+        yield from start.files_named_in(" ".join(texts_in(node)))
+
+
+def _is_scratch(target: str) -> bool:
+    return _SCRATCH.search(target) is not None and "docker" not in target
+
+
+def placed_in(service: Map, around: Surroundings, recipe: Recipe) -> list[Placed]:
+    binds = (
+        each
+        for each in mounts_of(service, is_compose=around.is_compose)
+        if isinstance(each, Attachment) and each.kind == "bind"
+    )
+    paths = (
+        (each.source and around.client_file(around.host_path(each.source)), each.target) for each in binds
+    )
+    mounted = [Placed(path, target) for path, target in paths if path]
+    return [*mounted, *around.placed_files(service), *recipe.copied]
+
+
+def _variables(service: Map) -> dict[str, Text]:
+    """One that comes from the host has its own name for a value."""
+    entries = variables_in(service, "environment").items()
+    return {
+        name: _as_text(value) if value is not None else text_at(name, span) for name, (value, span) in entries
+    }
+
+
+def _as_text(value: Text) -> Text:
+    """`1` and `"1"` are one value to a container."""
+    return value if isinstance(value, Filled) else text_at(value, value.span, plain=False)
+
+
+def _obeyed_labels(service: Map) -> Map:
+    labels: dict[str, Node] = {}
+    for holder in (service, fields.mapping(service, "deploy")):
+        if isinstance(written := as_entries(holder.get("labels", map_at(holder.span))), Map):
+            labels |= {key: _as_text(value) for key, value in written.items() if isinstance(value, Text)}
+    return map_of(
+        service.key_span("labels"), {key: labels[key] for key in filter(_OBEYED_LABEL.match, labels)}
+    )
