@@ -113,6 +113,10 @@ class Reader(ABC):
         """The other targets that extend this one or run its image. Only `diff` asks."""
         return []
 
+    def twin_files(self) -> list[str]:
+        """Other files of this format that each describe the same sandbox once more. Only `diff` asks."""
+        return []
+
     def files_beside(self) -> list[str]:
         """Unnamed files that the format's tool may apply along with the named ones. Only `diff` asks."""
         return []

@@ -14,7 +14,9 @@ PRIVILEGED = "FLAGS+=(--privileged)"
 # The container rules find these inert, or they matter only beside another flag.
 LEFT_TO_COMPOSE = {
     "--cpu-period",
+    "--entrypoint",
     "--expose",
+    "--label",
     "--log-driver",
     "--log-opt",
     "--name",

@@ -126,8 +126,8 @@ MERGING = [
 ]
 PLACEHOLDERS = [
     case("a default contradicts", {"# service": "privileged: ${P:-true}"}, no="privileged"),
-    case("a default never holds", {"# service": "privileged: ${P:-false}"}, unsure="privileged"),
-    case("unset", {"# service": "privileged: $P"}, unsure="privileged"),
+    case("a default never holds", {"# service": "privileged: ${P:-false}"}, unsure="privileged surroundings"),
+    case("unset", {"# service": "privileged: $P"}, unsure="privileged surroundings"),
     case("given", {"# service": "privileged: ${P:-true}"}, variables={"P": "false"}),
     case("empty takes :-", {NONE: "network_mode: ${N:-none}"}, variables={"N": ""}),
     case("empty does not take -", {NONE: "network_mode: ${N-none}"}, variables={"N": ""}, **OPEN),
@@ -148,7 +148,9 @@ PLACEHOLDERS = [
     case(
         "an unset folder", {SCRATCH: '["${V}/a:/v"]'}, no="host-paths", unsure="socket sharing other-network"
     ),
-    case("an unset target", {SCRATCH: '["./a:${T}"]'}, **PATH),
+    case(
+        "an unset target", {SCRATCH: '["./a:${T}"]'}, no="host-paths", unsure="other-network read-only-base"
+    ),
     case("filled before it is split", {SCRATCH: '["${V}"]'}, variables={"V": "./a:/a"}, **PATH),
     case(
         "a default does not hide behind the same name",
@@ -161,7 +163,12 @@ PLACEHOLDERS = [
         unsure="host-paths socket other-network",
     ),
     case(".env contradicts", {"# service": "privileged: $P"}, files={".env": "P='true'\n"}, no="privileged"),
-    case(".env never holds", {"# service": "privileged: $P"}, files={".env": "P=false"}, unsure="privileged"),
+    case(
+        ".env never holds",
+        {"# service": "privileged: $P"},
+        files={".env": "P=false"},
+        unsure="privileged surroundings",
+    ),
 ]
 PRIVILEGES = [
     *(
@@ -183,7 +190,10 @@ PRIVILEGES = [
     case("any case of ALL", {"[ALL]": "[all]"}),
     case("cap_add ALL wins", {"# service": "cap_add: [all]"}, no="capabilities", unsure="read-only-base"),
     case("some dropped", {"[ALL]": "[CAP_NET_RAW]"}, no="capabilities"),
-    *(case(f"{key}: host", {"# service": f"{key}: host"}, no="sharing") for key in ("ipc", "uts", "cgroup")),
+    case("ipc: host", {"# service": "ipc: host"}, no="sharing"),
+    *(case(f"{key}: host", {"# service": f"{key}: host"}, unsure="sharing") for key in ("uts", "cgroup")),
+    case("writable cgroups", options("writable-cgroups"), unsure="memory cpu processes"),
+    case("a tmpfs over /usr", {"# service": "tmpfs: /usr"}, unsure="read-only-base"),
     case("pid: host", {"# service": "pid: host"}, **HOST_PID),
     case(
         "another's PID namespace",
@@ -337,7 +347,11 @@ RESOLVING = [
     ),
     case("a runtime that adds GPUs", {"# service": "runtime: nvidia"}, unsure="sharing"),
     case("gVisor", {"# service": "runtime: runsc"}),
-    case("another runtime", {"# service": "runtime: mine"}, unsure="sharing capabilities host-interface"),
+    case(
+        "another runtime",
+        {"# service": "runtime: mine"},
+        unsure="sharing capabilities host-interface surroundings",
+    ),
     case("unlimited swap", {"# service": "memswap_limit: -1"}, unsure="memory"),
     case("a credential", {"# service": "environment: [API_TOKEN]"}, no="no-ambient-secrets"),
     case("one in an env file", {"# service": "env_file: a"}, files={"a": "TOKEN=x"}, no="no-ambient-secrets"),
@@ -472,7 +486,7 @@ def test_an_unread_base_may_add_to_a_list(dropped):
 
 def test_the_environment_is_never_read(monkeypatch):
     monkeypatch.setenv("P", "false")
-    assert_changes("compose", {"# service": "privileged: ${P}"}, unsure="privileged")
+    assert_changes("compose", {"# service": "privileged: ${P}"}, unsure="privileged surroundings")
 
 
 def test_a_verdict_points_into_the_file_that_decides():
@@ -521,15 +535,15 @@ def test_lines_within_a_quoted_value_are_not_names():
             "KEY=-----BEGIN KEY-----\nMARK\n-----END KEY-----\nA_B",
             {"KEY", "A_B"},
         ),
-        ("env_file: a", "CERT=abc\nxMARKx\nMARKsecretKey==\n", {"..."}),
+        ("env_file: a", "CERT=abc\nxMARKx\nMARKsecretKey==\n", {"with an unusual name"}),
         ("environment: ['API_TOKEN:MARK', 'DB_PASSWORD: MARK=']", "", {"API_TOKEN", "DB_PASSWORD"}),
-        ("environment: {API_TOKEN=MARK}", "", {"API_TOKEN"}),
+        ("environment: {API_TOKEN=MARK}", "", {"with an unusual name"}),
         (
             "environment: {A: pa$MARK, B: $xMARK, C: $TOKEN}",
             "",
-            {"A, from ...", "B, from ...", "C, from TOKEN"},
+            {"A", "B", "C, from TOKEN"},
         ),
-        ("command: login -p pa$MARK", "", {"..."}),
+        ("command: login -p pa$MARK", "", {"with an unusual name"}),
     ],
 )
 def test_no_part_of_a_value_is_taken_for_a_name(setting, env_file, names):
@@ -581,7 +595,11 @@ NETWORKED = INNER | beside_it("web: {networks: [outer]}")
         ({}, {"# service": "tmpfs: /a:size=1m"}, "storage of tmpfs /a: 1 MiB"),
         ({}, {"# service": "command: [run, $API_TOKEN]"}, "variable API_TOKEN"),
         ({}, {'"1000:1000"': "1000:0"}, "group root"),
-        ({"# service": "ulimits: {nofile: 64}"}, {"# service": ""}, "ulimits: the engine's defaults"),
+        (
+            {"# service": "ulimits: {nofile: 64}"},
+            {"# service": ""},
+            "the host's default for each limit on one process that is not listed",
+        ),
         ({"# service": "devices: [/dev/fuse]"}, {"# service": "devices: [/dev/fuse, /dev/sda]"}, "/dev/sda"),
         (beside_it(), INNER, "the host (shares its network's bridge)"),
         (

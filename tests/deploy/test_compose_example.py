@@ -13,7 +13,8 @@ from tests.support import REPOSITORY
 TEXT = (REPOSITORY / "examples/compose/compose.yaml").read_text("utf-8")
 # In this file these give nothing: they only restrict, it has no network, or a limit is already set.
 HARMLESS = """
-    cpu_count cpu_percent cpu_period cpu_quota cpuset deploy extends extra_hosts ports storage_opt
+    blkio_config cpu_count cpu_percent cpu_period cpu_quota cpuset deploy extends extra_hosts ports
+    storage_opt
 """
 
 

@@ -22,7 +22,9 @@ BASE = {"image": "a", "user": "1000", "mem_limit": "1g"}
 HOOK = [{"command": "a", "user": "root"}]
 # For each setting, values that give more than its absence, or less.
 VALUES = {
-    "annotations": [{"a": "b"}], "blkio_config": [{"weight": 10}], "cap_add": [["SYS_ADMIN"], ["ALL"]],
+    "annotations": [{"a": "b"}], "blkio_config": [{"device_read_bps": [{"rate": 1}]}],
+    "labels": [["traefik.enable=true"]],
+    "cap_add": [["SYS_ADMIN"], ["ALL"]],
     "cap_drop": [["ALL"], ["KILL"]], "cgroup": ["host"], "cgroup_parent": ["a"], "command": ["run $TOKEN"],
     "configs": [["page"]], "cpu_count": [2], "cpu_percent": [50], "cpu_quota": [5000], "cpu_rt_period": [1],
     "cpu_rt_runtime": [1], "cpus": [1, 0.5], "cpuset": ["0-1"], "credential_spec": [{"file": "a"}],

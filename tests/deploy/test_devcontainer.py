@@ -24,7 +24,7 @@ TOP, FLAG = "/* top */", "/* flag */"
 WORKSPACE = '"workspaceMount": "type=tmpfs,target=/work,tmpfs-size=64m",'
 IMAGE = '"image": "debian@sha256:6f805985cd49b31819e1696162e9fb9ac876924082e7a167f29e9260eb0c1ab1"'
 PATH = {"no": "host-paths", "unsure": "other-network"}
-MAY_ADD = "privileged no-escalation host-paths socket other-network"
+MAY_ADD = "privileged no-escalation surroundings"
 OTHER_IMAGE = {"debian@": "example.org/box@"}
 PIN = "@sha256:" + "0" * 64
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from posture.deploy import controls as c
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing.placeholders import fill
 from posture.deploy.readers.docker.flags import FLAGS, SHORT_FLAGS, read_flags
 from posture.findings import InputError, Source, Span
@@ -66,7 +66,7 @@ def test_only_podman_splits_lists_at_commas():
 @pytest.mark.parametrize("words", ["--new", "--new value", "$EXTRA", "--$NAME", "-it$MORE", "--mount new=1"])
 def test_what_is_not_known_clouds_everything_and_hides_no_later_flag(words):
     run = flags(f"{words} --privileged box")
-    assert run.facts[0].about == c.SANDBOX
+    assert run.facts[0].about == (Field.ANYTHING,)
     assert run.service["privileged"] == "true"
 
 

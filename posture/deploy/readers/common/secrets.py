@@ -59,7 +59,7 @@ def variable_facts(name: str, value: str | None, span: Span) -> Iterator[Fact]:
         return
 
     sources = [each for each in _sources(value) if each != name]
-    named = [each for each in sources if _is_a_reference(each, value)]
+    named = [each for each in sources if is_a_reference(each, value)]
     label = f"variable {public or _UNUSUAL}" + "".join(f", from {each}" for each in named)
     # `diff` must see a change in what may not be shown.
     unshown = [each for each in sources if each not in named] + ([] if public else [name])
@@ -86,7 +86,7 @@ def _sources(value: str | None) -> list[str]:
     return list(dict.fromkeys([*value.unset, *value.given])) if isinstance(value, Filled) else []
 
 
-def _is_a_reference(source: str, value: str | None) -> bool:
+def is_a_reference(source: str, value: str | None) -> bool:
     """Whether a placeholder is plainly meant as one. In `pa$word` or `x{y}` it may be part of a secret."""
     template = value.template if isinstance(value, Filled) else ""
     if not is_a_name(source, has_value=True):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, restricts, unknown
+from posture.deploy.model.facts import Doubt, Fact, follows, known, unknown
+from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants import Egress, Power, Privilege
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
@@ -36,7 +36,9 @@ def route_of(project: "ComposeProject", key: str) -> Route:
     if any(isinstance(fact, Egress) for fact in facts):
         return "open"
     return (
-        "unseen" if any(isinstance(fact, Doubt) and c.EGRESS in fact.about for fact in facts) else "internal"
+        "unseen"
+        if any(isinstance(fact, Doubt) and Field.EGRESS in fact.about for fact in facts)
+        else "internal"
     )
 
 
@@ -52,7 +54,7 @@ def _facts_of(project: "ComposeProject", name: Text, key: str) -> Iterator[Fact]
         if key == "default":
             yield from open_network("it is on the project's default network, which is open", name.span)
         else:
-            yield from unseen_network(c.NETWORK, f"{label} is not declared in these files", name)
+            yield from unseen_network(NETWORK, f"{label} is not declared in these files", name)
         return
     yield from audit(network, SECTIONS["networks"], "networks")
     driver, real_name = fields.text(network, "driver"), project.engine_name("networks", key)
@@ -60,18 +62,18 @@ def _facts_of(project: "ComposeProject", name: Text, key: str) -> Iterator[Fact]
     if "host" in (real_name, driver) or (is_external and not real_name and key == "host"):
         yield from host_network(f"{label} is the host's", name.span)
     elif is_external:
-        about = ANY_NETWORK if is_unset(real_name) else c.NETWORK
+        about = ANY_NETWORK if is_unset(real_name) else NETWORK
         yield from unseen_network(about, f"{label} is set up outside these files", real_name or name)
     elif driver not in (None, "bridge", "overlay") or is_unset(driver):
-        yield from unseen_network(c.NETWORK, f"its driver decides where {label} leads", network)
+        yield from unseen_network(NETWORK, f"its driver decides where {label} leads", network)
     elif real_name == "bridge":
         yield from open_network(f"{label} is the engine's default one, which is open", name.span)
     elif (internal := fields.text(network, "internal")) is not None:
-        yield from depending_on(internal, c.NETWORK, _bridge(label, name, network, internal))
+        yield from depending_on(internal, NETWORK, _bridge(label, name, network, internal))
     else:
         yield from _bridge(label, name, network, None)
     if isinstance(real_name, Filled) and real_name.unset and _is_all_placeholder(real_name.template):
-        yield unknown(c.NETWORK, f"{label} may be one that exists: {unset_reason(real_name)}", real_name.span)
+        yield unknown(NETWORK, f"{label} may be one that exists: {unset_reason(real_name)}", real_name.span)
 
 
 def _is_all_placeholder(template: str) -> bool:
@@ -89,14 +91,14 @@ def _bridge(label: str, name: Text, network: Map, internal: Text | None) -> Iter
         yield Privilege(
             Power.OTHER, "a network that other containers may join", span=network.key_span("attachable")
         )
-    known = _WATCHED_OPTIONS + _INTERNAL_OPTIONS * is_internal
-    if not all(option.endswith(known) or value == "isolated" for option, value in watched.items()):
-        yield from unseen_network(c.NETWORK, f"its options decide where {label} leads", options)
+    harmless = _WATCHED_OPTIONS + _INTERNAL_OPTIONS if is_internal else _WATCHED_OPTIONS
+    if not all(option.endswith(harmless) or value == "isolated" for option, value in watched.items()):
+        yield from unseen_network(NETWORK, f"its options decide where {label} leads", options)
     elif is_internal:
         reason = "all of its networks are `internal`, so a stock engine routes nothing out"
-        yield restricts((c.EGRESS, c.METADATA), reason, span)
+        yield known(NETWORK, reason, span)
         reason = "older engines pass the name lookups of an `internal` network on to the outside"
-        yield Doubt((c.DNS,), is_summary=True, reason=reason, span=span)
+        yield follows(Field.NAME_SERVERS, reason, span)
         yield host_peer(span)
     else:
         yield from open_network(f"{label} is not `internal`, so it is open", span)

@@ -1,16 +1,15 @@
 """Which services share a network, a namespace or a volume, and what each of them reaches in turn."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from posture import limits
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, unknown
-from posture.deploy.model.grants import Peer
+from posture.deploy.model.facts import Doubt, Fact, follows, unknown
+from posture.deploy.model.fields import NETWORK, Field
+from posture.deploy.model.grants import Neighbours, Peer
 from posture.deploy.model.host_paths import cleaned, control_socket_in, is_data_device
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
@@ -38,21 +37,6 @@ _THE_HOST, _OUTSIDE = "the host", "the outside"
 _UNSEEN_NETWORK = "a network that is set up elsewhere"
 _THROUGH_OTHERS = "the outside through other services"
 _SERVES_AN_ENGINE = re.compile(r"dockerd\b|\b237[56]\b|docker\.sock|podman system service")
-
-
-@dataclass(frozen=True)
-class Neighbours(Peer):
-    """One service, or too many to name. Either way `diff` knows each one, and what it reaches."""
-
-    links: frozenset[tuple[str, str]] = field(default=frozenset(), repr=False)
-    image: str = field(default="", compare=False, repr=False)
-
-    @property
-    def likeness(self) -> object | None:
-        return (self.image, self.shares, self.reaches) if self.image else None
-
-    def is_covered_by(self, others: Sequence[Self]) -> bool:
-        return not self.links.difference(*(other.links for other in others if other.shares == self.shares))
 
 
 class Neighbourhood:
@@ -120,7 +104,7 @@ class Neighbourhood:
                 self.routes[identity] = (
                     "open" if "open" in routes else "unseen" if "unseen" in routes else "internal"
                 )
-            found += [identity, *[_UNSEEN] * is_unset(key)]
+            found += [identity, _UNSEEN] if is_unset(key) else [identity]
         return list(dict.fromkeys(found))
 
     def firewall(self, name: str) -> str | None:
@@ -197,7 +181,7 @@ class Neighbourhood:
     def _network_facts(self, name: str) -> Iterator[Fact]:
         networks = [network for network in self.networks[name] if network != _UNSEEN]
         # What listens on the host's own network is within reach at the bridge's address.
-        for network in dict.fromkeys([*networks, *[_HOST] * bool(networks)]):
+        for network in dict.fromkeys([*networks, _HOST]) if networks else ():
             yield from self._sharing(name, ("network", network), "network")
 
     def _namespace_facts(self, name: str) -> Iterator[Fact]:
@@ -215,7 +199,9 @@ class Neighbourhood:
                 yield from self._sharing(name, (kind, which), "volume")
                 if len(self.members[kind, which]) > 1 and which in self.volume_targets:
                     reason = "it shares a volume that is mounted where a control socket may be put"
-                    yield unknown(c.CONTROL_SOCKET, reason, self.project.service(name).key_span("volumes"))
+                    yield unknown(
+                        Field.CONTROL_SOCKETS, reason, self.project.service(name).key_span("volumes")
+                    )
 
     def _folder_facts(self, name: str, path: str) -> Iterator[Fact]:
         """Services that only read a folder cannot pass anything through it."""
@@ -284,34 +270,30 @@ class Neighbourhood:
         )
         reason = f"it shares a {what} with {shown(other)}"
 
-        def summary(about: Iterable[str], rest: str) -> Doubt:
-            return Doubt(tuple(about), is_summary=True, reason=f"{reason}, {rest}", span=span)
+        def summary(about: str | Iterable[str], rest: str) -> Doubt:
+            return follows(about, f"{reason}, {rest}", span)
 
         way_out = self._way_out(other)
         reaches = {_THE_HOST} if self._controls_the_host(other) else set()
         if kind == "network":
             reaches |= {*filter(None, [way_out]), *self._further(other, shared[1])} - {target}
             if way_out != Peer.OPEN_NETWORK and (way_out or _THE_HOST in reaches):
-                yield summary(
-                    c.NETWORK, f"which reaches {way_out or _THE_HOST}, and so decides what gets out"
-                )
+                yield summary(NETWORK, f"which reaches {way_out or _THE_HOST}, and so decides what gets out")
         elif kind == "network_mode":
-            yield summary(c.OTHER_NETWORK, "so they have one loopback interface")
+            yield summary(Field.NEIGHBOURS, "so they have one loopback interface")
         elif kind == "ipc":
-            yield summary(c.OTHER_NETWORK, "so they can pass messages")
+            yield summary(Field.NEIGHBOURS, "so they can pass messages")
         else:
             reaches |= {_OUTSIDE} if way_out else set()
             if kind == "pid":
-                yield summary(
-                    c.NETWORK if reaches else c.OTHER_NETWORK, "so it may act through its processes"
-                )
+                yield summary(NETWORK if reaches else Field.NEIGHBOURS, "so it may act through its processes")
                 yield from self._mounts_through_proc(other, reason, span)
             else:
-                yield summary(c.OTHER_NETWORK, "and a volume can hold a socket")
+                yield summary(Field.NEIGHBOURS, "and a volume can hold a socket")
         if kind in ("pid", "ipc") and fields.may_be_true(service.get("privileged")):
-            yield summary([c.HOST_SHARING], "which is privileged")
+            yield summary(Field.NAMESPACES, "which is privileged")
         if kind in NAMESPACE_KEYS and UNREAD_BASE in service:
-            yield summary(c.SANDBOX, "which extends a service that is not read")
+            yield summary(Field.ANYTHING, "which extends a service that is not read")
         links = frozenset((other, each) for each in ("", *reaches))
         image = repository_of(spelled(fields.text(service, "image") or ""))
         yield Neighbours(other, what, frozenset(reaches), links, image, reason=reason, span=span)
@@ -320,7 +302,7 @@ class Neighbourhood:
         keys = ("volumes", "volumes_from", "secrets", "configs", "use_api_socket", "privileged", "devices")
         if held := [node for key in keys if (node := fields.get(self.project.service(other), key))]:
             reason += ", whose mounts it may reach under `/proc`"
-            yield unknown(c.MOUNTS, reason, span, digest_of(held))
+            yield unknown(Field.MOUNTS, reason, span, digest_of(held))
 
     def _further(self, other: str, shared: str) -> Iterator[str]:
         """The services on its other networks. An open network leads everywhere, so those are not listed."""
@@ -372,14 +354,16 @@ class Neighbourhood:
         for other in self._engines[shared][:MOST_PEERS_NAMED]:
             if other != name:
                 reason = f"it shares a {what} with {shown(other)}, which looks like a container engine"
-                yield unknown(c.CONTROL_SOCKET, reason, self.project.service(other).key_span("image"), other)
+                yield unknown(
+                    Field.CONTROL_SOCKETS, reason, self.project.service(other).key_span("image"), other
+                )
 
 
 def _leads_out(fact: Fact) -> bool:
     return (
         Peer.OPEN_NETWORK in fact.reaches
         if isinstance(fact, Peer)
-        else c.EGRESS in getattr(fact, "about", ())
+        else Field.EGRESS in getattr(fact, "about", ())
     )
 
 

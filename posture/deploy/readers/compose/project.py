@@ -62,7 +62,9 @@ class ComposeProject:
         return list(dict.fromkeys([key, *self._aliases[section].get(same, [])]))
 
     def _index(self, section: str) -> None:
-        keys = [*fields.mapping(self.model, section), *["default"] * (section == "networks")]
+        keys = list(fields.mapping(self.model, section))
+        if section == "networks":
+            keys.append("default")
         names = {key: self.engine_name(section, key) for key in keys}
         identities, aliases = self._identities.setdefault(section, {}), self._aliases.setdefault(section, {})
         for key, name in names.items():

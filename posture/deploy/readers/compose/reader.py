@@ -2,11 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 
-from posture.deploy.model.facts import Fact, unknown
-from posture.deploy.model.grants import Grant, beyond
-from posture.deploy.parsing.digest import digest_of
+from posture.deploy.model.facts import OtherReading
 from posture.deploy.parsing.placeholders import is_unset
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, Reader, Reading, beside
@@ -15,8 +12,7 @@ from posture.deploy.readers.compose.loading import Loader
 from posture.deploy.readers.compose.meaning import meaning_of
 from posture.deploy.readers.compose.project import ComposeProject
 from posture.deploy.readers.compose.service import ServiceSurroundings
-from posture.deploy.rules.judging import doubts_from
-from posture.findings import InputError, Span
+from posture.findings import InputError
 
 # Each list is in the order in which Compose looks.
 _DEFAULT_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
@@ -63,7 +59,8 @@ class ComposeReader(Reader):
         if self.as_named is not self.project and target in self.as_named.services:
             # Compose loads the override unless `-f` is given, and the files cannot show which happens.
             alone = ServiceSurroundings(self.as_named, target).facts()
-            facts += list(_doubts_without_override(alone, facts, self.as_named.service(target).span))
+            place = self.as_named.service(target).span
+            facts.append(OtherReading(alone, reason=_WITHOUT_OVERRIDE, span=place))
         if self.as_named is not self.digested and target in self.as_named.services:
             meaning_alone = meaning_of(self.as_named, target)
             meaning = meaning if meaning_alone == meaning else [meaning, meaning_alone]
@@ -118,12 +115,3 @@ class ComposeReader(Reader):
 
     def _is_file(self, path: str) -> bool:
         return self.inputs.files.exists(path) and not self.inputs.files.is_dir(path)
-
-
-def _doubts_without_override(alone: list[Fact], facts: list[Fact], span: Span) -> Iterator[Fact]:
-    yield from doubts_from(alone, span, _WITHOUT_OVERRIDE)
-    grants = ([fact for fact in each if isinstance(fact, Grant)] for each in (alone, facts))
-    for grant in beyond(*grants):
-        # The verdicts are settled above. This is for `diff`.
-        reason = f"{_WITHOUT_OVERRIDE}, it is given more ({grant.kind})"
-        yield unknown((), reason, grant.span, digest_of(grant.value))

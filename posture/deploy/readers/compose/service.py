@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from posture import limits
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, unknown
+from posture.deploy.model.facts import Doubt, Fact, MountPoint, unknown
+from posture.deploy.model.fields import CGROUP_LIMITS, Field
 from posture.deploy.model.grants import Mount, Secret, Volume
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
@@ -31,8 +31,8 @@ from posture.findings import InputError, Source
 from posture.syntax.tree import Map, Node, Text, map_at
 
 _NOT_FOR_A_NEW_CONTAINER = (
-    *(c.NON_ROOT, c.CAPABILITIES, c.ESCALATION, c.READ_ONLY),
-    *(c.MEMORY, c.CPU, c.PROCESSES),
+    *(Field.USER, Field.DEFAULT_CAPABILITIES, Field.ESCALATION, Field.ROOT),
+    *CGROUP_LIMITS,
 )
 _SEEN_FROM_INSIDE = ("command", "entrypoint", "healthcheck", "hostname", "domainname")
 
@@ -52,7 +52,7 @@ class ServiceSurroundings(Surroundings):
         project, service = self.project, self.project.service(self.name)
         if provider := fields.get(service, "provider"):
             reason = "a provider runs this service, not the container engine"
-            return [unknown(c.SANDBOX, reason, provider.span, digest_of(service))]
+            return [unknown(Field.ANYTHING, reason, provider.span, digest_of(service))]
         return [
             *project.loader.unread,
             *project.unread,
@@ -71,7 +71,9 @@ class ServiceSurroundings(Surroundings):
         for text in texts_in(service["volumes"]) if "volumes" in service else ():
             is_below = self.project.loader.scope_of(text).folder != "."
             if is_below and isinstance(text, Filled) and "PWD" in text.unset:
-                yield unknown(c.MOUNTS, "`$PWD` is the file's folder only if Compose starts there", text.span)
+                yield unknown(
+                    Field.MOUNTS, "`$PWD` is the file's folder only if Compose starts there", text.span
+                )
 
     def _watched_guards(self) -> Iterator[Fact]:
         for name, role in self.project.neighbourhood.guards(self.name).items():
@@ -91,7 +93,7 @@ class ServiceSurroundings(Surroundings):
             return (
                 super().image(service)
                 if name
-                else Image([unknown(c.PINNED, "these files name no image for it", service.span)])
+                else Image([unknown(Field.IMAGES, "these files name no image for it", service.span)])
             )
         image = self._built(build)
         policy = fields.text(service, "pull_policy")
@@ -99,7 +101,7 @@ class ServiceSurroundings(Surroundings):
             reason = (
                 "Compose pulls its `image` if it can, and builds it only otherwise; set `pull_policy: build`"
             )
-            facts = [*image.facts, unknown(c.PINNED, reason, name.span)]
+            facts = [*image.facts, unknown(Field.IMAGES, reason, name.span)]
             return image._replace(facts=facts, doubt=reason, labelled_by=None)
         return image
 
@@ -163,7 +165,7 @@ class ServiceSurroundings(Surroundings):
         declared = self.project.entry(section, name) or map_at(name.span)
         yield from audit(declared, SECTIONS[section], section)
         if is_unset(name):
-            yield unknown(c.MOUNTS, unset_reason(name), name.span, digest_of(name))
+            yield unknown(Field.MOUNTS, unset_reason(name), name.span, digest_of(name))
         if (file := chosen(declared, "file")) is not None:
             # Compose gives it to the container as a read-only bind mount.
             yield Mount(self.host_path(file), False, span=file.span)
@@ -183,7 +185,7 @@ class ServiceSurroundings(Surroundings):
             volume, real_name = self.project.entry("volumes", key), self.project.engine_name("volumes", key)
             if volume is None or fields.may_be_true(volume.get("external")):
                 reason = f"the volume {shown(name)} is set up outside these files"
-                yield unknown(c.MOUNTS, reason, name.span, digest_of(real_name))
+                yield unknown(Field.MOUNTS, reason, name.span, digest_of(real_name))
                 continue
             yield from audit(volume, SECTIONS["volumes"], "volumes")
             if real_name:
@@ -202,7 +204,7 @@ class ServiceSurroundings(Surroundings):
             for fact in (*mounted_facts(other, self), *self._borrowed_files(other)):
                 yield (
                     replace(fact, writable=False)
-                    if mode == "ro" and isinstance(fact, Mount | Volume)
+                    if mode == "ro" and isinstance(fact, Mount | Volume | MountPoint)
                     else fact
                 )
 
@@ -211,7 +213,7 @@ class ServiceSurroundings(Surroundings):
         yield from self.secret_facts(other)
         if (socket := fields.get(other, "use_api_socket")) is not None and fields.may_be_true(socket):
             yield unknown(
-                c.MOUNTS, "it takes the mounts of a service that has the engine's socket", socket.span
+                Field.MOUNTS, "it takes the mounts of a service that has the engine's socket", socket.span
             )
 
     def namespace_facts(self, key: str, what: str, mode: Text) -> Iterator[Fact]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.parsing import fields
 from posture.syntax.tree import Map
 
@@ -11,9 +11,9 @@ _FOR_SWARM_ALONE = ("placement", "endpoint_mode", "update_config", "rollback_con
 # `docker stack deploy` refuses a file that has one of these.
 _FOR_COMPOSE_ALONE = ("mem_limit", "memswap_limit", "cpus", "cpu_quota", "pids_limit", "runtime", "profiles")
 _LOST = {
-    "network_mode": (c.NETWORK, "ignores `network_mode`"),
-    "security_opt": ((c.ESCALATION,), "ignores `security_opt`"),
-    "ports": (c.NETWORK, "puts a service with `ports` on its ingress network"),
+    "network_mode": (NETWORK, "ignores `network_mode`"),
+    "security_opt": ((Field.ESCALATION,), "ignores `security_opt`"),
+    "ports": (NETWORK, "puts a service with `ports` on its ingress network"),
 }
 
 

@@ -1,6 +1,6 @@
 """Every setting of a Compose file, beyond those that any container has."""
 
-from posture.deploy import controls as c
+from posture.deploy.model.fields import NETWORK
 from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
 from posture.deploy.readers.compose.loading import UNREAD_BASE
 from posture.deploy.readers.docker.table import CONTAINER, EXTENSIONS
@@ -38,13 +38,13 @@ _FILE_USE: Table = {
 
 SERVICE: Table = {
     **CONTAINER,
-    **rows(f"extends provider command entrypoint healthcheck hostname domainname {UNREAD_BASE}", judged()),
+    **rows(f"extends provider healthcheck hostname domainname {UNREAD_BASE}", judged()),
     **rows("secrets configs", judged(_FILE_USE, has_short_form=True)),
     **rows("post_start pre_stop", judged(_HOOK)),
     "pre_start": judged({**_HOOK, "image": judged(), "per_replica": inert("says how often it runs")}),
     "build": judged(_BUILD, has_short_form=True),
     "develop": judged({"watch": judged(_WATCH), **EXTENSIONS}),
-    "models": clouds(c.NETWORK, "connects it to a model runner"),
+    "models": clouds(NETWORK, "connects it to a model runner"),
     "links": inert("names a service that it must share a network with anyway"),
     **rows("depends_on profiles scale", inert("says when it starts, and how many times")),
 }

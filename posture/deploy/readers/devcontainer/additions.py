@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, Unpinned, unknown
+from posture.deploy.model.facts import Fact, Unpinned, follows, unknown
+from posture.deploy.model.fields import PRIVILEGED_MODE, Field
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import filled, is_unset, shown
+from posture.deploy.parsing.safe_text import SafeText
 from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.common.containers import image_facts, repository_of
@@ -24,7 +25,7 @@ FEATURES = 100
 LABEL_VARIABLE = "IMAGE_METADATA"
 """The placeholder through which a spec gives the image's `devcontainer.metadata` label."""
 
-_MAY_ADD = (*c.LOST_WHEN_PRIVILEGED, c.ESCALATION, *c.MOUNTS)
+_MAY_ADD = (*PRIVILEGED_MODE, Field.ESCALATION, Field.MOUNTS)
 _DEBUGGER = {"capAdd": "SYS_PTRACE", "securityOpt": "seccomp=unconfined"}
 _SOCKET = {
     "mounts": "type=bind,source=/var/run/docker.sock,target=/var/run/docker-host.sock",
@@ -75,7 +76,7 @@ class Additions:
                 reason = (
                     "it sets no `remoteUser`, so its image's `devcontainer.metadata` label may choose one"
                 )
-                self.facts.append(Doubt((c.NON_ROOT,), is_summary=True, reason=reason, span=span))
+                self.facts.append(follows(Field.USER, reason, span))
 
     def add_features(self, config: Map, path: str) -> None:
         pending, seen = _names(fields.mapping(config, "features")), set[str]()
@@ -102,14 +103,14 @@ class Additions:
         return _names(fields.mapping(feature, "dependsOn"))
 
     def _add_remote(self, name: Text, *, has_lock: bool) -> None:
-        span, repository = name.span, repository_of(name).lower()
+        span, repository = name.span, repository_of(SafeText(name)).lower()
         reason = (
             f"the feature {shown(repository)} is fetched from elsewhere, and can add privileges and mounts"
         )
         self.facts.append(unknown(_MAY_ADD, reason, span, digest_of(repository)))
         if any(isinstance(fact, Unpinned) for fact in image_facts(name)):
             reason = f"the feature {shown(name)} is not pinned by digest"
-            locked = unknown(c.PINNED, f"{reason}, unless the lock file pins it", span)
+            locked = unknown(Field.IMAGES, f"{reason}, unless the lock file pins it", span)
             self.facts.append(locked if has_lock else Unpinned(reason=reason, span=span))
         adds = {key: text_at(value, span) for key, value in _PUBLISHED.get(repository, {}).items()}
         self.layers.append(

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import filterfalse
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt, Fact, protection
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Ingress, Ports, Secret, User
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import (
@@ -259,7 +259,7 @@ def _mount_text(mount: Node) -> Text:
         return text
     if _PRIVATE_SOURCE.fullmatch(f"source={as_written(source)}") and "bind" not in text:
         return text
-    certain = len(text) * (not is_unset(text))
+    certain = 0 if is_unset(text) else len(text)
     text = concatenated(text, ",source=", source)
     if isinstance(text, Filled):
         text.certain = certain + 1
@@ -307,7 +307,7 @@ def _with_remote_user(
             verb = "is" if fact.is_root else "may be"
             reason = f"commands run as `remoteUser`, but its first process {verb} root"
             yield Doubt(
-                (c.NON_ROOT,), is_summary=not fact.is_root, content=fact.name, reason=reason, span=fact.span
+                (Field.USER,), is_summary=not fact.is_root, content=fact.name, reason=reason, span=fact.span
             )
 
 

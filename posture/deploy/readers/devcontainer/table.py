@@ -1,6 +1,6 @@
 """Every property of devcontainer.json, and of a feature's devcontainer-feature.json."""
 
-from posture.deploy import controls as c
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
 
 COMMANDS = (
@@ -14,7 +14,7 @@ _EDITOR = inert("sets up the editor")
 _LABEL = inert("only describes it")
 _CONTEXT = inert("says which files the build may copy")
 _CODESPACES: Table = {
-    "repositories": clouds(c.CREDENTIALS, "widens what its GitHub token may do"),
+    "repositories": clouds(Field.SECRETS, "widens what its GitHub token may do"),
     "*": _EDITOR,
 }
 _SHARED: Table = {

@@ -1,10 +1,6 @@
-"""All the facts of one container."""
+"""Describes one container, which every Docker format spells as a Compose service."""
 
-from collections.abc import Iterator
-
-from posture.deploy.model.facts import Fact, unknown
-from posture.deploy.model.grants import Capability, Egress, Grant, Limit, Privilege
-from posture.deploy.parsing.digest import digest_of
+from posture.deploy.model.facts import Fact, Partial
 from posture.deploy.parsing.settings import audit
 from posture.deploy.readers.docker.environment import environment_facts
 from posture.deploy.readers.docker.mounts import storage_facts
@@ -18,7 +14,7 @@ from posture.syntax.tree import Map, map_at
 
 
 def container_facts(service: Map, around: Surroundings, *, is_partial: bool = False) -> list[Fact]:
-    """A fact that rests on a key's absence has the span of `service` itself.
+    """Describe a container. A fact that rests on a key's absence has the span of `service` itself.
 
     `is_partial` says that something unread may set more keys, so that those facts contradict nothing.
     """
@@ -34,11 +30,15 @@ def container_facts(service: Map, around: Surroundings, *, is_partial: bool = Fa
         *image.facts,
         *watched_in(service, around, image.recipe),
     ]
-    return list(_without_defaults(facts, service)) if is_partial else facts
+    if is_partial:
+        # What is not read can add to these lists too.
+        places = (service.span, service.key_span("security_opt"), service.key_span("networks"))
+        facts.append(Partial(places, span=service.span))
+    return facts
 
 
 def _in_one_spelling(service: Map) -> Map:
-    """`diff` compares these settings by their content, and each can be written in two ways."""
+    """Give one spelling to the settings that have two, since `diff` compares their content."""
     copy = map_at(service.span)
     copy.update(service)
     for key in service.keys() & {"dns", "dns_search"}:
@@ -46,22 +46,3 @@ def _in_one_spelling(service: Map) -> Map:
     for key in service.keys() & {"annotations", "sysctls"}:
         copy[key] = as_entries(service[key])
     return copy
-
-
-def _without_defaults(facts: list[Fact], service: Map) -> Iterator[Fact]:
-    # What is not read can add to these lists too.
-    places = (service.span, service.key_span("security_opt"), service.key_span("networks"))
-    for fact in facts:
-        if isinstance(fact, Grant) and _contradicts_by_default(fact, fact.span in places):
-            reason = f"unless what is not read says otherwise, it is given {fact.value}"
-            yield unknown(fact.controls, reason, fact.span, digest_of(fact.value))
-        else:
-            yield fact
-
-
-def _contradicts_by_default(grant: Grant, is_absent: bool) -> bool:
-    if isinstance(grant, Capability):
-        return not grant.is_chosen
-    if isinstance(grant, Limit):
-        return is_absent and grant.is_decisive and grant.resource not in ("swap", "storage")
-    return is_absent and isinstance(grant, Privilege | Egress)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, Unpinned, restricts, unknown
+from posture.deploy.model.facts import Fact, Unpinned, known, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.placeholders import BLANK, Filled, filled, is_unset, refuse_long_value, shown
 from posture.deploy.reader import Inputs, beside
@@ -82,7 +82,7 @@ def built_image(inputs: Inputs, path: str | None, build: Build) -> Image:
 
 def unread_image(why: str, span: Span) -> Image:
     reason = f"its image is built from a Dockerfile that {why}"
-    return Image([unknown(c.PINNED, reason, span)], doubt=reason)
+    return Image([unknown(Field.IMAGES, reason, span)], doubt=reason)
 
 
 def image_from(source: Source, build: Build) -> Image:
@@ -105,7 +105,7 @@ def image_from(source: Source, build: Build) -> Image:
         root = root.parent
     if is_unset(build.target) or any(is_unset(stage.base) and stage.parent for stage in stages):
         doubt = "a placeholder chooses which stages of its Dockerfile are built"
-        facts.append(unknown(c.PINNED, doubt, build.span))
+        facts.append(unknown(Field.IMAGES, doubt, build.span))
     recipe = _recipe(stages, final, build)
     return Image(facts, final.user, doubt, None if final.has_metadata or doubt else root.base, recipe)
 
@@ -125,7 +125,9 @@ def _recipe(stages: list[_Stage], final: _Stage, build: Build) -> Recipe:
         if each.keyword in ("COPY", "ADD") and build.context is not None
         for placed in _copied(each, stage, build.context)
     ]
-    return Recipe(steps, copied, *map(starts.get, _STARTS), final.variables, build.arguments)
+    return Recipe(
+        steps, copied, starts.get("ENTRYPOINT"), starts.get("CMD"), final.variables, build.arguments
+    )
 
 
 def _command_of(instruction: _Instruction) -> Node:
@@ -303,15 +305,15 @@ def _expanded(word: Text, variables: Mapping[str, Text], *, is_variable: bool = 
         refuse_long_value(length := length + len(value), word)
         is_set = bool(value) or not operator.startswith(":")
         if operator.endswith("+"):
-            return found[6] * is_set
+            return found[6] if is_set else ""
         return found[6] if operator and not is_set else value
 
     return filled(word, _PIECE.sub(piece, word), given, unset, 0)
 
 
 def _pins(stages: list[_Stage], final: _Stage) -> Iterator[Fact]:
-    yield restricts(
-        c.PINNED, "every image that its Dockerfile builds on is pinned by digest", final.base.span
+    yield known(
+        Field.IMAGES, "every image that its Dockerfile builds on is pinned by digest", final.base.span
     )
     by_name = {name: stage for index, stage in enumerate(stages) for name in (str(index), stage.name) if name}
     needed, pending = set(), [final]
@@ -321,13 +323,13 @@ def _pins(stages: list[_Stage], final: _Stage) -> Iterator[Fact]:
         needed.add(id(stage))
         pending += filter(None, [stage.parent, *(by_name.get(name.lower()) for name in stage.copies_from)])
         images = [name for name in stage.copies_from if name.lower() not in by_name or is_unset(name)]
-        for image in [*images, *[stage.base] * (stage.parent is None)]:
+        for image in images if stage.parent else [*images, stage.base]:
             yield from image_facts(image) if image != "scratch" or is_unset(image) else ()
         if stage.parent and stage.parent.has_triggers:
-            yield unknown(c.PINNED, "an `ONBUILD` in its Dockerfile can bring in more", stage.base.span)
+            yield unknown(Field.IMAGES, "an `ONBUILD` in its Dockerfile can bring in more", stage.base.span)
     for stage in stages:
         is_image = id(stage) not in needed and stage.parent is None and stage.base != "scratch"
         is_earlier = stage.base.line < final.base.line
         if is_image and is_earlier and any(isinstance(fact, Unpinned) for fact in image_facts(stage.base)):
             reason = f"a stage that it seems not to use ({shown(stage.base)}) is not pinned by digest"
-            yield unknown(c.PINNED, reason, stage.base.span)
+            yield unknown(Field.IMAGES, reason, stage.base.span)

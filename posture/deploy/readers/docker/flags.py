@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, protection, unknown
+from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
 from posture.deploy.model.grants import Secret
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
@@ -88,10 +88,10 @@ def read_flags(
 def _possible_flags(words: list[Text], engine: Engine) -> Iterator[Fact]:
     """After an unknown word it is not certain which one is the image, so `diff` watches later flags too."""
     for index, word in enumerate(words):
-        names = [option.name for option in _SYNTAX[engine].take(deque([word]))] if is_option(word) else []
+        names = [option.name for option in SYNTAX[engine].take(deque([word]))] if is_option(word) else []
         if any(name in FLAGS[engine] and FLAGS[engine][name].setting.role != "inert" for name in names):
             reason = "a word after what seems to be the image may be a flag"
-            yield unknown(c.SANDBOX, reason, word.span, digest_of(words[index : index + 2]))
+            yield unknown(Field.ANYTHING, reason, word.span, digest_of(words[index : index + 2]))
 
 
 def _is_flag_or_not(word: Filled) -> bool:
@@ -101,7 +101,7 @@ def _is_flag_or_not(word: Filled) -> bool:
 
 
 def _read_flag(run: RunFlags, words: deque[Text], engine: Engine) -> None:
-    for option in _SYNTAX[engine].take(words):
+    for option in SYNTAX[engine].take(words):
         name, value, span = option.name, option.value, option.word.span
         if (flag := FLAGS[engine].get(name)) is None:
             # Taking the next word for its value keeps the flags after it in view.
@@ -240,7 +240,7 @@ def _mount(run: RunFlags, value: Text) -> None:
     if BLANK in value:
         # A variable can hold commas, and so any field.
         reason = f"a `--mount` can be anything, since {unset_reason(value)}"
-        run.facts.append(unknown(c.MOUNTS, reason, value.span, digest_of(value)))
+        run.facts.append(unknown(Field.MOUNTS, reason, value.span, digest_of(value)))
     if "target" in mount or BLANK not in value:
         _append(run.service, "volumes", mount)
 
@@ -258,7 +258,7 @@ def _network(run: RunFlags, value: Text) -> None:
 def _podman_network(run: RunFlags, value: Text) -> None:
     kind, colon, _ = value.partition(":")
     if colon and kind != "container":
-        setting = clouds((*c.NETWORK, c.HOST_SHARING), "has options that can lead to the host's network")
+        setting = clouds((*NETWORK, Field.NAMESPACES), "has options that can lead to the host's network")
         run.facts.append(clouded("--network", value, value.span, setting))
     _network(run, retold(value, "bridge") if kind in _PODMAN_OPEN_NETWORK else value)
 
@@ -272,6 +272,10 @@ def _env_host(run: RunFlags, value: Text) -> None:
 def _read_only_tmpfs(run: RunFlags, value: Text) -> None:
     if value == "false" and not is_unset(value):
         run.facts.append(protection("`--read-only-tmpfs=false` takes its scratch folders away", value.span))
+
+
+def _throttles(names: str) -> dict[str, Flag]:
+    return {f"--{name}": _each(f"blkio_config.{name}") for name in names.split()}
 
 
 def _flags(names: str, setting: Setting, *, is_switch: bool = False) -> dict[str, Flag]:
@@ -334,10 +338,7 @@ _SHARED = {
         "cpu-shares blkio-weight blkio-weight-device memory-reservation memory-swappiness cpuset-mems",
         inert("is a weight or a preference, and no ceiling"),
     ),
-    **_flags(
-        "device-read-bps device-read-iops device-write-bps device-write-iops kernel-memory",
-        inert("can only slow the code down"),
-    ),
+    **_throttles("device-read-bps device-read-iops device-write-bps device-write-iops kernel-memory"),
 }
 FLAGS: dict[Engine, dict[str, Flag]] = {
     "docker": {
@@ -348,8 +349,8 @@ FLAGS: dict[Engine, dict[str, Flag]] = {
         "--isolation": _last("isolation"),
         "--link": _each("external_links"),
         **_flags("net-alias link-local-ip", inert("is its name on a network that it is on anyway")),
-        **_flags("cpu-count cpu-percent", clouds(c.CPU, "binds on Windows only")),
-        **_flags("io-maxbandwidth io-maxiops", inert("can only slow the code down")),
+        **_flags("cpu-count cpu-percent", clouds(Field.CPU, "binds on Windows only")),
+        **_throttles("io-maxbandwidth io-maxiops"),
         "--volume-driver": _last("volume_driver"),
     },
     "podman": {
@@ -376,24 +377,24 @@ FLAGS: dict[Engine, dict[str, Flag]] = {
         "--read-only-tmpfs": Flag(judged(), _read_only_tmpfs, is_switch=True),
         **_flags("personality", clouds((), "changes how the kernel treats it")),
         "--rootfs": _last("rootfs", is_switch=True),
-        **_flags("init-path", clouds(c.HOST_PATHS, "mounts a file of the host")),
+        **_flags("init-path", clouds(Field.HOST_FILES, "mounts a file of the host")),
         **_flags("sdnotify", clouds((), "can pass in systemd's notification socket")),
-        **_flags("systemd", clouds((c.MEMORY, c.CPU, c.PROCESSES), "can make its cgroups writable")),
-        **_flags("cgroups cgroup-conf", clouds((c.MEMORY, c.CPU, c.PROCESSES), "can undo its limits")),
-        **_flags("seccomp-policy", clouds(c.HOST_INTERFACE, "can let the image choose its filter")),
-        **_flags("uidmap gidmap subuidname subgidname", clouds(c.NON_ROOT, "decides who it is on the host")),
+        **_flags("systemd", clouds(CGROUP_LIMITS, "can make its cgroups writable")),
+        **_flags("cgroups cgroup-conf", clouds(CGROUP_LIMITS, "can undo its limits")),
+        **_flags("seccomp-policy", clouds(Field.CALLS, "can let the image choose its filter")),
+        **_flags("uidmap gidmap subuidname subgidname", clouds(Field.USER, "decides who it is on the host")),
         **_flags(
             "pod pod-id-file",
             clouds(
-                (*c.NETWORK, *c.MOUNTS, c.HOST_SHARING, c.NON_ROOT), "joins a pod that is set up elsewhere"
+                (*NETWORK, Field.MOUNTS, Field.NAMESPACES, Field.USER), "joins a pod that is set up elsewhere"
             ),
         ),
         **_flags(
-            "preserve-fds preserve-fd", clouds((*c.NETWORK, *c.MOUNTS), "passes in open files or sockets")
+            "preserve-fds preserve-fd", clouds((*NETWORK, Field.MOUNTS), "passes in open files or sockets")
         ),
     },
 }
-_SYNTAX = {
+SYNTAX = {
     engine: OptionSyntax({name: 0 if flag.is_switch else 1 for name, flag in flags.items()}, SHORT_FLAGS)
     for engine, flags in FLAGS.items()
 }

@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, unknown
-from posture.deploy.model.grants import Limit, Mount, Power, Privilege, Storage, Volume
+from posture.deploy.model.facts import Fact, MountPoint, unknown
+from posture.deploy.model.fields import Field
+from posture.deploy.model.grants import Mount, Power, Privilege, Space, Storage, Volume
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
@@ -54,15 +54,6 @@ class Attachment(NamedTuple):
     """The long form's mapping for its kind."""
 
 
-@dataclass(frozen=True)
-class Space(Limit):
-    """A place to write. A new one is a gain however small it is, unless the root file system had the room."""
-
-    def is_covered_by(self, others: Sequence[Self]) -> bool:
-        same = [other for other in others if other.part == self.part]
-        return any(other.covers(self) for other in same or [other for other in others if not other.part])
-
-
 def storage_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
     yield from mount_facts([], service.span)
     yield from mounted_facts(service, around)
@@ -72,7 +63,7 @@ def storage_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
         yield Mount(path, is_kept, span=root.span)
     yield from fields.switch(
         fields.text(service, "use_api_socket"),
-        (c.CONTROL_SOCKET, *c.OTHER_NETWORK),
+        (Field.CONTROL_SOCKETS, Field.NEIGHBOURS),
         Privilege(
             Power.CONTROL_SOCKET, reason="`use_api_socket` hands it the engine's socket", span=service.span
         ),
@@ -81,30 +72,34 @@ def storage_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
 
 
 def mounted_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
-    """Those of the mounts that another container can borrow."""
+    """Describe the mounts that another container can borrow."""
     facts: list[Fact] = []
     mounts = mounts_of(service, is_compose=around.is_compose)
     targets = [each.target for each in mounts if not isinstance(each, Fact)]
-    over = parts_mounted_over([*targets, *_other_targets(service)])
+    points = list(_other_mount_points(service))
+    over = parts_mounted_over([*targets, *(each.target for each in points)])
     for mount in mounts:
         if isinstance(mount, Fact):
             facts.append(mount)
             continue
+        file_system = "" if mount.source else "tmpfs"
+        facts.append(MountPoint(mount.target, mount.writable, file_system, span=mount.target.span))
         for fact in _of_entry(mount, service, around):
             facts.append(replace(fact, excepted=over[mount.target]) if isinstance(fact, Storage) else fact)
     for entry in fields.texts(service, "volumes_from"):
         facts += around.borrowed_mount_facts(entry)
     paths = [fact for fact in facts if isinstance(fact, Mount)]
     yield from (fact for fact in mount_facts(paths, service.span) if isinstance(fact, Mount))
-    yield from (fact for fact in facts if not isinstance(fact, Mount))
+    yield from (fact for fact in (*facts, *points) if not isinstance(fact, Mount))
 
 
-def _other_targets(service: Map) -> Iterator[str]:
+def _other_mount_points(service: Map) -> Iterator[MountPoint]:
     for entry in one_or_more(service, "tmpfs"):
-        yield split(fields.as_text(entry, "a tmpfs"), ":")[0]
+        path, options = split(fields.as_text(entry, "a tmpfs"), ":")
+        yield MountPoint(path, "ro" not in (options or "").split(","), "tmpfs", span=entry.span)
     for entry in (*fields.items(service, "configs"), *fields.items(service, "secrets")):
         if isinstance(entry, Map) and (target := fields.text(entry, "target")) and target.startswith("/"):
-            yield target
+            yield MountPoint(target, False, span=target.span)
 
 
 def mounts_of(service: Map, *, is_compose: bool = False) -> list[Attachment | Fact]:
@@ -117,7 +112,7 @@ def mounts_of(service: Map, *, is_compose: bool = False) -> list[Attachment | Fa
         mount = _long_form(entry) if isinstance(entry, Map) else _short_form(entry)
         written = fields.text(entry, "type") if isinstance(entry, Map) else None if mount.source else entry
         if isinstance(written, Text) and is_unset(written):
-            mounts[index] = unknown(c.MOUNTS, unset_reason(written), written.span, digest_of(entry))
+            mounts[index] = unknown(Field.MOUNTS, unset_reason(written), written.span, digest_of(entry))
             mounts[-1 - index] = mount
             continue
         target = index if is_unset(mount.target) else posixpath.normpath(mount.target)
@@ -194,7 +189,7 @@ def _of_entry(mount: Attachment, service: Map, around: Surroundings) -> Iterator
         yield from image_facts(source)
     else:
         reason = "this kind of mount is set up outside the file"
-        yield unknown(c.MOUNTS, reason, span, digest_of([mount.kind, source, mount.writable]))
+        yield unknown(Field.MOUNTS, reason, span, digest_of([mount.kind, source, mount.writable]))
 
 
 def _volume(mount: Attachment, service: Map, around: Surroundings) -> Iterator[Fact]:
@@ -202,7 +197,7 @@ def _volume(mount: Attachment, service: Map, around: Surroundings) -> Iterator[F
     if mount.details and (mount.details.get("driver") or mount.details.get("driver_opts")):
         yield from backing_facts(name or mount.target, mount.details, mount.writable)
     elif (driver := chosen(service, "volume_driver")) is not None and driver != "local":
-        yield unknown(c.MOUNTS, "a plugin decides what its volumes hold", driver.span, digest_of(driver))
+        yield unknown(Field.MOUNTS, "a plugin decides what its volumes hold", driver.span, digest_of(driver))
     if not name:
         yield _space("the volume at", mount.target, None)
         return
@@ -210,7 +205,7 @@ def _volume(mount: Attachment, service: Map, around: Surroundings) -> Iterator[F
     yield Volume(name, mount.writable, part or "", span=name.span)
     if is_unset(name):
         # With no default, it may be a path, even that of a device.
-        about = (*c.MOUNTS, c.HOST_SHARING) if name.startswith(BLANK) else c.MOUNTS
+        about = (Field.MOUNTS, Field.DEVICES) if name.startswith(BLANK) else Field.MOUNTS
         yield unknown(about, unset_reason(name), name.span, digest_of(name))
     else:
         yield from around.volume_facts(name, mount.writable)
@@ -222,7 +217,9 @@ def backing_facts(name: Text, volume: Map, writable: bool) -> Iterator[Fact]:
     device, flags = fields.text(options, "device"), fields.text(options, "o")
     content = digest_of([driver, options])
     if driver not in (None, "", "local") or is_unset(driver):
-        yield unknown(c.MOUNTS, f"a plugin decides what the volume {shown(name)} holds", volume.span, content)
+        yield unknown(
+            Field.MOUNTS, f"a plugin decides what the volume {shown(name)} holds", volume.span, content
+        )
     elif device and flags and {"bind", "rbind"} & set(flags.split(",")):
         modes = [flag for flag in flags.split(",") if flag in ("ro", "rw")]
         yield Mount(device, writable and modes[-1:] != ["ro"], span=device.span)
@@ -230,7 +227,7 @@ def backing_facts(name: Text, volume: Map, writable: bool) -> Iterator[Fact]:
         yield _space("volume", name, _size_in(flags))
     elif options:
         reason = f"the volume {shown(name)} is a device or a share of the host"
-        yield unknown(c.MOUNTS, reason, volume.span, content)
+        yield unknown(Field.MOUNTS, reason, volume.span, content)
 
 
 def _scratch_space(service: Map) -> Iterator[Fact]:

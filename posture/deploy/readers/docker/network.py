@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from posture.deploy import controls as c
 from posture.deploy.model.addresses import parse_network
-from posture.deploy.model.facts import Doubt, Fact, restricts, unknown
+from posture.deploy.model.facts import Doubt, Fact, follows, known, unknown
+from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants import Egress, Ingress, Peer, Ports, Power, Privilege
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
@@ -17,7 +17,7 @@ from posture.deploy.readers.docker.values import chosen
 from posture.findings import InputError, Span
 from posture.syntax.tree import Map, Node, Text, text_at
 
-ANY_NETWORK = (*c.NETWORK, c.HOST_SHARING)
+ANY_NETWORK = (*NETWORK, Field.NAMESPACES)
 _ENGINE_DEFAULT = re.compile("|bridge|default|nat|slirp4netns|pasta|private|podman")
 _PORT = re.compile(r"(?:(?:(\[.*\]|.*):)?[^:]*:)?([^:/]+)(?:/(\w+))?")
 _RANGE = re.compile("([0-9]{1,5})(?:-([0-9]{1,5}))?")
@@ -31,13 +31,13 @@ def network_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
         facts += depending_on(mode, ANY_NETWORK, _attached(mode, around))
     if mode is None or not mode or fields.get(service, "networks"):
         for name in networks_of(service):
-            facts += depending_on(name, c.NETWORK, _attached(name, around, is_mode=False))
+            facts += depending_on(name, NETWORK, _attached(name, around, is_mode=False))
         if not fields.get(service, "networks"):
             place = service.key_span("networks")
             facts = [replace(each, span=place) if each.span == name.span else each for each in facts]
     is_open = any(isinstance(fact, Egress) for fact in facts)
     is_internal = not is_open and not any(
-        isinstance(fact, Doubt) and c.EGRESS in fact.about for fact in facts
+        isinstance(fact, Doubt) and Field.EGRESS in fact.about for fact in facts
     )
     if is_open and (firewall := around.firewall(service)):
         facts = [each for fact in facts for each in _behind(firewall, fact)]
@@ -66,17 +66,17 @@ def networks_of(service: Map) -> list[Text]:
 
 
 def _attached(name: Text, around: Surroundings, *, is_mode: bool = True) -> Iterator[Fact]:
-    if (known := around.network_facts(name, is_mode=is_mode)) is not None:
-        yield from known
+    if (defined := around.network_facts(name, is_mode=is_mode)) is not None:
+        yield from defined
     elif name == "none":
-        yield restricts(c.NETWORK, "it has no network", name.span)
+        yield known(NETWORK, "it has no network", name.span)
     elif name == "host":
         yield from host_network("it uses the host's network", name.span)
     elif _ENGINE_DEFAULT.fullmatch(name):
         yield from open_network("it is on the engine's default network, which is open", name.span)
     else:
         # A network of the engine has a namespace of its own, which `container:NAME` may not.
-        about = ANY_NETWORK if ":" in name else c.NETWORK
+        about = ANY_NETWORK if ":" in name else NETWORK
         yield from unseen_network(about, f"it joins a network that is set up elsewhere ({shown(name)})", name)
 
 
@@ -103,7 +103,7 @@ def host_peer(span: Span) -> Peer:
 def _behind(firewall: str, fact: Fact) -> Iterator[Fact]:
     if isinstance(fact, Egress) and fact.is_anywhere:
         reason = f"its network is open, but {firewall} may filter it"
-        yield Doubt(c.NETWORK, is_summary=True, reason=reason, span=fact.span)
+        yield follows(NETWORK, reason, fact.span)
         yield Egress(name=f"whatever {firewall.replace('`', '')} lets out", reason=reason, span=fact.span)
     else:
         yield fact

@@ -3,13 +3,22 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
-from posture.deploy import controls as c
 from posture.deploy.model import host_paths
-from posture.deploy.model.facts import Doubt, Fact, restricts, unknown
-from posture.deploy.model.grants import Capability, Device, Group, Power, Privilege, Runtime, Syscalls, User
+from posture.deploy.model.facts import Doubt, Fact, MountPoint, follows, known, protection, unknown
+from posture.deploy.model.fields import CGROUP_LIMITS, PRIVILEGED_MODE, Field
+from posture.deploy.model.grants import (
+    Accelerators,
+    Capability,
+    Device,
+    Group,
+    Power,
+    Privilege,
+    Runtime,
+    Syscalls,
+    User,
+)
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import BLANK, depending_on, is_unset, shown, spelled, unset_reason
@@ -39,33 +48,19 @@ _OWN_NAMESPACE = re.compile("|private|shareable|none|nomap|(auto|keep-id)(:.*)?"
 _PLAIN_RUNTIME = re.compile(r"(.*/|io\.containerd\.)?(runc|crun|youki|runsc|gvisor|kata|krun)([.-][\w.-]+)?")
 NOT_IN_PODMAN = ("AUDIT_WRITE", "MKNOD", "NET_RAW")
 _FIRST_ORDINARY_GID = 1000
-_OPTION_CONTROLS = {
-    "no-new-privileges": (c.ESCALATION,),
-    "seccomp": (c.HOST_INTERFACE,),
-    "apparmor": (c.MANDATORY_ACCESS,),
-    "label": (c.MANDATORY_ACCESS,),
-    "systempaths": (c.HOST_PATHS,),
-    "unmask": (c.HOST_PATHS,),
-    "writable-cgroups": (c.MEMORY, c.CPU, c.PROCESSES),
+_OPTION_FIELDS = {
+    "no-new-privileges": (Field.ESCALATION,),
+    "seccomp": (Field.CALLS,),
+    "apparmor": (Field.ACCESS_POLICY,),
+    "label": (Field.ACCESS_POLICY,),
+    "systempaths": (Field.HOST_FILES,),
+    "unmask": (Field.HOST_FILES,),
+    "writable-cgroups": CGROUP_LIMITS,
     "mask": (),
     "credentialspec": (),
 }
-_ANY_OPTION = tuple(dict.fromkeys(control for about in _OPTION_CONTROLS.values() for control in about))
+_ANY_OPTION = tuple(dict.fromkeys(each for about in _OPTION_FIELDS.values() for each in about))
 _REPEATABLE_OPTIONS = ("label", "mask", "unmask")
-
-
-@dataclass(frozen=True)
-class Accelerators(Device):
-    """Devices that are asked for by kind and number, such as GPUs."""
-
-    count: float = math.inf
-
-    @property
-    def value(self) -> str:
-        return f"{self.name}: {'all' if self.count == math.inf else f'{self.count:g}'}"
-
-    def covers(self, other: Self) -> bool:
-        return self.name == other.name and self.count >= other.count
 
 
 def privilege_facts(service: Map, around: Surroundings, image: Image) -> Iterator[Fact]:
@@ -75,24 +70,27 @@ def privilege_facts(service: Map, around: Surroundings, image: Image) -> Iterato
         service, "it is privileged, so it has every capability and the host's devices"
     )
     yield from _identity(service, around, image)
-    yield restricts(c.HOST_SHARING, "it is not privileged, and has no host namespace or device", span)
+    yield known(
+        (Field.NAMESPACES, Field.DEVICES), "it is not privileged, and has no host namespace or device", span
+    )
     for key in NAMESPACES:
         if (mode := chosen(service, key)) is not None:
             yield from namespace_facts(key, mode, around)
+    yield MountPoint("/sys/fs/cgroup", False, "cgroup", span=span)
     yield from _devices(service)
     yield from _capabilities(service, around)
     yield from _security_options(service, around)
     yield from fields.switch(
         fields.text(service, "read_only"),
-        c.READ_ONLY,
-        on=restricts(c.READ_ONLY, "the root file system is read-only", span),
+        Field.ROOT,
+        on=known(Field.ROOT, "the root file system is read-only", span),
         off=Privilege(Power.WRITABLE_ROOT, reason="the root file system is writable", span=span),
     )
 
 
 def privileged_facts(holder: Map, reason: str) -> Iterator[Fact]:
     grant = Privilege(Power.PRIVILEGED, reason=reason, span=holder.span)
-    return fields.switch(fields.text(holder, "privileged"), c.LOST_WHEN_PRIVILEGED, grant)
+    return fields.switch(fields.text(holder, "privileged"), PRIVILEGED_MODE, grant)
 
 
 def _runtime(service: Map) -> Iterator[Fact]:
@@ -100,9 +98,9 @@ def _runtime(service: Map) -> Iterator[Fact]:
         yield Runtime(None, span=service.span)
         return
     yield Runtime(name or None, span=name.span, assumed=is_unset(name))
-    about = (c.HOST_SHARING, c.CAPABILITIES, c.HOST_INTERFACE)
+    about = (Field.DEVICES, Field.CAPABILITIES, Field.CALLS)
     if is_unset(name):
-        yield unknown(c.HOST_SHARING, unset_reason(name), name.span)
+        yield unknown(Field.DEVICES, unset_reason(name), name.span)
     elif "nvidia" in name:
         yield Accelerators("GPUs", reason="its runtime can give it the host's GPUs", span=name.span)
     elif not _PLAIN_RUNTIME.fullmatch(name):
@@ -162,12 +160,11 @@ def namespace_facts(key: str, mode: Text, around: Surroundings) -> Iterator[Fact
             yield Privilege(Power.HOST_NAMESPACE, NAMESPACES[key], reason=reason, span=mode.span)
         elif mode != "host" and not _OWN_NAMESPACE.fullmatch(mode):
             yield from around.namespace_facts(key, what, mode)
+        elif key == "userns_mode" and mode.partition(":")[0] in ("auto", "nomap", "private"):
+            yield protection("it has a user namespace of its own", mode.span)
 
     what = f"{NAMESPACES[key]} namespace"
-    if key == "pid" and (mode == "host" or is_unset(mode)):
-        reason = "if it sees the host's processes, it may reach their files under `/proc`"
-        yield Doubt(c.MOUNTS, digest_of(is_unset(mode) and mode), reason=reason, span=mode.span)
-    yield from depending_on(mode, c.HOST_SHARING, facts())
+    yield from depending_on(mode, Field.PID_NAMESPACE if key == "pid" else Field.NAMESPACES, facts())
 
 
 def _devices(service: Map) -> Iterator[Fact]:
@@ -208,7 +205,7 @@ def _capabilities(service: Map, around: Surroundings) -> Iterator[Fact]:
             yield fact
     if around.is_podman and dropped and not any(name.upper() == "ALL" for name in dropped):
         reason = "it drops capabilities by name, and not `ALL`"
-        yield Doubt((c.CAPABILITIES,), is_summary=True, reason=reason, span=dropped[0].span)
+        yield follows(Field.DEFAULT_CAPABILITIES, reason, dropped[0].span)
     yield from (Capability(name, span=name.span, assumed=True) for name in added if BLANK in name)
 
 
@@ -230,14 +227,14 @@ def _options_in_order(service: Map, around: Surroundings, options: list[Text]) -
             key, value = retold(key, "label"), key
         if is_unset(key):
             yield unknown(_ANY_OPTION, unset_reason(key), option.span, digest_of(option))
-            may_be_any |= key not in _OPTION_CONTROLS
-        elif key not in _OPTION_CONTROLS:
+            may_be_any |= key not in _OPTION_FIELDS
+        elif key not in _OPTION_FIELDS:
             reason = f"posture does not know the security option {shown(key)}"
             yield Doubt(_ANY_OPTION, digest_of(option), "security_opt", reason=reason, span=option.span)
         value = text_at("true", option.span) if value is None else value
         if key in _REPEATABLE_OPTIONS:
             repeated.append((key, value))
-        elif key in _OPTION_CONTROLS:
+        elif key in _OPTION_FIELDS:
             last[key] = value
     if "no-new-privileges" not in last and not may_be_any:
         reason = "`no-new-privileges` is not set, and is off by default"
@@ -246,14 +243,14 @@ def _options_in_order(service: Map, around: Surroundings, options: list[Text]) -
         reason = "a stock engine applies its default seccomp profile"
         yield Syscalls("allowlist", profile=DEFAULT_PROFILE, reason=reason, span=service.span)
     for name, value in [*last.items(), *repeated]:
-        yield from depending_on(value, _OPTION_CONTROLS[name], _security_option(name, value, around))
+        yield from depending_on(value, _OPTION_FIELDS[name], _security_option(name, value, around))
 
 
 def _security_option(key: str, value: Text, around: Surroundings) -> Iterator[Fact]:
-    span, about = value.span, _OPTION_CONTROLS[key]
+    span, about = value.span, _OPTION_FIELDS[key]
     if key == "no-new-privileges":
         if value in GO_TRUE:
-            yield restricts(about, "`no-new-privileges` is set", span)
+            yield known(about, "`no-new-privileges` is set", span)
         elif value in GO_FALSE:
             yield Privilege(Power.ESCALATION, reason="`no-new-privileges` is turned off", span=span)
         else:
@@ -266,7 +263,7 @@ def _security_option(key: str, value: Text, around: Surroundings) -> Iterator[Fa
             Power.NO_ACCESS_POLICY, "AppArmor" if key == "apparmor" else "SELinux", reason=reason, span=span
         )
     elif (key, value) == ("apparmor", "docker-default"):
-        yield Doubt(about, is_summary=True, reason="the host decides what its profile allows", span=span)
+        yield follows(about, "the host decides what its profile allows", span)
     elif key in ("apparmor", "label"):
         yield unknown(about, "the host decides what its profile or label allows", span, digest_of(value))
         yield unknown((), f"its `{key}` option chooses a policy of the host", span, digest_of(value))
@@ -275,7 +272,8 @@ def _security_option(key: str, value: Text, around: Surroundings) -> Iterator[Fa
         yield unknown(about, reason, span, digest_of(value))
     elif key == "writable-cgroups":
         if value not in GO_FALSE:
-            yield unknown(about, "its cgroup is writable, so it may lift its own limits", span, key)
+            yield MountPoint("/sys/fs/cgroup", True, "cgroup", span=span)
+            yield Privilege(Power.OTHER, "writing to its own cgroup", span=span)
     else:
         yield unknown((), f"its security option `{key}` is set to {shown(value)}", span, digest_of(value))
 

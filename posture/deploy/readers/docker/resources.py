@@ -3,14 +3,14 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact
-from posture.deploy.model.grants import Grant, Limit, Power, Privilege, Resource
+from posture.deploy.model.facts import Fact, protection, unknown
+from posture.deploy.model.grants import Limit, Power, Privilege, Resource
+from posture.deploy.model.grants.limits import RLIMITS, process_limits
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.placeholders import BLANK, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.placeholders import BLANK, is_unset, shown, unset_reason
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker.values import amount_in, amount_of, chosen
 from posture.findings import InputError
@@ -18,9 +18,6 @@ from posture.syntax.tree import Map, Node, Text
 
 _DEFAULT_PERIOD = 100_000
 _PODMAN_PROCESSES = 2048
-# A stock engine sets these no lower, so to name one gives nothing.
-_DEFAULT_ULIMITS = dict.fromkeys(("as", "core", "cpu", "data", "fsize", "locks", "nproc", "rss"), math.inf)
-_DEFAULT_ULIMITS["nofile"] = 1 << 19
 
 
 class _Capped(NamedTuple):
@@ -37,34 +34,6 @@ _CPU = _Capped("cpu", "CPU", "cpus", "cpus", 0.00001)
 _PROCESSES = _Capped("processes", "process", "pids_limit", "pids", 1)
 
 
-@dataclass(frozen=True)
-class Ulimits(Grant):
-    """The hard limits that are set, as one grant, so that to remove one shows as a gain."""
-
-    kind = "limit"
-    bears_on = c.RESOURCES
-    amounts: tuple[tuple[str, float], ...]
-
-    @property
-    def value(self) -> str:
-        each = [
-            f"{name} {'unlimited' if most == math.inf else f'{most:,.0f}'}" for name, most in self.amounts
-        ]
-        return "ulimits: " + (spelled("; ".join(each)) or "the engine's defaults")
-
-    @property
-    def slot(self) -> str:
-        return "ulimits"
-
-    def covers(self, other: Self) -> bool:
-        earlier, later = dict(self.amounts), dict(other.amounts)
-        return all(
-            later.get(name, _DEFAULT_ULIMITS.get(name, math.inf))
-            <= earlier.get(name, _DEFAULT_ULIMITS.get(name, 0))
-            for name in {*earlier, *later}
-        )
-
-
 def resource_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
     memory = _limit(service, _MEMORY, around)
     yield from (
@@ -74,9 +43,10 @@ def resource_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
         _limit(service, _PROCESSES, around),
     )
     yield _deadline(service)
-    ulimits = fields.mapping(service, "ulimits")
-    amounts = sorted((str(name), _hard_limit(value)) for name, value in ulimits.items())
-    yield Ulimits(tuple(amounts), span=service.key_span("ulimits"))
+    yield from _ulimits(service)
+    throttles = fields.mapping(service, "blkio_config")
+    for key in (key for key in throttles if "weight" not in key):
+        yield protection(f"{shown(key)} slows it down", throttles.key_span(key), digest_of(throttles[key]))
     if (spared := fields.get(service, "oom_kill_disable")) is not None and fields.may_be_true(spared):
         yield Privilege(Power.OTHER, "not being killed when memory runs out", span=spared.span)
     if (score := chosen(service, "oom_score_adj")) is not None and (BLANK in score or score.startswith("-")):
@@ -159,11 +129,9 @@ def _swap(service: Map, memory: Limit) -> Iterator[Fact]:
     if written is None or memory.amount is None or (total == 0 and not is_unset(written)):
         yield Limit("swap", memory.amount, span=memory.span)
         return
-    yield Limit("swap", max(0, total - memory.amount) if total > 0 else None, span=written.span)
-    if total < 0 or is_unset(written):
-        unlimited = "its swap has no limit, so its memory has a ceiling only if the host has no swap"
-        reason = unset_reason(written) if is_unset(written) else unlimited
-        yield Doubt((c.MEMORY,), is_summary=True, reason=reason, span=written.span)
+    amount = max(0, total - memory.amount) if total > 0 else None
+    reason = unset_reason(written) if is_unset(written) else ""
+    yield Limit("swap", amount, is_decisive=not is_unset(written), reason=reason, span=written.span)
 
 
 def _deadline(service: Map) -> Limit:
@@ -173,6 +141,16 @@ def _deadline(service: Map) -> Limit:
         return Limit("deadline", None, is_decisive=False, reason=reason, span=service.span)
     reason = f"it has a time limit ({shown(timeout)} seconds)"
     return Limit("deadline", seconds, reason=reason, span=timeout.span, assumed=is_unset(timeout))
+
+
+def _ulimits(service: Map) -> Iterator[Fact]:
+    limits = {}
+    for name, value in fields.mapping(service, "ulimits").items():
+        if name.upper() in RLIMITS:
+            limits[name.upper()] = _hard_limit(value), value.span
+        else:
+            yield unknown((), f"posture does not know the ulimit {shown(name)}", value.span, digest_of(value))
+    yield from process_limits(limits, service.key_span("ulimits"))
 
 
 def _hard_limit(written: Node) -> float:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Secret
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
@@ -96,16 +96,16 @@ class Surroundings:
     def volume_facts(self, name: Text, writable: bool) -> Iterator[Fact]:
         """What a named volume holds."""
         reason = f"the volume {shown(name)} may have been made elsewhere, even as a path of the host"
-        yield unknown(c.MOUNTS, reason, name.span)
+        yield unknown(Field.MOUNTS, reason, name.span)
 
     def borrowed_mount_facts(self, entry: Text) -> Iterator[Fact]:
         """For an entry of `volumes_from`."""
         reason = "it takes the mounts of a container that is set up elsewhere"
-        yield unknown(c.MOUNTS, reason, entry.span, digest_of(entry))
+        yield unknown(Field.MOUNTS, reason, entry.span, digest_of(entry))
 
     def namespace_facts(self, key: str, what: str, mode: Text) -> Iterator[Fact]:
         """For a namespace that is neither its own nor the host's."""
-        about = (c.HOST_SHARING, *c.MOUNTS) if key == "pid" else c.HOST_SHARING
+        about = Field.PID_NAMESPACE if key == "pid" else Field.NAMESPACES
         yield unknown(about, f"it joins a {what} that is set up elsewhere", mode.span, digest_of(mode))
 
     def network_facts(self, name: Text, *, is_mode: bool) -> Iterator[Fact] | None:

@@ -1,6 +1,6 @@
 """Every setting of a container, by its name in Compose."""
 
-from posture.deploy import controls as c
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
 
 EXTENSIONS: Table = {"x-*": inert("is ignored by Compose")}
@@ -46,7 +46,7 @@ _RESOURCES: Table = {
         {
             **rows("cpus memory", _WEIGHT),
             "devices": judged(_DEVICE_REQUEST),
-            "generic_resources": clouds(c.HOST_SHARING, "can give it devices of the host"),
+            "generic_resources": clouds(Field.DEVICES, "can give it devices of the host"),
             **EXTENSIONS,
         }
     ),
@@ -54,12 +54,9 @@ _RESOURCES: Table = {
 }
 _DEPLOY: Table = {
     "resources": judged(_RESOURCES),
-    "labels": _LABEL,
-    **rows("mode replicas", inert("says how many copies run, each with the same grants")),
-    **rows(
-        "endpoint_mode placement restart_policy rollback_config update_config",
-        inert("says where and when it starts"),
-    ),
+    **rows("labels mode endpoint_mode placement rollback_config update_config", judged()),
+    "replicas": inert("says how many copies run, each with the same grants"),
+    "restart_policy": inert("says when it starts again"),
     **EXTENSIONS,
 }
 _ATTACHMENT: Table = {
@@ -76,7 +73,7 @@ CONTAINER: Table = {
         "image runtime user group_add privileged read_only cap_add cap_drop security_opt device_cgroup_rules "
         "pid ipc uts cgroup userns_mode network_mode extra_hosts volumes_from tmpfs environment "
         "mem_limit memswap_limit cpus cpu_quota cpu_period cpuset cpu_count cpu_percent pids_limit shm_size "
-        "use_api_socket oom_kill_disable oom_score_adj ulimits",
+        "command entrypoint use_api_socket oom_kill_disable oom_score_adj ulimits blkio_config labels",
         judged(),
     ),
     "deploy": judged(_DEPLOY),
@@ -88,17 +85,16 @@ CONTAINER: Table = {
     "storage_opt": judged({"size": judged(), "*": clouds((), "is passed to the storage driver")}),
     "volumes": judged(_MOUNT, has_short_form=True),
     "annotations": clouds((), "is passed to the runtime, which may act on it"),
-    "blkio_config": clouds((), "limits its use of disks"),
     "cgroup_parent": clouds((), "puts it under a cgroup whose limits are set elsewhere"),
-    "credential_spec": clouds(c.CREDENTIALS, "gives it a Windows service account"),
+    "credential_spec": clouds(Field.SECRETS, "gives it a Windows service account"),
     "external_links": clouds((), "links it to a container, whose variables it may then see"),
     "isolation": clouds((), "chooses how a Windows host holds it"),
     "sysctls": clouds((), "changes the kernel's settings in its namespaces"),
-    **rows("cpu_rt_period cpu_rt_runtime", clouds(c.CPU, "gives it real-time CPU, which no quota binds")),
+    **rows("cpu_rt_period cpu_rt_runtime", clouds(Field.CPU, "gives it real-time CPU, which no quota binds")),
     **rows("dns dns_opt dns_search", clouds((), "changes how its names are resolved")),
     **rows("cpu_shares mem_reservation mem_swappiness", _WEIGHT),
-    **rows("command entrypoint healthcheck init working_dir", _PROGRAM),
-    **rows("container_name domainname expose hostname label_file labels mac_address", _LABEL),
+    **rows("healthcheck init working_dir", _PROGRAM),
+    **rows("container_name domainname expose hostname label_file mac_address", _LABEL),
     **rows("attach logging stdin_open tty", inert("says where its input and output go")),
     **rows("platform pull_policy pull_refresh_after", inert("says how the image is fetched")),
     **rows("restart stop_grace_period stop_signal", inert("says how it stops and starts")),

@@ -3,14 +3,16 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from fnmatch import fnmatchcase
 from typing import Any
 
 from posture.deploy.model.facts import Fact, protection
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
 from posture.deploy.parsing import fields
+from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, shown
+from posture.deploy.parsing.safe_text import is_a_name
 from posture.deploy.readers.common.containers import repository_of
+from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.docker.commands import commands_in, is_harmless
 from posture.deploy.readers.docker.environment import variables_in
 from posture.deploy.readers.docker.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role
@@ -33,7 +35,7 @@ _OBEYED_VARIABLE = re.compile(
     r"NVIDIA_(VISIBLE_DEVICES|DRIVER_CAPABILITIES)|VIRTUAL_\w+|GRANT_SUDO|(NB_|P)[UG]ID"
 )
 _FIREWALL_VARIABLE = re.compile(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
-_QUIET_ARGUMENTS = (*QUIET_VARIABLES, "VERSION", "VARIANT", "*UID", "*GID", "*USER", "USERNAME", "*_TAG")
+_QUIET_ARGUMENT = re.compile(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID)")
 _SCRATCH = re.compile(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/|$)|\.(?:log|pid|sock|jsonl)$")
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
 _QUIET_SETTINGS = """
@@ -94,9 +96,10 @@ def _watched_arguments(arguments: Mapping[str, Text | None], span: Span) -> Iter
     for name, value in arguments.items():
         names = [name] if value is None else value.unset if isinstance(value, Filled) else ()
         place = span if value is None else value.span
-        if not all(any(fnmatchcase(each, quiet) for quiet in _QUIET_ARGUMENTS) for each in names):
+        secret = (each for each in names if any(variable_facts(each, None, place)))
+        if not all(map(_QUIET_ARGUMENT.fullmatch, secret)):
             yield WatchedText(
-                label=f"the build argument {shown(name)}",
+                label=f"the build argument `{_showable(name)}`",
                 pieces=(text_at(" ".join(names), place),),
                 only_gives=True,
                 is_secret=True,
@@ -142,7 +145,7 @@ def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
     hardening += (each for each in options if re.fullmatch("no-new-privileges([:=]true)?", each))
     if fields.may_be_true(guard.get("read_only")):
         hardening.append(text_at("read_only", guard.key_span("read_only")))
-    mounts = {
+    mounts: dict[str, Node] = {
         each.target: text_at(f"{each.source or each.kind}{'' if each.writable else ':ro'}", each.target.span)
         for each in mounts_of(guard, is_compose=True)
         if isinstance(each, Attachment) and not (each.writable and _is_scratch(each.target))
@@ -192,11 +195,16 @@ def placed_in(service: Map, around: Surroundings, recipe: Recipe) -> list[Placed
 
 
 def _variables(service: Map) -> dict[str, Text]:
-    """One that comes from the host has its own name for a value."""
-    entries = variables_in(service, "environment").items()
+    """A variable that comes from the host gets its own name for a value."""
     return {
-        name: _as_text(value) if value is not None else text_at(name, span) for name, (value, span) in entries
+        _showable(name): text_at(name, span) if value is None else _as_text(value)
+        for name, (value, span) in variables_in(service, "environment").items()
     }
+
+
+def _showable(name: str) -> str:
+    """A slip such as `TOKEN:abc` puts a value where the name belongs."""
+    return str(name) if is_a_name(name, has_value=True) else f"(unusual name {digest_of(name)[:4]})"
 
 
 def _as_text(value: Text) -> Text:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, protection, restricts, unknown
+from posture.deploy.model.facts import Fact, known, protection, unknown
+from posture.deploy.model.fields import CGROUP_LIMITS, Field
 from posture.deploy.model.grants import Power, Privilege
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
@@ -68,7 +68,7 @@ class InspectReader(Reader):
         ]
         if (cgroups := fields.text(fields.mapping(dump, "HostConfig"), "Cgroups")) == "disabled":
             reason = "it has no cgroup, so no limit binds it"
-            facts.append(unknown((c.MEMORY, c.CPU, c.PROCESSES), reason, cgroups.span, cgroups))
+            facts.append(unknown(CGROUP_LIMITS, reason, cgroups.span, cgroups))
         # Ids and times differ from one run to the next, and values can be secret: the digest has neither.
         names = sorted(entry.partition("=")[0] for entry in fields.texts(service, "environment"))
         return Reading(service.span, facts, {**service, "environment": names})
@@ -112,9 +112,7 @@ def _access_policy(dump: Map) -> Iterator[Fact]:
         is_stock = bool(_STOCK_PROFILE.fullmatch(profile))
         yield protection("it has an AppArmor profile", profile.span, digest_of(is_stock or profile))
         if is_stock:
-            yield restricts(
-                c.MANDATORY_ACCESS, "the engine gave it its default AppArmor profile", profile.span
-            )
+            yield known(Field.ACCESS_POLICY, "the engine gave it its default AppArmor profile", profile.span)
     if label is not None:
         # The host may only log what the policy would refuse, so a label confirms nothing.
         yield protection("it has an SELinux label", label.span, digest_of(label.split(":")[:3]))

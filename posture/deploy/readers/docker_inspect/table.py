@@ -1,11 +1,10 @@
 """Every field of a container's dump, from Docker's API types and Podman's."""
 
-from posture.deploy import controls as c
+from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
 from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
 
 _RECORD = inert("is the engine's own record of it")
 _LABEL = inert("only describes it")
-_LIMITS = (c.MEMORY, c.CPU, c.PROCESSES)
 
 _BIND: Table = {
     **rows("Propagation ReadOnlyNonRecursive", judged()),
@@ -43,9 +42,9 @@ HOST_CONFIG: Table = {
     "Devices": judged(rows("PathOnHost PathInContainer CgroupPermissions", judged())),
     "DeviceRequests": judged(rows("Driver Count DeviceIDs Capabilities Options", judged())),
     "Ulimits": judged(rows("Name Soft Hard", judged())),
-    "Capabilities": clouds(c.CAPABILITIES, "replaces its whole list of capabilities"),
-    "IDMappings": clouds(c.NON_ROOT, "maps its users to others on the host"),
-    **rows("Cgroup CgroupConf", clouds(_LIMITS, "can change its cgroup's limits")),
+    "Capabilities": clouds(Field.CAPABILITIES, "replaces its whole list of capabilities"),
+    "IDMappings": clouds(Field.USER, "maps its users to others on the host"),
+    **rows("Cgroup CgroupConf", clouds(CGROUP_LIMITS, "can change its cgroup's limits")),
     **rows(
         "BlkioDeviceReadBps BlkioDeviceReadIOps BlkioDeviceWriteBps BlkioDeviceWriteIOps DiskQuota "
         "IOMaximumBandwidth IOMaximumIOps IntelRdtClosID KernelMemory KernelMemoryTCP",
@@ -64,7 +63,7 @@ HOST_CONFIG: Table = {
 CONFIG: Table = {
     **rows("Annotations Env Image Secrets Timeout User Volumes", judged()),
     "NetworkDisabled": clouds((), "leaves its network unconnected"),
-    "SystemdMode": clouds(_LIMITS, "mounts its cgroup writable"),
+    "SystemdMode": clouds(CGROUP_LIMITS, "mounts its cgroup writable"),
     "ChrootDirs": clouds((), "copies files of the host into it"),
     **rows(
         "ArgsEscaped Cmd CreateCommand Entrypoint HealthLog* Healthcheck* OnBuild Shell StartupHealthCheck "
@@ -84,7 +83,7 @@ CONTAINER_DUMP: Table = {
     "NetworkSettings": judged({"Networks": judged(), "*": _RECORD}),
     **rows("AppArmorProfile BoundingCaps Name OCIRuntime ProcessLabel Rootfs", judged()),
     "EffectiveCaps": inert("is never more than `BoundingCaps`"),
-    "Pod": clouds((c.HOST_SHARING, *c.NETWORK), "shares namespaces with the other containers of a pod"),
+    "Pod": clouds((Field.NAMESPACES, *NETWORK), "shares namespaces with the other containers of a pod"),
     **rows("Args Path", inert("says what runs, and that has the container's grants")),
     **rows(
         "ConmonPidFile Created Dependencies Driver ExecIDs GraphDriver HostnamePath HostsPath Id Image "
