@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from posture.deploy.formats import FORMATS
 from posture.deploy.parsing.placeholders import BLANK
 from posture.deploy.readers.compose.interpolation import dotenv_values, interpolate
 from posture.files.decoding import decode
@@ -11,7 +10,7 @@ from posture.report import inspection
 from posture.report.terminal import Style
 from posture.syntax.tree import Map, Text, text_at
 from posture.syntax.yaml_tree import parse_yaml
-from tests.deploy.support import cases_of, fixture, read
+from tests.deploy.support import FILE_FORMATS, cases_of, fixture, read
 
 
 def check_yaml(data):
@@ -56,5 +55,5 @@ def seeds(target):
 TARGETS = {
     "yaml": check_yaml,
     "interpolation": check_interpolation,
-    **{format: partial(check_config, format) for format in FORMATS},
+    **{format: partial(check_config, format) for format in FILE_FORMATS},
 }

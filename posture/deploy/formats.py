@@ -19,6 +19,8 @@ class Format(NamedTuple):
     """A file can hold several targets, so a spec should name its own."""
     encoding: str | None = "utf-8"
     """None if the format's own tool reads UTF-16 too."""
+    program: str | None = None
+    """What renders it. Such a format is bound by its folder."""
 
 
 def yaml_key(name: str) -> str:

@@ -4,14 +4,14 @@ import pytest
 
 from posture.deploy.formats import FORMATS
 from tests.authoring.support import ACCEPT, environment_in, init, loud_rules
-from tests.deploy.support import NAMES, TARGETS, fixture
+from tests.deploy.support import FILE_FORMATS, NAMES, TARGETS, fixture
 from tests.support import run_posture, write_files
 
 STATUS_OF = {"holds": "enforced", "contradicted": "absent"}
 FRAME = '<iframe id="preview" src="/preview/"></iframe>'
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", FILE_FORMATS)
 def test_the_spec_says_what_inspect_says_and_passes(tmp_path, format):
     folder = write_files(tmp_path, {NAMES[format]: fixture(format)})
     config = [NAMES[format], *(["--target", TARGETS[format]] if format in TARGETS else [])]

@@ -1,7 +1,6 @@
 import pytest
 
-from posture.deploy.formats import FORMATS
-from tests.deploy.support import FIXTURES, NAMES, fixture
+from tests.deploy.support import FILE_FORMATS, FIXTURES, NAMES, fixture
 from tests.support import run_posture, write_files
 
 TWO_SERVICES = "services:\n  web:\n    image: web\n  worker:\n    privileged: ${PRIVILEGED}\n"
@@ -11,7 +10,7 @@ def inspect(folder, text, *args):
     return run_posture("inspect", "compose", "a.yaml", *args, cwd=write_files(folder, {"a.yaml": text}))
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", FILE_FORMATS)
 def test_json_needs_no_project(format, tmp_path):
     result = run_posture("inspect", format, FIXTURES / NAMES[format], "--format", "json", cwd=tmp_path)
     assert (result.status, result.json["format"]) == (0, 1)

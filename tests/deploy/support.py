@@ -9,6 +9,7 @@ import pytest
 from posture.deploy import controls
 from posture.deploy.compare.gains import gains
 from posture.deploy.config import read_config
+from posture.deploy.formats import FORMATS
 from posture.files.disk import Files, missing_error, normalise
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -26,6 +27,8 @@ NAMES = {
     "web": "page.html",
     "opaque": "policy.sb",
 }
+# The formats that a tool renders have tests of their own.
+FILE_FORMATS = [name for name, format in FORMATS.items() if not format.program]
 TARGETS = {"compose": "worker"}
 _SHORT = {control.partition(".")[2]: [control] for control in controls.ALL}
 _SHORT |= {

@@ -101,14 +101,14 @@ SECURITY = [
     case("one container of the pod", {"# pod": f"initContainers: [{HELPER}]"}, target="Pod/run/code"),
     case("the effective runAsNonRoot", {UID: "runAsNonRoot: false", "# context": "runAsNonRoot: true"}),
     case("a user namespace", {UID: "runAsUser: 0", "# pod": "hostUsers: false"}),
-    case("Windows", {"# pod": "os: {name: windows}"}, unsure=LINUX),
+    case("Windows", {"# pod": "os: {name: windows}"}, unsure=f"{LINUX} surroundings"),
     case("no user", {UID: ""}, unsure="non-root"),
     case("privileged", {"# context": "privileged: yes"}, no=PRIVILEGED),
     case(
         "SYS_ADMIN",
         {"{drop:": "{add: [SYS_ADMIN], drop:"},
         no="no-escalation",
-        unsure="capabilities read-only-base",
+        unsure="capabilities surroundings",
     ),
     case("escalation by default", {"allowPrivilegeEscalation: false": ""}, no="no-escalation"),
     case("no seccomp", {"seccompProfile: {type: RuntimeDefault}": ""}, unsure="host-interface"),
@@ -480,7 +480,7 @@ def test_one_name_in_two_namespaces_means_both():
 def test_the_reason_names_the_container_and_the_assumption():
     verdicts = read("kubernetes", {"# pod": f"initContainers: [{HELPER}]"}).verdicts
     assert "`helper`" in verdicts[controls.CAPABILITIES].reason
-    assert "network plugin" in verdicts[controls.EGRESS].reason
+    assert "network plugin" in read("kubernetes").verdicts[controls.EGRESS].reason
 
 
 @pytest.mark.parametrize(
@@ -494,7 +494,7 @@ def test_the_reason_names_the_container_and_the_assumption():
 def test_a_helm_template_must_be_rendered(edits):
     with pytest.raises(InputError, match="unrendered") as raised:
         read("kubernetes", edits)
-    assert "helm template" in raised.value.help
+    assert "format `helm`" in raised.value.help
 
 
 @pytest.mark.parametrize(

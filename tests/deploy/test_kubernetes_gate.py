@@ -244,7 +244,7 @@ def test_a_harmless_edit_passes(name):
 
 def test_a_later_copy_that_leaves_the_runtime_out_may_be_weaker():
     (gain,) = gained("kubernetes", {"# top": f"---\n{yaml.safe_dump(POD)}"}, before=GVISOR)
-    assert "replaces the earlier one, it is given the default runtime" in gain.reason
+    assert gain.after == "the default runtime, if the later copy of an object replaces the earlier one"
 
 
 def test_a_neighbour_of_the_one_bound_container_is_a_peer():

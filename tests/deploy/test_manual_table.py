@@ -1,8 +1,7 @@
 """The manual's table of what each format can settle is what the readers' test cases show."""
 
 from posture.deploy import controls
-from posture.deploy.formats import FORMATS
-from tests.deploy.support import cases_of, outcomes, read
+from tests.deploy.support import FILE_FORMATS, cases_of, outcomes, read
 from tests.support import REPOSITORY
 
 CELLS = {(True, True): "both", (True, False): "confirm", (False, True): "refute", (False, False): ""}
@@ -21,8 +20,8 @@ def verdicts_seen(format):
 
 
 def table():
-    seen = [verdicts_seen(format) for format in FORMATS]
-    rows = [["Control", *(f"`{format}`" for format in FORMATS)], ["---"] * (len(FORMATS) + 1)]
+    seen = [verdicts_seen(format) for format in FILE_FORMATS]
+    rows = [["Control", *(f"`{format}`" for format in FILE_FORMATS)], ["---"] * (len(FILE_FORMATS) + 1)]
     for control in controls.ALL:
         cells = [CELLS[(control, "holds") in each, (control, "contradicted") in each] for each in seen]
         rows.append([f"`{control}`", *cells])

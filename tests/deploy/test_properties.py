@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from posture.deploy.formats import FORMATS
 from posture.deploy.verdict import STRENGTH
 from posture.findings import InputError
-from tests.deploy.support import cases_of, fixture, outcomes, read
+from tests.deploy.support import FILE_FORMATS, cases_of, fixture, outcomes, read
 
 ODD_TOKENS = [
     "[]",
@@ -36,7 +35,7 @@ def weakened(format, indexes):
     return read(format, edits)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", FILE_FORMATS)
 @settings(max_examples=25)
 @given(data=st.data())
 def test_weakening_never_improves_a_verdict(format, data):
@@ -59,14 +58,14 @@ def assert_report_or_input_error(format, text):
     assert all(map(all, described))
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", FILE_FORMATS)
 @settings(max_examples=50)
 @given(content=st.binary() | st.text())
 def test_arbitrary_input_gives_a_report_or_an_input_error(format, content):
     assert_report_or_input_error(format, content)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", FILE_FORMATS)
 @settings(max_examples=120)
 @given(data=st.data())
 def test_a_damaged_file_gives_a_report_or_an_input_error(format, data):

@@ -8,9 +8,8 @@ import yaml
 
 from posture.deploy import controls
 from posture.deploy.config import read_config
-from posture.deploy.formats import FORMATS
 from posture.findings import InputError
-from tests.deploy.support import NAMES, MemoryFiles, fixture, named, outcomes, read
+from tests.deploy.support import FILE_FORMATS, NAMES, MemoryFiles, fixture, named, outcomes, read
 from tests.support import REPOSITORY
 
 SANDBOX = (
@@ -35,7 +34,7 @@ BASELINES = {
 }
 BASELINES |= dict.fromkeys(("command", "devcontainer", "docker-inspect"), BASELINES["compose"])
 # `opaque` takes any file, and every character in it counts.
-PARSED = [format for format in FORMATS if format != "opaque"]
+PARSED = [format for format in FILE_FORMATS if format != "opaque"]
 SAVED_AS = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -45,7 +44,7 @@ SAVED_AS = {
 SECRET = "hunter2"
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", FILE_FORMATS)
 def test_the_hardened_fixture(format):
     holds, contradicted = BASELINES[format]
     expected = dict.fromkeys(controls.ALL, "cannot-tell") | dict.fromkeys(named(holds), "holds")
@@ -61,7 +60,7 @@ def test_the_table_names_real_controls():
 
 @pytest.mark.parametrize(
     ("format", "saved"),
-    [each for each in product(FORMATS, SAVED_AS) if each != ("opaque", "blank lines")],
+    [each for each in product(FILE_FORMATS, SAVED_AS) if each != ("opaque", "blank lines")],
 )
 def test_how_a_file_is_saved_changes_nothing(format, saved):
     # A blank line would end a continued line.
@@ -185,7 +184,7 @@ def test_an_empty_file_is_refused_where_it_means_nothing(format):
 
 
 @pytest.mark.parametrize("format", PARSED)
-@pytest.mark.parametrize("other", FORMATS)
+@pytest.mark.parametrize("other", FILE_FORMATS)
 def test_a_file_of_another_format_is_refused(format, other):
     if format != other:
         with pytest.raises(InputError):

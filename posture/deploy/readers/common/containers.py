@@ -28,6 +28,7 @@ DEFAULT_CAPABILITIES = (
 """Those of Docker and containerd. Podman and CRI-O keep some of them."""
 DEFAULT_PROFILE = "the runtime's default profile"
 ENGINE_IMAGE = re.compile(r"dind|socket-?proxy|buildkit|podman|(^|/)docker(:[^/]*|@.*)?$")
+ENGINE_COMMAND = re.compile(r"dockerd\b|\b237[56]\b|docker\.sock|podman system service")
 
 _DIGEST = re.compile(r"(^|@)(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})\Z")
 _DENYING = frozenset({"ERRNO", "KILL", "KILL_PROCESS", "KILL_THREAD", "TRAP"})

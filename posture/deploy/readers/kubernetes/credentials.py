@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Secret
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
@@ -44,7 +44,7 @@ class Credentials:
             reason = (
                 f"it runs as the service account {shown(self._named)}, to which a cloud may give an identity"
             )
-            yield unknown(c.SCOPED_CREDENTIALS, reason, self._named.span, digest_of(self._named))
+            yield unknown(Field.TOKEN_SCOPES, reason, self._named.span, digest_of(self._named))
         for account in self._accounts:
             annotations = fields.mapping(account.metadata, "annotations")
             for identity in filter(None, (fields.text(annotations, key) for key in _CLOUD_IDENTITIES)):
@@ -114,7 +114,7 @@ class Credentials:
             f"the token of the service account {spelled(account)}", is_certain, reason=reason, span=span
         )
         written = as_written(account) if isinstance(account, Text) else account
-        yield from access_facts(written, self._pod.owner, self._cluster)
+        yield from access_facts(written, self._pod.owner, self._cluster, span)
 
     def _in_volume(self, volume: Map) -> Iterator[Fact]:
         yield from self._secret_files(fields.mapping(volume, "secret"), "secretName")

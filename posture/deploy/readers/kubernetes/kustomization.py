@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt, unknown
+from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, beside
-from posture.deploy.readers.kubernetes.objects import Object
+from posture.deploy.readers.kubernetes.objects import Object, words_in
 from posture.deploy.readers.kubernetes.table import WORKLOADS
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import Map, Node, Text
@@ -27,9 +27,9 @@ _INERT = frozenset(
     | {"configMapGenerator", "secretGenerator", "generatorOptions"}
 )
 _BYSTANDERS = ("HorizontalPodAutoscaler", "PodDisruptionBudget", "ServiceMonitor", "PodMonitor", "Secret")
-_GUARDS = {"NetworkPolicy": c.NETWORK, "LimitRange": (c.MEMORY, c.CPU)}
+_GUARDS = {"NetworkPolicy": NETWORK, "LimitRange": (Field.MEMORY, Field.CPU)}
 _PLAIN_NAME = re.compile(r"[\w-]+")
-_RENDER = "bind the output of `kubectl kustomize`"
+_RENDER = "bind its folder with `format: kustomize`"
 
 
 class Kustomizations:
@@ -73,7 +73,7 @@ class Kustomizations:
                 self.resources.append(name)
             else:
                 reason = "its kustomization lists resources that are not in the repository"
-                self._doubts.append(unknown(c.NETWORK, reason, entry.span, digest_of(entry.split("?")[0])))
+                self._doubts.append(unknown(NETWORK, reason, entry.span, digest_of(entry.split("?")[0])))
         for key in body:
             if key in _PATCHES:
                 self._patches += filter(None, (self._patch(each, path) for each in fields.items(body, key)))
@@ -118,10 +118,10 @@ class Kustomizations:
         value, span = body[key], body.key_span(key)
         if key == "images":
             if any(not each.get("digest") for each in fields.mappings(body, key)):
-                yield unknown(c.PINNED, "its kustomization may set another image", span)
+                yield unknown(Field.IMAGES, "its kustomization may set another image", span)
         elif key == "namespace":
             if len({found.namespace for found in self._objects if found.kind != "Namespace"} - {None}) > 1:
-                yield unknown(c.NETWORK, "its kustomization moves everything to one namespace", span)
+                yield unknown(NETWORK, "its kustomization moves everything to one namespace", span)
         elif key in _LABELS:
             sets = (
                 [fields.mapping(each, "pairs") for each in fields.mappings(body, key)]
@@ -129,11 +129,11 @@ class Kustomizations:
                 else [fields.mapping(body, key)]
             )
             selected = {
-                name for each in self._objects if each.kind == "NetworkPolicy" for name in _words(each.spec)
+                name for each in self._objects if each.kind == "NetworkPolicy" for name in words_in(each.spec)
             }
             if used := {name: each[name] for each in sets for name in each if name in selected}:
                 reason = "its kustomization sets a label that a policy selects by"
-                yield unknown(c.NETWORK, reason, span, digest_of(used))
+                yield unknown(NETWORK, reason, span, digest_of(used))
         elif key == "commonAnnotations":
             if dotted := {name: each for name, each in fields.mapping(body, key).items() if "." in name}:
                 yield unknown((), "its kustomization sets annotations on the pod", span, digest_of(dotted))
@@ -148,15 +148,6 @@ def _body(source: Source) -> Map:
     if len(documents) != 1:
         raise InputError("a kustomization is one document", _RENDER, Span(source))
     return fields.as_mapping(documents[0], "a kustomization")
-
-
-def _words(node: Node) -> Iterator[str]:
-    if isinstance(node, Text):
-        yield node
-        return
-    yield from node if isinstance(node, Map) else ()
-    for child in node.values() if isinstance(node, Map) else node:
-        yield from _words(child)
 
 
 def _may_bear_on(selector: Map, workload: Object) -> bool:

@@ -1,21 +1,20 @@
 """What a pod may reach, and what may reach it: its policies, which only add up, and its Services."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from posture.deploy import controls as c
 from posture.deploy.model.addresses import EVERY_ADDRESS, INTERNAL, SITE_RANGES
-from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
-from posture.deploy.model.grants import Egress, Ingress, Ports, Power, Privilege, Traffic
+from posture.deploy.model.facts import Doubt, Fact, OtherReading, follows, known, protection, unknown
+from posture.deploy.model.fields import NETWORK, Field
+from posture.deploy.model.grants import Egress, Ingress, Ports, Power, Privilege
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import is_unset, shown, spelled
 from posture.deploy.parsing.settings import audit
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod
-from posture.deploy.readers.kubernetes.rules import (
+from posture.deploy.readers.kubernetes.policy_rules import (
     INBOUND,
     OUTBOUND,
     Direction,
@@ -26,7 +25,6 @@ from posture.deploy.readers.kubernetes.rules import (
 from posture.deploy.readers.kubernetes.selectors import Labels, every
 from posture.deploy.readers.kubernetes.table import POLICY_KINDS, POLICY_OBJECT, ROUTE_KINDS
 from posture.deploy.readers.kubernetes.values import typed
-from posture.deploy.rules.judging import judge
 from posture.findings import Span
 from posture.syntax.tree import Map, Node, Text
 
@@ -70,7 +68,7 @@ class PodNetwork:
         reason = "it uses the node's network, which policies do not cover"
         on_host = Privilege(Power.HOST_NAMESPACE, "network", reason=reason, span=spec.span)
         for fact in (on_host, Egress.anywhere(on_host), Ingress.anywhere(on_host)):
-            yield from fields.switch(typed(spec, "hostNetwork"), (*c.NETWORK, c.HOST_SHARING), fact)
+            yield from fields.switch(typed(spec, "hostNetwork"), (*NETWORK, Field.NAMESPACES), fact)
         yield from self._doubts
         yield from self._host_ports()
         yield from self._services()
@@ -92,7 +90,7 @@ class PodNetwork:
         if not is_standard:
             directions = [OUTBOUND] if "FQDN" in found.kind or "Egress" in found.kind else [OUTBOUND, INBOUND]
             self._left_to_vendors.update(directions)
-            about = tuple(control for direction in directions for control in direction.controls)
+            about = tuple(direction.field for direction in directions)
             reason = (
                 f"{shown(found.label)} is a kind of policy that is not read, and it can allow or refuse more"
             )
@@ -104,7 +102,7 @@ class PodNetwork:
         types = fields.texts(spec, "policyTypes")
         is_open_ended = any(map(is_unset, types))
         allowed = self._allowed_by(spec, found.namespace)
-        doubt = _DECIDED_ELSEWHERE * (applies is None or is_open_ended)
+        doubt = _DECIDED_ELSEWHERE if applies is None or is_open_ended else ""
         if is_refused(found, chain(*allowed.values())):
             doubt = "its policy has a name, version, type, port or range that the API server refuses"
         for direction, facts in allowed.items():
@@ -129,7 +127,7 @@ class PodNetwork:
         management = fields.text(owner.spec, "networkPolicyManagement")
         if management == "Unmanaged":
             return
-        doubt = _DECIDED_ELSEWHERE * (management not in (None, "", "Managed"))
+        doubt = "" if management in (None, "", "Managed") else _DECIDED_ELSEWHERE
         if fields.get(owner.spec, "networkPolicy") is not None:
             inline = fields.mapping(owner.spec, "networkPolicy")
             for direction, facts in self._allowed_by(inline, owner.namespace).items():
@@ -160,30 +158,28 @@ class PodNetwork:
             reason = f"no NetworkPolicy in these files limits {what}"
             yield direction.grant(EVERY_ADDRESS, reason=reason, span=self._pod.owner.kind.span)
         elif policies and not certain:
-            yield unknown(direction.controls, policies[0].doubt, policies[0].span)
+            yield unknown(direction.field, policies[0].doubt, policies[0].span)
         for policy in policies:
             yield from _if_it_applies(direction, policy) if policy.doubt else policy.facts
         if not certain:
             return
         span, has_rules = certain[0].span, any(policy.facts for policy in policies)
         if direction is INBOUND:
-            yield restricts(
-                c.INGRESS, f"its policies let nothing in but the pod's own node, {_ENFORCED}", span
+            yield known(
+                Field.INGRESS, f"its policies let nothing in but the pod's own node, {_ENFORCED}", span
             )
             return
         allowed = "only listed destinations" if has_rules else "nothing out"
-        yield restricts(
-            c.EGRESS, f"its policies allow {allowed}, {_ENFORCED}; the pod's own node is never blocked", span
+        yield known(
+            Field.EGRESS,
+            f"its policies allow {allowed}, {_ENFORCED}; the pod's own node is never blocked",
+            span,
         )
-        yield restricts(
-            c.METADATA, f"its policies do not allow the metadata service's address, {_ENFORCED}", span
-        )
-        yield restricts(c.DNS, f"its policies allow no name server, {_ENFORCED}", span)
         reason = (
             "its policies allow no private range, but a policy cannot block the services of the pod's own"
             " node"
         )
-        yield Doubt((c.INTERNAL_REACH,), is_summary=True, reason=reason, span=span)
+        yield follows(Field.HOST_SERVICES, reason, span)
 
     def _host_ports(self) -> Iterator[Fact]:
         for container in self._pod.containers():
@@ -229,7 +225,7 @@ def _exposure(way: str, ports: Ports, span: Span) -> Iterator[Fact]:
     reason = f"{way} lets connections in from outside the cluster, on port {ports}"
     yield Ingress(name=f"outside the cluster, through {way}", ports=ports, reason=reason, span=span)
     # Where no policy limits ingress, the grant is nothing new to `diff`, though the exposure is.
-    yield unknown(c.INGRESS, reason, span, digest_of(way))
+    yield unknown(Field.INGRESS, reason, span, digest_of(way))
 
 
 def _service_names(node: Node, key: str = "") -> Iterator[str]:
@@ -242,15 +238,5 @@ def _service_names(node: Node, key: str = "") -> Iterator[str]:
 
 
 def _if_it_applies(direction: Direction, policy: _OneWayPolicy) -> Iterator[Fact]:
-    """What a policy may allow keeps a control from being confirmed, but contradicts none."""
-    for control, verdict in judge(policy.facts, policy.span, always=()).items():
-        if control in direction.controls:
-            reason = f"if {policy.name} applies to it, which these files do not show, {verdict.reason}"
-            yield Doubt((control,), is_summary=True, reason=reason, span=verdict.span)
-    for fact in policy.facts:
-        if isinstance(fact, Traffic) and fact.networks:
-            yield replace(
-                fact, networks=(), excepted=(), name=f"{fact.place}, if a policy applies", reason=""
-            )
-        else:
-            yield fact
+    reason = f"if {policy.name} applies to it, which these files do not show"
+    yield OtherReading(policy.facts, is_addition=True, reason=reason, span=policy.span)

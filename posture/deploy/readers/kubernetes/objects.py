@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from posture.deploy.parsing import bounds, fields
@@ -102,31 +102,42 @@ def objects_in(sources: Sequence[Source], variables: Mapping[str, str], *, in_or
     for source in sources:
         kind_lines += len(_KIND_LINE.findall(source.text))
         bounds.at_most(MOST_OBJECTS, kind_lines, "objects", Span(source))
+    return objects_of(each for source in sources for each in _documents(source, variables, in_order))
+
+
+def objects_of(documents: Iterable[Node], earlier: int = 0) -> list[Object]:
+    """`earlier` is how many objects count against the limit already."""
     found: list[Object] = []
-    for source in sources:
-        has_braces, has_dollars = "{{" in source.text, "$" in source.text
-        for document in _documents(source, in_order):
-            if has_braces:
-                _refuse_helm_values(document)
-            if has_braces or has_dollars:
-                document = fill_tree(document, _PLACEHOLDER, variables)
-            found.extend(_objects(document, None))
-            bounds.at_most(MOST_OBJECTS, len(found), "objects", document.span)
+    for document in documents:
+        found.extend(_objects(document, None))
+        bounds.at_most(MOST_OBJECTS, earlier + len(found), "objects", document.span)
     return found
 
 
-def _documents(source: Source, in_order: bool) -> list[Node]:
+def manifest_documents(source: Source, *, in_order: bool = True) -> list[Node]:
     if source.text.lstrip().startswith("{") and (stream := load_json_stream(source)):
         return stream
+    return load_documents(source, resolve_clash=_later_wins if in_order else None, is_lenient=True)
+
+
+def with_variables(document: Node, variables: Mapping[str, str]) -> Node:
+    return fill_tree(document, _PLACEHOLDER, variables)
+
+
+def _documents(source: Source, variables: Mapping[str, str], in_order: bool) -> Iterator[Node]:
     try:
-        documents = load_documents(source, resolve_clash=_later_wins if in_order else None, is_lenient=True)
+        documents = manifest_documents(source, in_order=in_order)
     except InputError:
         if helm := _HELM.search(source.text):
             raise _helm_error(source.span_at(helm.start(), 2)) from None
         raise
     if not documents:
         raise InputError("the file is empty", "add a manifest, or stop referring to it", Span(source))
-    return documents
+    has_braces, has_dollars = "{{" in source.text, "$" in source.text
+    for document in documents:
+        if has_braces:
+            _refuse_helm_values(document)
+        yield with_variables(document, variables) if has_braces or has_dollars else document
 
 
 def _later_wins(written: Node, merged: Node, merge_is_later: bool) -> Node:
@@ -149,7 +160,7 @@ def _refuse_helm_values(node: Node) -> None:
 def _helm_error(span: Span) -> InputError:
     return InputError(
         "this is an unrendered Helm template",
-        "render it first with `helm template`, and use the output",
+        "name the chart's folder instead, with the format `helm`",
         span,
     )
 
@@ -167,7 +178,7 @@ def _objects(document: Node, enclosing: Object | None) -> Iterator[Object]:
     if group == "kustomize.config.k8s.io" or (kind == "Kustomization" and not group):
         raise InputError(
             "this is a kustomization",
-            "render it first with `kubectl kustomize`, and use the output",
+            "name its folder instead, with the format `kustomize`",
             kind.span,
         )
     metadata = fields.mapping(body, "metadata")
@@ -222,3 +233,13 @@ def _patch(base: Node | None, over: Node, key: str) -> Node:
         listed.extend(by_name.values())
         return listed
     return over
+
+
+def words_in(node: Node) -> Iterator[str]:
+    """Yield every key and value."""
+    if isinstance(node, Text):
+        yield node
+        return
+    yield from node if isinstance(node, Map) else ()
+    for child in node.values() if isinstance(node, Map) else node:
+        yield from words_in(child)

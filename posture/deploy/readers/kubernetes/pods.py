@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.placeholders import as_written, shown
-from posture.deploy.readers.kubernetes.objects import Object
+from posture.deploy.readers.common.containers import ENGINE_COMMAND, ENGINE_IMAGE
+from posture.deploy.readers.kubernetes.objects import Object, words_in
 from posture.deploy.readers.kubernetes.table import CONTAINER_LISTS
-from posture.findings import InputError, Source, Span
+from posture.findings import InputError, Span
 from posture.syntax.tree import Map, Node, Seq, Text
 from posture.text import nearest
 
@@ -65,6 +66,12 @@ def name_of(container: Map) -> str:
     return as_written(fields.required_text(container, "name", "this container"))
 
 
+def serves_an_engine(container: Map) -> bool:
+    written = (container[key] for key in ("command", "args", "ports") if key in container)
+    words = " ".join(word for node in written for word in words_in(node))
+    return bool(ENGINE_IMAGE.search(fields.text(container, "image") or "") or ENGINE_COMMAND.search(words))
+
+
 def is_workload(found: Object) -> bool:
     return found.kind in _POD_AT and found.group in _GROUPS
 
@@ -75,7 +82,7 @@ def pods_in(objects: Iterable[Object]) -> Iterator[Pod]:
         yield Pod(owner, fields.mapping(template, "metadata"), fields.mapping(template, "spec"))
 
 
-def no_workload_error(objects: Sequence[Object], source: Source) -> InputError:
+def no_workload_error(objects: Sequence[Object], start: Span) -> InputError:
     for found in {found.kind: found for found in reversed(objects)}.values():
         meant = nearest(found.kind, _POD_AT, 0.85)
         if meant and meant != found.kind:
@@ -87,7 +94,7 @@ def no_workload_error(objects: Sequence[Object], source: Source) -> InputError:
     return InputError(
         "these files hold no workload",
         "name the file with the Pod, Deployment, Job or Sandbox too; policies are read along with it",
-        objects[0].kind.span if objects else Span(source),
+        objects[0].kind.span if objects else start,
     )
 
 

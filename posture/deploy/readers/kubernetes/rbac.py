@@ -1,13 +1,12 @@
 """What the roles in the files let a service account's token do."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import Self
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact
-from posture.deploy.model.grants import Power, Privilege
+from posture.deploy.model.facts import Fact, follows
+from posture.deploy.model.fields import Field
+from posture.deploy.model.grants import ApiAccess, Power
+from posture.deploy.model.grants.credentials import WHOLE_CLUSTER
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.placeholders import as_written, spelled
 from posture.deploy.readers.kubernetes.objects import Cluster, Object, same_value
@@ -18,43 +17,13 @@ from posture.text import joined
 
 MOST_SCOPES = 2000
 
-_EVERYWHERE = "the whole cluster"
 _READING = frozenset({"get", "list", "watch"})
 # To read these is to run commands, or to get a credential that can.
 _POWERFUL_TO_READ = ("*", "secrets", "nodes/proxy", "pods/exec", "pods/attach", "pods/portforward")
 _EVERY_ACCOUNT = ("system:serviceaccounts", "system:authenticated")
 
 
-@dataclass(frozen=True)
-class ApiAccess(Privilege):
-    """Some verbs on one resource, or else a `role` whose rules are not in the files. `*` stands for all."""
-
-    where: str = _EVERYWHERE
-    group: str = "*"
-    resource: str = "*"
-    name: str = "*"
-    verbs: frozenset[str] = frozenset({"*"})
-    role: str = ""
-
-    def is_covered_by(self, others: Sequence[Self]) -> bool:
-        wider = [other for other in others if other._reaches(self)]
-        verbs = {verb for other in wider for verb in other.verbs}
-        return "*" in verbs or self.verbs <= verbs
-
-    def covers(self, other: Self) -> bool:
-        return other.is_covered_by([self])
-
-    def _reaches(self, other: Self) -> bool:
-        return (
-            self.where in (_EVERYWHERE, other.where)
-            and self.role in ("", other.role)
-            and self.resource in ("*", other.resource)
-            and self.group in ("*", other.group)
-            and self.name in ("*", other.name)
-        )
-
-
-def access_facts(account: str, owner: Object, cluster: Cluster) -> Iterator[Fact]:
+def access_facts(account: str, owner: Object, cluster: Cluster, span: Span) -> Iterator[Fact]:
     """A binding counts if it may be for this account, as when only one of the two names its namespace."""
     count = 0
     for binding in (*cluster.of_kind("ClusterRoleBinding"), *cluster.of_kind("RoleBinding")):
@@ -67,7 +36,11 @@ def access_facts(account: str, owner: Object, cluster: Cluster) -> Iterator[Fact
             yield access
             if access.role != "view" and (access.verbs - _READING or access.resource in _POWERFUL_TO_READ):
                 reason = "its token may change things in the cluster, or read what lets it do so"
-                yield Doubt((c.CONTROL_SOCKET,), is_summary=True, reason=reason, span=access.span)
+                yield follows(Field.REMOTE_ENGINES, reason, access.span)
+    # An account is named so that it can be given roles, and they may be in other files.
+    if not count and account != "default":
+        reason = "it has the token of a service account whose roles are not in these files"
+        yield follows(Field.REMOTE_ENGINES, reason, span)
 
 
 def _may_be(subject: Map, binding: Object, account: str, namespace: Text | None) -> bool:
@@ -98,7 +71,7 @@ def _granted_by(binding: Object, cluster: Cluster) -> Iterator[ApiAccess]:
     reference = fields.mapping(binding.body, "roleRef")
     kind, name = (fields.required_text(reference, key, "this `roleRef`") for key in ("kind", "name"))
     where = f"namespace {spelled(binding.namespace)}" if binding.namespace else "its namespace"
-    where = _EVERYWHERE if binding.kind == "ClusterRoleBinding" else where
+    where = WHOLE_CLUSTER if binding.kind == "ClusterRoleBinding" else where
     if (kind, name) == ("ClusterRole", "cluster-admin"):
         yield _access(where, "*", "*", "*", frozenset("*"), name.span)
         return
@@ -131,12 +104,13 @@ def _aggregated(name: str, roles: Sequence[Object], cluster: Cluster) -> Iterato
 
 
 def _access(where: str, group: str, resource: str, name: str, verbs: frozenset[str], span: Span) -> ApiAccess:
-    if where == _EVERYWHERE and group in ("*", "") and (resource, name) == ("*", "*") and "*" in verbs:
+    if where == WHOLE_CLUSTER and group in ("*", "") and (resource, name) == ("*", "*") and "*" in verbs:
         reason = "its service account's token administers the cluster"
         return ApiAccess(Power.CLUSTER_ADMIN, group=group, reason=reason, span=span)
     what = "every resource" if resource == "*" else resource
-    what += f" of {'every group' if group == '*' else group}" * (
-        group not in ("", "paths")
-    ) + f" named {name}" * (name != "*")
+    if group not in ("", "paths"):
+        what += f" of {'every group' if group == '*' else group}"
+    if name != "*":
+        what += f" named {name}"
     detail = f"{'do anything to' if '*' in verbs else joined(sorted(verbs))} {what} in {where}"
     return ApiAccess(Power.TOKEN_SCOPE, detail, where, group, resource, name, verbs, span=span)

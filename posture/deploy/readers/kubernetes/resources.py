@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, restricts, unknown
+from posture.deploy.model.facts import Fact, known, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Device, Limit, Resource
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
@@ -11,7 +11,7 @@ from posture.deploy.parsing.placeholders import is_unset, shown, spelled, unset_
 from posture.deploy.readers.kubernetes.objects import Cluster
 from posture.deploy.readers.kubernetes.pods import Pod
 from posture.deploy.readers.kubernetes.values import quantity, typed, whole
-from posture.deploy.readers.kubernetes.volumes import mounted_by, volumes_of
+from posture.deploy.readers.kubernetes.volumes import is_scratch, mounted_by, volumes_of
 from posture.syntax.tree import Map, Text
 
 _KEYS: dict[Resource, str] = {"memory": "memory", "cpu": "cpu", "storage": "ephemeral-storage"}
@@ -24,6 +24,7 @@ _USUAL_GRACE = 300
 def resource_facts(pod: Pod, container: Map, cluster: Cluster, part: str) -> Iterator[Fact]:
     limits = {resource: _limit(pod, container, cluster, resource, part) for resource in _KEYS}
     yield from limits.values()
+    yield known(Field.SWAP, "by default, the kubelet lets no pod swap", container.span)
     yield from _scratch_limits(pod, container, limits)
     resources = fields.mapping(container, "resources")
     for amounts in (fields.mapping(resources, key) for key in ("limits", "requests")):
@@ -78,9 +79,7 @@ def _scratch_limits(pod: Pod, container: Map, limits: dict[Resource, Limit]) -> 
     """An `emptyDir` counts against the container's storage, or against its memory if it is held there."""
     mounted = mounted_by(container)
     for name, volume in volumes_of(pod).items():
-        # A volume that names no source is an `emptyDir`.
-        is_scratch = "emptyDir" in volume or len(volume) == 1
-        if name in mounted and is_scratch:
+        if name in mounted and is_scratch(volume):
             scratch = fields.mapping(volume, "emptyDir")
             size = fields.text(scratch, "sizeLimit")
             outer = limits["memory" if scratch.get("medium") == "Memory" else "storage"].amount
@@ -111,7 +110,7 @@ def deadline_facts(pod: Pod) -> Iterator[Fact]:
         )
         yield Limit("deadline", None, is_decisive=False, reason=reason, span=values[0].span)
     elif owner.kind == "Sandbox" and (time := fields.text(owner.spec, "shutdownTime")) and not is_unset(time):
-        yield restricts(c.DEADLINE, "the controller ends it at its `shutdownTime`", time.span)
+        yield known(Field.DEADLINE, "the controller ends it at its `shutdownTime`", time.span)
         yield unknown((), "`shutdownTime` is its only deadline", time.span, digest_of(time))
     elif job or owner.kind == "Pod":
         yield Limit("deadline", None, reason="`activeDeadlineSeconds` is not set", span=pod.spec.span)

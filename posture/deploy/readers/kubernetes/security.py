@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, protection, restricts, unknown
+from posture.deploy.model.facts import Fact, known, protection, unknown
+from posture.deploy.model.fields import PRIVILEGED_MODE, Field
 from posture.deploy.model.grants import Group, Power, Privilege, Syscalls, User
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
@@ -19,22 +19,21 @@ from posture.deploy.readers.kubernetes.values import is_surely, typed, whole
 from posture.findings import Span
 from posture.syntax.tree import Map, Text
 
-_LINUX_ONLY = (c.CAPABILITIES, c.ESCALATION, c.HOST_INTERFACE, c.READ_ONLY, c.NON_ROOT, c.MANDATORY_ACCESS)
+_LINUX_ONLY = (Field.CAPABILITIES, Field.ESCALATION, Field.CALLS, Field.ROOT, Field.USER, Field.ACCESS_POLICY)
 _APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/"
 _UNCONFINED_TYPES = ("spc_t", "unconfined_t")
 
 
 def pod_security_facts(pod: Pod) -> Iterator[Fact]:
-    yield restricts(
-        c.HOST_SHARING, "it is not privileged, and has no host namespace or device", pod.spec.span
+    yield known(
+        (Field.NAMESPACES, Field.DEVICES),
+        "it is not privileged, and has no host namespace or device",
+        pod.spec.span,
     )
-    for key, name in (("hostPID", "PID"), ("hostIPC", "IPC")):
+    for key, name, field in (("hostPID", "PID", Field.PID_NAMESPACE), ("hostIPC", "IPC", Field.NAMESPACES)):
         reason = f"it shares the node's {name} namespace"
         shared = Privilege(Power.HOST_NAMESPACE, name, reason=reason, span=pod.spec.span)
-        yield from fields.switch(typed(pod.spec, key), c.HOST_SHARING, shared)
-    if (host_pid := typed(pod.spec, "hostPID")) is not None and not is_surely(host_pid, False):
-        reason = "if it sees the node's processes, it may reach their files under `/proc`"
-        yield unknown(c.MOUNTS, reason, host_pid.span)
+        yield from fields.switch(typed(pod.spec, key), field, shared)
     if _has_user_namespace(pod):
         yield protection("`hostUsers: false` gives it a user namespace", pod.spec.key_span("hostUsers"))
 
@@ -59,17 +58,17 @@ def security_facts(pod: Pod, container: Map) -> Iterator[Fact]:
     for context in (own, pod.context):
         host_process = typed(fields.mapping(context, "windowsOptions"), "hostProcess")
         fact = Privilege(Power.PRIVILEGED, reason="it is a Windows host process", span=span)
-        yield from fields.switch(host_process, c.LOST_WHEN_PRIVILEGED, fact)
+        yield from fields.switch(host_process, PRIVILEGED_MODE, fact)
     privileged = typed(own, "privileged")
     reason = "it is privileged, so it has every capability and the node's devices"
     yield from fields.switch(
-        privileged, c.LOST_WHEN_PRIVILEGED, Privilege(Power.PRIVILEGED, reason=reason, span=span)
+        privileged, PRIVILEGED_MODE, Privilege(Power.PRIVILEGED, reason=reason, span=span)
     )
     if (system := fields.text(fields.mapping(pod.spec, "os"), "name")) and system == "windows":
         yield unknown(_LINUX_ONLY, "it is a Windows pod, to which Linux settings do not apply", system.span)
         return
     yield from fields.switch(
-        privileged, c.ESCALATION, _escalation("a privileged container may always escalate", span)
+        privileged, Field.ESCALATION, _escalation("a privileged container may always escalate", span)
     )
 
     yield from _user_facts(pod, effective)
@@ -78,13 +77,13 @@ def security_facts(pod: Pod, container: Map) -> Iterator[Fact]:
     yield from _access_policy_facts(pod, container, effective)
     yield from fields.switch(
         typed(own, "readOnlyRootFilesystem"),
-        c.READ_ONLY,
-        on=restricts(c.READ_ONLY, "the root file system is read-only", span),
+        Field.ROOT,
+        on=known(Field.ROOT, "the root file system is read-only", span),
         off=Privilege(Power.WRITABLE_ROOT, reason="the root file system is writable", span=span),
     )
     if (proc := fields.text(own, "procMount")) and proc != "Default":
         yield Privilege(Power.OTHER, "the kernel's masked paths under /proc", span=proc.span)
-        yield unknown(c.HOST_PATHS, "the kernel's paths under `/proc` are unmasked", proc.span)
+        yield unknown(Field.HOST_FILES, "the kernel's paths under `/proc` are unmasked", proc.span)
 
 
 def _has_user_namespace(pod: Pod) -> bool:
@@ -146,13 +145,14 @@ def _capability_facts(pod: Pod, own: Map, span: Span) -> Iterator[Fact]:
     yield from capability_facts(dropped, added, place, over_host=not _has_user_namespace(pod))
     for name in added:
         fact = _escalation("a container with `SYS_ADMIN` may always escalate", name.span)
-        yield from depending_on(name, c.ESCALATION, [fact] * (capability_name(name) in ("SYS_ADMIN", "ALL")))
+        escalates = capability_name(name) in ("SYS_ADMIN", "ALL")
+        yield from depending_on(name, Field.ESCALATION, [fact] if escalates else [])
     allowed = _escalation("`allowPrivilegeEscalation` is not false", span)
     if (value := typed(own, "allowPrivilegeEscalation")) is None:
         yield allowed
     else:
-        blocked = restricts(c.ESCALATION, "`allowPrivilegeEscalation` is false", span)
-        yield from fields.switch(value, c.ESCALATION, on=allowed, off=blocked)
+        blocked = known(Field.ESCALATION, "`allowPrivilegeEscalation` is false", span)
+        yield from fields.switch(value, Field.ESCALATION, on=allowed, off=blocked)
 
 
 def _seccomp(profile: Map, span: Span) -> Syscalls:
@@ -178,18 +178,16 @@ def _access_policy_facts(pod: Pod, container: Map, effective: Map) -> Iterator[F
     kind = fields.text(own, "type") or annotation or fields.text(profile, "type")
     if not kind:
         yield unknown(
-            c.MANDATORY_ACCESS, "the node decides which AppArmor or SELinux policy applies", effective.span
+            Field.ACCESS_POLICY, "the node decides which AppArmor or SELinux policy applies", effective.span
         )
     elif kind in ("RuntimeDefault", "runtime/default"):
-        yield restricts(
-            c.MANDATORY_ACCESS, "it requires a stock runtime's default AppArmor profile", kind.span
-        )
+        yield known(Field.ACCESS_POLICY, "it requires a stock runtime's default AppArmor profile", kind.span)
     elif kind in ("Unconfined", "unconfined"):
         yield Privilege(Power.NO_ACCESS_POLICY, reason="AppArmor is turned off", span=kind.span)
     else:
         name = kind.removeprefix("localhost/") if kind is annotation else profile.get("localhostProfile")
         yield unknown(
-            c.MANDATORY_ACCESS, "its AppArmor profile is not in these files", kind.span, digest_of(name)
+            Field.ACCESS_POLICY, "its AppArmor profile is not in these files", kind.span, digest_of(name)
         )
 
     label = fields.text(fields.mapping(effective, "seLinuxOptions"), "type")

@@ -1,6 +1,6 @@
 """Every setting of a workload, pod, container, volume and NetworkPolicy, and the kinds of object."""
 
-from posture.deploy import controls as c
+from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.parsing.settings import Setting, Table, clouds, inert, judged, rows
 
 
@@ -20,7 +20,7 @@ _FILE_LAYOUT = inert("it only lays out the files")
 _WRONG_LEVEL = inert("it has no effect at this level")
 _RESOLVER = inert("policies decide which addresses and name servers it can reach")
 _INJECTS = _watched("can make a controller add a container or credentials to the pod")
-_INTERFACES = clouds(c.NETWORK, "asks for network interfaces, which policies may not cover")
+_INTERFACES = clouds(NETWORK, "asks for network interfaces, which policies may not cover")
 
 LABELS: Table = {
     **rows(
@@ -37,13 +37,17 @@ ANNOTATIONS: Table = {
         _INTERFACES,
     ),
     **rows(
-        "cdi.k8s.io/* io.kubernetes.cri-o.Devices devices.nri.io/* devices.gke.io/*",
-        clouds(c.HOST_SHARING, "asks the runtime for devices"),
+        "cdi.k8s.io/* io.kubernetes.cri-o.Devices devices.crio.io* devices.nri.io/* devices.gke.io/*",
+        clouds(Field.DEVICES, "asks the runtime for devices"),
     ),
-    "run.oci.seccomp*": clouds(c.HOST_INTERFACE, "can overrule the seccomp profile"),
     **rows(
-        "org.systemd.property.* io.kubernetes.cri-o.UnifiedCgroup* io.kubernetes.cri-o.cgroup2*",
-        clouds((c.MEMORY, c.CPU), "can overrule the limits"),
+        "run.oci.seccomp* seccomp-profile.crio.io* seccomp-profile.kubernetes.cri-o.io*",
+        clouds(Field.CALLS, "can overrule the seccomp profile"),
+    ),
+    **rows(
+        "org.systemd.property.* io.kubernetes.cri-o.UnifiedCgroup* io.kubernetes.cri-o.cgroup2*"
+        " unified-cgroup.crio.io* cgroup2-mount-hierarchy-rw.crio.io*",
+        clouds((Field.MEMORY, Field.CPU), "can overrule the limits"),
     ),
     **rows(
         "prometheus.io/* checksum/* kubectl.kubernetes.io/* app.kubernetes.io/* helm.sh/* meta.helm.sh/*"
@@ -280,7 +284,7 @@ _JOB: Table = {
     "template": _TEMPLATE,
     "activeDeadlineSeconds": judged(),
     "selector": _REPLICATED["selector"],
-    "managedBy": clouds(c.DEADLINE, "hands the Job to another controller"),
+    "managedBy": clouds(Field.DEADLINE, "hands the Job to another controller"),
     "scheduling": _watched("can claim devices for a group of pods"),
     **rows(
         "backoffLimit backoffLimitPerIndex completionMode completions manualSelector maxFailedIndexes"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Fact, protection, unknown
+from posture.deploy.model.facts import Fact, MountPoint, protection, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Device, Limit, Mount, Power, Privilege, Storage, Volume
 from posture.deploy.model.host_paths import control_socket_in
 from posture.deploy.parsing import fields
@@ -32,6 +32,7 @@ _REMOTE_PROVISIONERS = tuple(
     f"kubernetes.io/{name}" for name in ("aws-ebs", "gce-pd", "azure-disk", "azure-file")
 )
 _CLASS_OF_THE_NODE = re.compile("local|host|manual", re.IGNORECASE)
+_ALWAYS_READ_ONLY = {"configMap", "secret", "projected", "downwardAPI", "image"}
 _DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class"
 
 
@@ -42,6 +43,11 @@ def volumes_of(pod: Pod) -> dict[str, Map]:
 def volume_name(entry: Map) -> str:
     name = fields.text(entry, "name")
     return as_written(name) if name else ""
+
+
+def is_scratch(volume: Map) -> bool:
+    """A volume that names no source is an `emptyDir`."""
+    return "emptyDir" in volume or len(volume) == 1
 
 
 def mounted_by(container: Map) -> set[str]:
@@ -85,14 +91,17 @@ class Volumes:
         policy = fields.text(self._pod.owner.spec, "volumeClaimTemplatesPolicy")
         if policy and policy != "Disallowed":
             yield unknown(
-                c.MOUNTS, "whatever claims the sandbox may choose its storage", policy.span, digest_of(policy)
+                Field.MOUNTS,
+                "whatever claims the sandbox may choose its storage",
+                policy.span,
+                digest_of(policy),
             )
 
     def unmounted(self) -> Iterator[Fact]:
         mounted = {name for container in self._pod.containers() for name in mounted_by(container)}
         for name, volume in self._declared.items():
             if name not in mounted and (path := fields.text(fields.mapping(volume, "hostPath"), "path")):
-                about = [c.HOST_PATHS, *([c.CONTROL_SOCKET] if control_socket_in(path) else [])]
+                about = [Field.HOST_FILES, *([Field.CONTROL_SOCKETS] if control_socket_in(path) else [])]
                 reason = f"the pod declares the host path {shown(path)}, though no container here mounts it"
                 yield unknown(about, reason, path.span)
 
@@ -101,6 +110,10 @@ class Volumes:
         if any(isinstance(fact, Storage) for fact in facts):
             yield from _option_facts(mount)
         writable, below = not fields.may_be_true(typed(mount, "readOnly")), fields.text(mount, "subPath")
+        volume = self._declared.get(volume_name(mount))
+        can_be_written = writable and not (volume and volume.keys() & _ALWAYS_READ_ONLY)
+        file_system = "tmpfs" if volume and is_scratch(volume) else ""
+        yield MountPoint(_target(mount), can_be_written, file_system, span=mount.key_span("mountPath"))
         for fact in facts:
             if isinstance(fact, Mount):
                 source = concatenated(fact.source, "/", below) if below else fact.source
@@ -121,7 +134,10 @@ class Volumes:
             yield from self._behind_volume(volume)
         elif template is None:
             yield unknown(
-                c.MOUNTS, "it mounts a volume that these files do not declare", mount.span, digest_of(name)
+                Field.MOUNTS,
+                "it mounts a volume that these files do not declare",
+                mount.span,
+                digest_of(name),
             )
 
     def _behind_volume(self, volume: Map) -> Iterator[Fact]:
@@ -143,7 +159,9 @@ class Volumes:
                 yield _storage(volume, kind)
                 if not _is_remote(volume, kind):
                     yield unknown(
-                        c.MOUNTS, "a driver on the node decides what this volume holds", volume.key_span(kind)
+                        Field.MOUNTS,
+                        "a driver on the node decides what this volume holds",
+                        volume.key_span(kind),
                     )
 
     def _behind_template(self, name: str, template: Map) -> Iterator[Fact]:
@@ -152,11 +170,11 @@ class Volumes:
         if self._of_the_node:
             self.used[self._of_the_node[0].label] = self._of_the_node[0].spec
             reason = "its claim may be bound to a PersistentVolume that is a path on the node"
-            yield unknown(c.MOUNTS, reason, template.span, self._node_paths)
+            yield unknown(Field.MOUNTS, reason, template.span, self._node_paths)
         elif spec.keys() & {"volumeName", "selector"} or fields.text(spec, "storageClassName") == "":
             reason = "its claim takes a volume that already exists, which can be a path on the node"
             yield unknown(
-                c.MOUNTS, reason, spec.span, digest_of([spec.get("volumeName"), spec.get("selector")])
+                Field.MOUNTS, reason, spec.span, digest_of([spec.get("volumeName"), spec.get("selector")])
             )
         else:
             yield from self._class_doubts(spec)
@@ -177,9 +195,9 @@ class Volumes:
             provisioner = fields.text(found.body, "provisioner") or ""
             if not provisioner.endswith(_REMOTE_DRIVERS) and provisioner not in _REMOTE_PROVISIONERS:
                 content = digest_of([provisioner, found.body.get("parameters")])
-                yield unknown(c.MOUNTS, reason, found.body.key_span("provisioner"), content)
+                yield unknown(Field.MOUNTS, reason, found.body.key_span("provisioner"), content)
         if name and not classes and (is_unset(name) or _CLASS_OF_THE_NODE.search(name)):
-            yield unknown(c.MOUNTS, reason, name.span, digest_of(name))
+            yield unknown(Field.MOUNTS, reason, name.span, digest_of(name))
 
     def _behind_claim(self, source: Map) -> Iterator[Fact]:
         claim = fields.required_text(source, "claimName", "this claim")
@@ -206,7 +224,9 @@ class Volumes:
             reason = (
                 f"the cluster decides what backs the claim {shown(claim)}, and it can be a path on the node"
             )
-            yield unknown(c.MOUNTS, reason, claim.span, digest_of([*filter(None, choice), self._node_paths]))
+            yield unknown(
+                Field.MOUNTS, reason, claim.span, digest_of([*filter(None, choice), self._node_paths])
+            )
 
 
 def _target(mount: Map) -> str:

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, Restriction, protection, unknown
+from posture.deploy.model.facts import Doubt, Fact, Known, protection, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Limit, Mount, Peer, Power, Privilege, Runtime, Syscalls, User
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import is_unset, shown, spelled
 from posture.deploy.parsing.settings import audit, clouded, setting_for
 from posture.deploy.reader import Reading
-from posture.deploy.readers.common.containers import ENGINE_IMAGE, image_facts
+from posture.deploy.readers.common.containers import image_facts
 from posture.deploy.readers.kubernetes import table
 from posture.deploy.readers.kubernetes.credentials import Credentials
 from posture.deploy.readers.kubernetes.network import PodNetwork
 from posture.deploy.readers.kubernetes.objects import Cluster
-from posture.deploy.readers.kubernetes.pods import Pod, is_workload, name_of
+from posture.deploy.readers.kubernetes.pods import Pod, is_workload, name_of, serves_an_engine
 from posture.deploy.readers.kubernetes.resources import deadline_facts, resource_facts
 from posture.deploy.readers.kubernetes.security import pod_security_facts, security_facts
 from posture.deploy.readers.kubernetes.values import is_surely, typed
@@ -69,7 +69,7 @@ def read_pod(pod: Pod, container_name: str | None, cluster: Cluster) -> Reading:
             *security_facts(pod, container),
             *volumes.facts(container),
             *credentials.facts(container),
-            *resource_facts(pod, container, cluster, f"container {name}" * (len(chosen) > 1)),
+            *resource_facts(pod, container, cluster, f"container {name}" if len(chosen) > 1 else ""),
             *_image_facts(container),
         ]
         if len(chosen) > 1:
@@ -85,7 +85,7 @@ def _naming(container: str, fact: Fact) -> Fact:
     if isinstance(fact, Doubt) or not fact.reason:
         return fact
     match fact:
-        case Restriction() | User(is_root=False) | Syscalls(filter="allowlist") | Limit(is_decisive=True):
+        case Known() | User(is_root=False) | Syscalls(filter="allowlist") | Limit(is_decisive=True):
             return replace(fact, reason=f"{fact.reason} (likewise in every container)")
     return replace(fact, reason=f"{fact.reason} (container {shown(container)})")
 
@@ -94,7 +94,7 @@ def _image_facts(container: Map) -> Iterator[Fact]:
     if image := fields.text(container, "image"):
         yield from image_facts(image)
     else:
-        yield unknown(c.PINNED, "these files name no image for it", container.span)
+        yield unknown(Field.IMAGES, "these files name no image for it", container.span)
 
 
 def _runtime_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
@@ -110,16 +110,16 @@ def _runtime_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
         yield protection("its RuntimeClass names the runtime's handler", handler.span, digest_of(handler))
     for each in (name, *handlers):
         if re.search("nvidia|gpu|cdi", each):
-            yield unknown(c.HOST_SHARING, "its runtime can add devices of the node", each.span)
+            yield unknown(Field.DEVICES, "its runtime can add devices of the node", each.span)
 
 
 def _neighbour_facts(pod: Pod, chosen: Sequence[Map], cluster: Cluster) -> Iterator[Fact]:
     """The containers of a pod share a network, and may share volumes and processes."""
     containers = pod.containers()
     for container in containers if len(containers) > 1 else ():
-        if (image := fields.text(container, "image")) and ENGINE_IMAGE.search(image):
+        if serves_an_engine(container):
             reason = "a container in the same pod looks like a container engine"
-            yield unknown(c.CONTROL_SOCKET, reason, image.span)
+            yield unknown(Field.CONTROL_SOCKETS, reason, container.key_span("image"))
     others = [each for each in containers if not any(each is own for own in chosen)]
     for other in others:
         yield from _peer_facts(pod, other, chosen, cluster)
@@ -132,7 +132,7 @@ def _neighbour_facts(pod: Pod, chosen: Sequence[Map], cluster: Cluster) -> Itera
             reason = (
                 "it shares processes with other containers, and may reach their files; bind the whole pod"
             )
-            yield unknown((c.HOST_PATHS, c.CONTROL_SOCKET, c.HOST_SHARING), reason, setting.span)
+            yield unknown((Field.HOST_FILES, Field.CONTROL_SOCKETS, Field.NAMESPACES), reason, setting.span)
 
 
 def _peer_facts(pod: Pod, other: Map, chosen: Sequence[Map], cluster: Cluster) -> Iterator[Fact]:
@@ -148,7 +148,7 @@ def _peer_facts(pod: Pod, other: Map, chosen: Sequence[Map], cluster: Cluster) -
         starts_later = _ends_first(pod, own) and not _is_init(pod, other)
         if not starts_later and reaches - _host_paths(pod, own, cluster):
             reason = "it shares a volume with a container that reaches more of the node; bind the whole pod"
-            yield unknown((c.HOST_PATHS, c.CONTROL_SOCKET), reason, span)
+            yield unknown((Field.HOST_FILES, Field.CONTROL_SOCKETS), reason, span)
 
 
 def _is_init(pod: Pod, container: Map) -> bool:

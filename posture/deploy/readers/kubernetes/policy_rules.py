@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from posture.deploy import controls as c
 from posture.deploy.model.addresses import EVERY_ADDRESS, parse_network, within
-from posture.deploy.model.facts import Doubt, Fact, unknown
+from posture.deploy.model.facts import Fact, follows, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Egress, Ingress, Ports, Traffic
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
@@ -29,12 +29,12 @@ class Direction(NamedTuple):
     rules_key: str
     peers_key: str
     grant: type[Traffic]
-    controls: tuple[str, ...]
+    field: Field
     words: str
 
 
-OUTBOUND = Direction("Egress", "egress", "to", Egress, (c.EGRESS, c.INTERNAL_REACH, c.METADATA, c.DNS), "to")
-INBOUND = Direction("Ingress", "ingress", "from", Ingress, (c.INGRESS,), "from")
+OUTBOUND = Direction("Egress", "egress", "to", Egress, Field.EGRESS, "to")
+INBOUND = Direction("Ingress", "ingress", "from", Ingress, Field.INGRESS, "from")
 
 
 def rule_facts(direction: Direction, rule: Map, namespace: Text | None, labels: Labels) -> Iterator[Fact]:
@@ -55,12 +55,12 @@ def rule_facts(direction: Direction, rule: Map, namespace: Text | None, labels: 
                 yield direction.grant(name="other pods with its own labels", ports=ports, span=peer.span)
         elif not block:
             reason = "this rule has a peer that names nothing"
-            yield unknown(direction.controls, reason, peer.span, digest_of(rule))
+            yield unknown(direction.field, reason, peer.span, digest_of(rule))
     if direction is OUTBOUND and any(
         each and each.first == each.last in _OTHER_DNS_PORTS for each in all_ports
     ):
         reason = "this rule allows a port that name servers use"
-        yield Doubt((c.DNS,), is_summary=True, reason=reason, span=rule.span)
+        yield follows(Field.NAME_SERVERS, reason, rule.span)
 
 
 def _selector_facts(
@@ -71,10 +71,10 @@ def _selector_facts(
             yield direction.grant(name=pods.words, terms=pods.terms, ports=ports, span=peer.span)
         if direction is OUTBOUND and not pods.is_listed and not all(map(_is_dns, all_ports)):
             reason = "this rule allows every pod in the cluster, or all but a few"
-            yield Doubt((c.EGRESS,), is_summary=True, reason=reason, span=peer.span)
+            yield follows(Field.EGRESS, reason, peer.span)
         if direction is OUTBOUND and "dns" in pods.words.lower():
             reason = "it may reach the cluster's name servers, which may resolve any name"
-            yield Doubt((c.DNS,), is_summary=True, reason=reason, span=peer.span)
+            yield follows(Field.NAME_SERVERS, reason, peer.span)
 
 
 def _block_facts(direction: Direction, block: Map, all_ports: Sequence[Ports | None]) -> Iterator[Fact]:
@@ -84,9 +84,7 @@ def _block_facts(direction: Direction, block: Map, all_ports: Sequence[Ports | N
     for text in written:
         if (network := parse_network(text)) is None:
             reason = unset_reason(text) if is_unset(text) else f"{shown(text)} is not an address range"
-            yield unknown(
-                direction.controls, reason, text.span, digest_of([block, list(map(str, all_ports))])
-            )
+            yield unknown(direction.field, reason, text.span, digest_of([block, list(map(str, all_ports))]))
             return
         networks.append(network)
     # The value of a variable is never shown.
