@@ -1,8 +1,8 @@
 """Reads a bound config: its reader describes the sandbox, and the rules judge it."""
 
 import pkgutil
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from posture.deploy.formats import FORMATS
 from posture.deploy.model.grants import Grant, Runtime
 from posture.deploy.model.watched import Watched, WatchedFiles
 from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.safe_text import SafeText
 from posture.deploy.reader import Inputs, Reader
 from posture.deploy.rules.judging import judged
 from posture.deploy.verdict import Unsettled, Verdict
@@ -97,11 +98,13 @@ class Configs:
     def read(self, request: ConfigRequest) -> ConfigReport:
         """Raises InputError if a file is missing or invalid, or the target is missing or ambiguous."""
         if request not in self._reports:
-            self._reports[request] = self._report(request)
+            with _safe_errors():
+                self._reports[request] = self._report(request)
         return self._reports[request]
 
     def reader(self, request: ConfigRequest) -> Reader:
-        return self._load(request)[0]
+        with _safe_errors():
+            return self._load(request)[0]
 
     def _report(self, request: ConfigRequest) -> ConfigReport:
         reader, inputs = self._load(request)
@@ -137,6 +140,16 @@ class Configs:
         if isinstance(loaded := self._loaded[key], InputError):
             raise loaded
         return loaded
+
+
+@contextmanager
+def _safe_errors() -> Iterator[None]:
+    """An error may quote an address from the file, and it reaches annotations and draft pages."""
+    try:
+        yield
+    except InputError as error:
+        error.message, error.help = SafeText(error.message), SafeText(error.help)
+        raise
 
 
 def read_config(

@@ -138,7 +138,8 @@ def is_unset(node: object) -> bool:
 
 
 def unset_reason(text: Text) -> str:
-    return f"it depends on {_variables(text.unset if isinstance(text, Filled) else ())}, set outside the file"
+    names = text.unset if isinstance(text, Filled) else ()
+    return f"it depends on {_variables(text, names)}, set outside the file"
 
 
 def depending_on(text: Text, about: str | Iterable[str], facts: Iterable[Fact]) -> Iterator[Fact]:
@@ -162,7 +163,7 @@ def depending_on(text: Text, about: str | Iterable[str], facts: Iterable[Fact]) 
 def shown(text: str) -> str:
     """A value as a reason may quote it."""
     if isinstance(text, Filled) and (text.given or text.unset):
-        return f"the value from {_variables([*text.given, *text.unset])}"
+        return f"the value from {_variables(text, [*text.given, *text.unset])}"
     return f"`{_shortened(text)}`"
 
 
@@ -173,9 +174,17 @@ def all_shown(texts: Iterable[str]) -> str:
     return joined(names)
 
 
-def _variables(names: Iterable[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return f"the placeholder{'s' if len(names) > 1 else ''} {all_shown(map(str, names))}"
+def _variables(text: Text, names: Iterable[str]) -> str:
+    public = [str(name) for name in dict.fromkeys(names) if not may_be_part_of_a_word(text, name)]
+    if not public:
+        return "a placeholder"
+    return f"the placeholder{'s' if len(public) > 1 else ''} {all_shown(public)}"
+
+
+def may_be_part_of_a_word(text: Text, name: str) -> bool:
+    """Whether a placeholder stands as `word` does in `pa$word`, where it may be the end of a password."""
+    after_a_letter = rf"[A-Za-z0-9][${{@]\{{?{re.escape(name)}\b"
+    return not name.isupper() and re.search(after_a_letter, as_written(text)) is not None
 
 
 def _shortened(text: str) -> str:

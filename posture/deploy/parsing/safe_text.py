@@ -13,13 +13,14 @@ TOKEN = re.compile(
 """The forms in which well-known services issue credentials."""
 
 _WORD = re.compile(r"[^\s`]+")
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://|^\W?//")
 _DIGEST = re.compile(r"@sha\d+:[0-9a-fA-F]*\W*$")
 _HOST_AND_PORT = re.compile(r"(?:[^/:@]*|\[[0-9a-fA-F:]*\])(?::[0-9]{1,5})?/")
 _QUERY = re.compile(r"[?#].*?(?=[,;.)]*$)")
 _NAMED_VALUE = re.compile(
     r"((?i:secret|token|passw(?:or)?d|passphrase|credentials?|api[_-]?key|private[_-]?key)\w{0,40}=)[^\s`]+"
 )
+_LINE_OF_A_KEY = re.compile(r"[A-Za-z0-9+/]{40,}")
 _LONG_RUN = re.compile(r"[A-Za-z0-9+]{20,}")
 # A name that is written in words changes between letters and digits, or between cases, far less often.
 _CHANGE = re.compile(r"[a-z](?=[A-Z0-9])|[0-9](?=[A-Za-z])|[A-Z](?=[0-9])")
@@ -34,12 +35,10 @@ class SafeText(str):
     def __new__(cls, text: str) -> Self:
         if isinstance(text, cls):
             return text
-        text = _LONG_RUN.sub(_unless_random, TOKEN.sub(HIDDEN, text))
-        if "=" in text:
-            text = _NAMED_VALUE.sub(rf"\1{HIDDEN}", text)
+        text = _LONG_RUN.sub(_unless_random, _LINE_OF_A_KEY.sub(_unless_random, TOKEN.sub(HIDDEN, text)))
         if "@" in text or "?" in text or "#" in text:
             text = _WORD.sub(lambda word: _address(word[0]), text)
-        return super().__new__(cls, text)
+        return super().__new__(cls, _NAMED_VALUE.sub(rf"\1{HIDDEN}", text) if "=" in text else text)
 
 
 def is_a_name(text: str, *, has_value: bool) -> bool:

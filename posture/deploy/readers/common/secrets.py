@@ -88,12 +88,11 @@ def _sources(value: str | None) -> list[str]:
 
 def is_a_reference(source: str, value: str | None) -> bool:
     """Whether a placeholder is plainly meant as one. In `pa$word` or `x{y}` it may be part of a secret."""
-    template = value.template if isinstance(value, Filled) else ""
-    if not is_a_name(source, has_value=True):
+    if not isinstance(value, Filled) or not is_a_name(source, has_value=False):
         return False
-    if re.search(rf"(?:\$\{{|\{{\{{|<%=)[^{{}}]{{0,40}}?\b{re.escape(source)}\b", template):
-        return True
-    return (
-        source.isupper()
-        and re.search(rf"""(?<![^\s="'])[${{@]{re.escape(source)}[}}@]?(?![^\s"'])""", template) is not None
+    name = re.escape(source)
+    in_braces = rf"(?<![A-Za-z0-9}}])(?:\$\{{|\{{\{{|<%=)[^{{}}]{{0,40}}?\b{name}\b"
+    alone = rf"""(?<![^\s="'])[${{@]{name}[}}@]?(?![^\s"'])"""
+    return bool(
+        re.search(in_braces, value.template) or (source.isupper() and re.search(alone, value.template))
     )

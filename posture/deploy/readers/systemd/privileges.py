@@ -17,6 +17,7 @@ from posture.deploy.parsing.placeholders import (
     spelled,
     unset_reason,
 )
+from posture.deploy.parsing.safe_text import HIDDEN
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.common.users import host_group, host_user, main_group
 from posture.deploy.readers.systemd.unit import Unit, is_boolean, is_false
@@ -45,6 +46,7 @@ _ASKS_AN_ENGINE = re.compile(
 _STARTS_A_SANDBOX = re.compile(
     r"""(?:^|[\s/"'])(bwrap|nsjail|firejail|systemd-nspawn|runc|crun|runsc|jailer)\s"""
 )
+_NAME_END = re.compile(r"[=:\s]")
 _CREDENTIALS = ("LoadCredential", "LoadCredentialEncrypted", "SetCredential", "SetCredentialEncrypted")
 
 
@@ -218,7 +220,7 @@ def _escalation(unit: Unit, keeps_admin: bool) -> Fact:
 
 def _secrets(unit: Unit) -> Iterator[Fact]:
     unset = unit.words("UnsetEnvironment")
-    yield from (protection(f"{shown(word.partition('=')[0])} is unset", word.span) for word in unset)
+    yield from (protection(f"{shown(_NAME_END.split(word)[0])} is unset", word.span) for word in unset)
     unset_names = set(unset)
     for word in unit.words("Environment"):
         name, equals, value = word.partition("=")
@@ -238,9 +240,9 @@ def _secrets(unit: Unit) -> Iterator[Fact]:
         yield Secret(f"env file {name}", is_credential=False, reason=reason, span=line.span)
     for key, line in [*unit.since_reset(*_CREDENTIALS[:2]), *unit.since_reset(*_CREDENTIALS[2:])]:
         # What follows the colon is the secret itself, unless it is loaded from a file.
-        name = spelled(
-            line if key.startswith("Load") or ":" not in line else part_of(line, 0, line.index(":"))
-        )
+        name = spelled(line) if key.startswith("Load") else HIDDEN
+        if key.startswith("Set") and ":" in line:
+            name = spelled(part_of(line, 0, line.index(":")))
         yield Secret(f"credential {name}", reason=f"`{key}` passes it a credential", span=line.span)
     for line in unit.lines("ImportCredential"):
         yield Secret(

@@ -7,6 +7,7 @@ from posture.deploy.model.fields import CGROUP_LIMITS, LIMITS, NETWORK, Field
 from posture.deploy.model.grants.limits import RLIMITS
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
+from posture.deploy.parsing.safe_text import HIDDEN, is_a_name
 from posture.deploy.parsing.settings import Table, clouded, clouds, inert, judged, rows, setting_for, unread
 from posture.deploy.readers.systemd.unit import Unit
 from posture.text import nearest
@@ -189,7 +190,10 @@ def directive_doubts(unit: Unit) -> Iterator[Doubt]:
                 strangers += 1
                 match = nearest(key, table, 0.8) if strangers <= _MOST_SUGGESTIONS else None
                 hint = f" (did you mean `{match}`?)" if match else ""
-                yield unread(key, values, span, f"posture does not know the directive {shown(key)}{hint}")
+                # A line of a key that was pasted in ends in `=` too.
+                name = key if is_a_name(key, has_value=bool(values[-1].strip("="))) or match else HIDDEN
+                reason = f"posture does not know the directive {shown(name)}{hint}"
+                yield unread(name, [key, values], span, reason)
             elif setting and setting.role == "clouds" and values[-1] not in ("", "none"):
                 yield clouded(key, values, span, setting)
     for key in SAFEGUARDS.split():
