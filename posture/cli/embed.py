@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.check:
         write_embeddings(embeddings)
     for embedding in embeddings:
-        if not embedding.stale:
+        if not (embedding.stale if args.check else embedding.is_changed):
             print(printable(f"{embedding.path} is up to date"))
         elif not args.check:
             print(printable(f"Updated {embedding.path}{publication.warnings_words}"))

@@ -8,11 +8,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from posture.publish.brief_parts import owner_words, quotations_words, signature
-from posture.publish.pasting import bullets, how_of, link, numbered, plain, prose, sentence, table, with_code
+from posture.publish.markdown import bullets, how_of, link, numbered, plain, prose, sentence, table, with_code
 from posture.publish.wording import assurance
-from posture.publish.wording.doubts import KNOWN_GAPS, is_disputed
 from posture.publish.wording.labels import STATUS
-from posture.publish.wording.summary import DRAFT, Reply, notices_of, summary_of
+from posture.publish.wording.summary import (
+    DRAFT,
+    NOT_APPLIED,
+    Reply,
+    notices_of,
+    run_by_words,
+    summary_of,
+    where_to_answer,
+)
+from posture.publish.wording.tally import group_words, status_words, tally_of, worst_gaps
 from posture.text import in_sentence, joined
 from posture.view.model import (
     PublicAcceptance,
@@ -26,11 +34,9 @@ from posture.view.model import (
 
 _SHORT_LIST = 6
 _MOST_NAMED_IN_TITLE = 3
-_SOURCE_COLUMN = "Newest source"
 _HOW_TO_READ = (
-    "The number of barriers is not a score: it leaves out how strong each is, and bugs that defeat several "
-    "at once. A control is confirmed when a configuration file, a probe or a test shows it. Every other "
-    "answer rests on the authors' word, since no tool judges whether a citation bears it out."
+    "Checked means that a configuration file, a probe or a test bears it out. All else is the authors' word, "
+    "even where they point to evidence. The number of barriers does not say how strong each is."
 )
 
 
@@ -114,12 +120,12 @@ class _Brief:
         for surface in asking:
             yield from self._heading(surface)
             yield numbered(map(prose, surface.open_questions))
+            if place := where_to_answer(surface, self._view.issues_url):
+                yield f"Can you answer one? Tell the authors at {link(place[1], place[0])}."
 
     def _tables(self) -> Iterator[str]:
         yield "## At a glance"
         columns = [name for name in self._subjects[0].cells if name not in self._common_cells]
-        if not any(each.environment.newest_source for each in self._subjects):
-            columns = [name for name in columns if name != _SOURCE_COLUMN]
         for surface in self._surfaces:
             yield from self._heading(surface)
             rows = (
@@ -192,11 +198,14 @@ class _Brief:
     def _statements(self, subject: _Subject) -> Iterator[_Statement]:
         for reply in subject.replies:
             is_standard = (reply.question, reply.headline) in self._standard
-            headline = [f"{reply.headline}."] * (reply.question not in subject.cells)
+            headline = [] if reply.question in subject.cells else [f"{reply.headline}."]
             details = () if is_standard else reply.details
-            is_empty = reply.headline == "Unknown" and not details
-            if (headline or details) and not is_empty:
-                yield _Statement(reply.question, plain(" ".join([*headline, *details])))
+            if words := [*headline, *reply.warnings, *details, *filter(None, [reply.age_warning])]:
+                yield _Statement(reply.question, plain(" ".join(words)))
+        if subject.environment.run_by:
+            yield _Statement(plain(run_by_words(subject.environment)), NOT_APPLIED)
+        if subject.environment.counts["withheld"]:
+            yield _Statement("Withheld answers:", "Each may hide a gap.")
         yield from _boundary_statements(subject.environment)
         yield from _claim_statements(subject.environment)
         yield from _gaps(subject, self._view.checklist)
@@ -205,24 +214,18 @@ class _Brief:
 
 def _subject(surface: PublicSurface, environment: PublicEnvironment, checklist: PublicChecklist) -> _Subject:
     summary = summary_of(environment, checklist)
-    in_table = (summary.runs, summary.holds, summary.noticed, summary.checked, summary.unknown)
+    in_table = (summary.runs, summary.holds, summary.checked, summary.noticed)
     cells = {reply.question: reply.headline for reply in in_table}
-    age = ", which may be out of date" * environment.sources_stale
-    cells[_SOURCE_COLUMN] = (
-        f"{environment.newest_source}{age}" if environment.newest_source else "None is quoted"
-    )
-    replies = [summary.runs, summary.holds, summary.exposed, summary.noticed, summary.unknown]
-    return _Subject(surface, environment, cells, replies)
+    counts = tally_of(environment)
+    cells["Controls"] = "; ".join(group_words(name, count) for name, count in counts.items() if count)
+    return _Subject(surface, environment, cells, [*in_table, summary.reaches])
 
 
 def _common_cells(subjects: Sequence[_Subject]) -> dict[str, str]:
     if len(subjects) < 2:
         return {}
     first = subjects[0].cells
-    questions = (name for name in first if name != _SOURCE_COLUMN)
-    return {
-        name: first[name] for name in questions if all(each.cells[name] == first[name] for each in subjects)
-    }
+    return {name: first[name] for name in first if all(each.cells[name] == first[name] for each in subjects)}
 
 
 def _standard_details(subjects: Sequence[_Subject]) -> dict[tuple[str, str], tuple[str, ...]]:
@@ -257,7 +260,7 @@ def _boundary_statements(environment: PublicEnvironment) -> Iterator[_Statement]
     for boundary in environment.boundaries:
         name = plain(boundary.name)
         if boundary.open_reason:
-            yield _Statement(f"{name} is open.", sentence(prose(boundary.open_reason)))
+            yield _Statement(f"{name} is not counted as a barrier.", sentence(prose(boundary.open_reason)))
         if boundary.component is None:
             continue
         sentences: list[str] = []
@@ -266,7 +269,7 @@ def _boundary_statements(environment: PublicEnvironment) -> Iterator[_Statement]
             sentences += [f"({link('The advisory', advisory.url)}.)"] if advisory.url else []
             sentences += [_acceptance(advisory.acceptance)] if advisory.acceptance else []
         if boundary.advisories:
-            sentences.append(plain(assurance.exploit_words(boundary, environment)))
+            sentences.append(plain(f"If it fails: {assurance.failure_words(boundary, environment)}"))
         sentences.append(assurance.coverage_words(boundary) or "")
         yield _Statement(f"Advisories for {name}:", " ".join(sentences).strip())
 
@@ -276,40 +279,41 @@ def _claim_statements(environment: PublicEnvironment) -> Iterator[_Statement]:
         words = " ".join(filter(None, (assurance.bound_words(claim), assurance.assumption_words(claim))))
         falsified = assurance.NO_FALSIFIER
         if claim.falsified_by:
-            falsified = f"Falsified by: {sentence(prose(claim.falsified_by))}"
+            falsified = f"Shown wrong by: {sentence(prose(claim.falsified_by))}"
         yield _Statement("Track record:", f'"{sentence(prose(claim.statement))}" {words} {falsified}')
 
 
 def _gaps(subject: _Subject, checklist: PublicChecklist) -> Iterator[_Statement]:
-    for name, answer in subject.environment.controls.items():
-        if answer.status in KNOWN_GAPS or is_disputed(answer):
-            control = checklist.controls[name]
-            is_plain = not (answer.acceptance or answer.contradictions or answer.disputed_by)
-            text = " ".join(filter(None, _gap_sentences(answer, subject.surface)))
-            yield _Statement(
-                plain(control.title), text, STATUS[answer.status], is_plain and control.level == "should"
-            )
+    for name, title, answer in worst_gaps(subject.environment, checklist):
+        is_plain = not (answer.acceptance or answer.contradictions or answer.disputed_by)
+        is_minor = is_plain and checklist.controls[name].level == "should"
+        text = " ".join(filter(None, _gap_sentences(answer, subject.surface)))
+        yield _Statement(plain(title), text, status_words(answer), is_minor)
 
 
 def _gap_sentences(answer: PublicAnswer, surface: PublicSurface) -> Iterator[str]:
     if answer.status == "contradicted":
-        yield f"The spec says {STATUS[answer.stated_status or 'unknown']}{':' if answer.how else '.'}"
+        yield f"The authors say {STATUS[answer.stated_status or 'unknown']}{':' if answer.how else '.'}"
     yield how_of(answer)
     # One link each keeps a long brief within what an issue can hold. The site has them all.
     if source := next((item for key in answer.evidence if (item := surface.evidence[key]).url), None):
-        yield f"({link('Citation', source.url)}: {assurance.check_mark(source)}.)"
+        yield f"({link('Evidence', source.url)}: {assurance.check_mark(source)}.)"
     for seen in answer.contradictions:
-        if assurance.adds_to(seen.reason, answer):
-            yield f"{_observer(seen)}: {sentence(with_code(seen.reason))}"
+        is_new = assurance.adds_to(seen.reason, answer)
+        yield (
+            f"{_observer(seen)}: {sentence(with_code(seen.reason))}"
+            if is_new
+            else f"({_observer(seen)} shows it.)"
+        )
     for item in (surface.evidence[key] for key in answer.disputed_by):
-        yield f"{link('Disputed', item.url)}: {sentence(prose(item.says))}"
+        yield f"{link('Evidence against', item.url)}: {sentence(prose(item.says))}"
     if answer.acceptance:
         yield _acceptance(answer.acceptance)
 
 
 def _observer(seen: PublicObservation) -> str:
     if seen.source == "config":
-        return link(f"{seen.file}, line {seen.line}", seen.url)
+        return link(f"{seen.file}:{seen.line}", seen.url)
     return "A self-reported probe" if seen.source == "probe" else "The team's own test"
 
 
@@ -319,7 +323,7 @@ def _unknowns(environment: PublicEnvironment, checklist: PublicChecklist) -> Ite
         name for name, answer in environment.controls.items() if answer.status in ("unknown", "unanswered")
     ]
     if len(names) <= _SHORT_LIST:
-        yield from (_Statement("Not known:", plain(checklist.controls[name].question)) for name in names)
+        yield from (_Statement("Unknown:", plain(checklist.controls[name].question)) for name in names)
 
 
 def _acceptance(acceptance: PublicAcceptance) -> str:

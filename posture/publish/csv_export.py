@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from posture.publish.wording import assurance
-from posture.publish.wording.doubts import is_disputed
-from posture.publish.wording.summary import DRAFT, run_by_words, summary_of
-from posture.view.model import PublicAnswer, PublicEnvironment, PublicSurface, PublicView
+from posture.publish.wording.doubts import KNOWN_GAPS
+from posture.publish.wording.labels import GROUP
+from posture.publish.wording.summary import DRAFT, NOT_APPLIED, run_by_words, summary_of
+from posture.publish.wording.tally import group_of
+from posture.view.model import PublicAnswer, PublicEnvironment, PublicObservation, PublicSurface, PublicView
 from posture.view.prose import one_line
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"\u200b-\u200f\ufeff]*[-=+@\uff0b\uff0d\uff1d\uff20])""")
-_FIRST_COLUMNS = 26
 
 
 class _Row(NamedTuple):
@@ -47,6 +48,8 @@ class _Row(NamedTuple):
     commit: str | None
     notice: str
     run_by: str | None
+    counts_as: str
+    reaches: str
 
 
 def view_csv(view: PublicView) -> str:
@@ -57,12 +60,6 @@ def view_csv(view: PublicView) -> str:
         for key, environment in surface.environments.items():
             writer.writerows(map(_cell, row) for row in _rows(view, (name, surface), (key, environment)))
     return stream.getvalue()
-
-
-def is_view_csv(text: str) -> bool:
-    """A sheet to which a reviewer has added a column is theirs."""
-    heading = tuple(text.partition("\n")[0].split(","))
-    return len(heading) >= _FIRST_COLUMNS and heading == _Row._fields[: len(heading)]
 
 
 def _cell(value: object) -> str:
@@ -77,9 +74,12 @@ def _rows(
     (surface_id, surface), (environment_id, environment) = named_surface, named
     summary = summary_of(environment, view.checklist)
     revision = view.revision
+    commit = revision.commit + (" with changes" if revision.modified else "") if revision else None
     answers = [(name, view.checklist.controls[name], each) for name, each in environment.controls.items()]
     # Without a row of its own, what was not asked would read as having no gaps.
-    not_asked = [("", None, PublicAnswer("unknown", required=False, how=run_by_words(environment)))]
+    not_asked = [
+        ("", None, PublicAnswer("unknown", required=False, how=f"{run_by_words(environment)} {NOT_APPLIED}"))
+    ]
     for control_id, control, answer in [*not_asked, *answers] if environment.run_by else answers:
         accepted = answer.acceptance
         yield _Row(
@@ -93,10 +93,8 @@ def _rows(
             assurance=answer.assurance,
             how=answer.how,
             boundary=answer.by,
-            evidence=_list([*_confirmations(answer), *_citations(answer.evidence, surface)]),
-            disagreements=_list(_disagreements(answer, surface))
-            if is_disputed(answer) or answer.status == "contradicted"
-            else "",
+            evidence=_list([*_observations(answer), *_citations(answer.evidence, surface)]),
+            disagreements=_list(_disagreements(answer, surface)),
             owner=surface.owner.name,
             contact=surface.owner.contact,
             accepted_by=accepted.by if accepted else None,
@@ -107,13 +105,15 @@ def _rows(
             nist_800_53=", ".join(control.nist_800_53 if control else ()),
             depth="unknown" if environment.depth is None else environment.depth,
             depth_checked="unknown" if environment.depth_checked is None else environment.depth_checked,
-            boundaries=" ".join([f"{summary.holds.headline}.", *summary.holds.details]),
-            checked=summary.checked.headline,
+            boundaries=str(summary.holds),
+            checked=str(summary.checked),
             reviewed=surface.reviewed,
             stands_until=surface.stands_until,
-            commit=revision.commit + " with changes" * revision.modified if revision else None,
-            notice=" ".join([*[f"Draft. {DRAFT}"] * view.draft, *surface.notices]),
+            commit=commit,
+            notice=" ".join([*([f"Draft. {DRAFT}"] if view.draft else []), *surface.notices]),
             run_by=environment.run_by,
+            counts_as=GROUP[group_of(answer) if control else "not-asked"],
+            reaches=str(summary.reaches),
         )
 
 
@@ -121,10 +121,17 @@ def _list(items: Iterable[str]) -> str:
     return " | ".join(dict.fromkeys(items))
 
 
-def _confirmations(answer: PublicAnswer) -> Iterator[str]:
-    for seen in answer.confirmations:
+def _against(answer: PublicAnswer) -> tuple[PublicObservation, ...]:
+    """A config that shows the gap which an answer admits is evidence for that answer."""
+    return () if answer.stated_status in KNOWN_GAPS else answer.contradictions
+
+
+def _observations(answer: PublicAnswer) -> Iterator[str]:
+    for seen in (*answer.confirmations, *answer.contradictions):
+        if seen in _against(answer):
+            continue
         if seen.source == "config":
-            yield f"{seen.url or f'{seen.file}:{seen.line}'} (configuration)"
+            yield f"{seen.file}:{seen.line} (configuration){f' {seen.url}' if seen.url else ''}"
         elif seen.evidence not in answer.evidence:
             yield f"{seen.file or seen.evidence} (self-reported {seen.source})"
 
@@ -136,6 +143,6 @@ def _citations(keys: Iterable[str], surface: PublicSurface) -> Iterator[str]:
 
 
 def _disagreements(answer: PublicAnswer, surface: PublicSurface) -> Iterator[str]:
-    for seen in answer.contradictions:
+    for seen in _against(answer):
         yield f"{f'{seen.file}:{seen.line}' if seen.file else seen.evidence}: {seen.reason}"
     yield from _citations(answer.disputed_by, surface)

@@ -13,6 +13,7 @@ BEGIN, END = "<!-- posture:begin SURFACE -->", "<!-- posture:end -->"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _MEANT_AS_MARKER = re.compile(r"[\ufeff \t>]*<!--\s*posture\s*:\s*(?:begin|end)\b", re.IGNORECASE)
 _MARKER = re.compile(r"\ufeff?([ \t>]*)<!--\s*posture:\s*(?:begin\s+(\S+?)|end(?:\s+\S+?)?)\s*-->\s*")
+_LINE_NUMBER = re.compile(r":\d+(?=`[,)])")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
@@ -52,7 +53,10 @@ class MarkedFile:
         return "".join(self._lines[region.start : region.end])
 
     def filled(self, text_of: Callable[[Region], str]) -> tuple[bytes, list[Region]]:
-        """The new content, and the regions that were out of date."""
+        """The new content, and the regions that were out of date.
+
+        A config's line that has only moved is brought up to date, but does not count as a change.
+        """
         lines = list(self._lines)
         stale: list[Region] = []
         for region in reversed(self.regions):
@@ -61,8 +65,10 @@ class MarkedFile:
                 text = text.encode("ascii", "xmlcharrefreplace").decode()
             ending = lines[region.start - 1].removeprefix(_content(lines[region.start - 1]))
             new = [(region.indent + line).rstrip() + ending for line in ["", *text.split("\n"), ""]]
-            if _essence(new) != _essence(lines[region.start : region.end]):
+            now, before = _essence(new), _essence(lines[region.start : region.end])
+            if now != before:
                 lines[region.start : region.end] = new
+            if _LINE_NUMBER.sub("", now) != _LINE_NUMBER.sub("", before):
                 stale.insert(0, region)
         return "".join(lines).encode(self._encoding, "surrogateescape"), stale
 
@@ -103,8 +109,7 @@ def _content(line: str) -> str:
     return line.rstrip("\r\n")
 
 
-def _essence(lines: list[str]) -> list[str]:
+def _essence(lines: list[str]) -> str:
     """Without what a Markdown formatter changes: the padding of tables, and where lines break."""
-    return re.sub(
-        r"-{3,}|\|", lambda found: f" {found[0][0]} ", "".join(line.lstrip(" \t>") for line in lines)
-    ).split()
+    text = "".join(line.lstrip(" \t>") for line in lines)
+    return " ".join(re.sub(r"-{3,}|\|", lambda found: f" {found[0][0]} ", text).split())

@@ -19,6 +19,7 @@ _WARNING = "<!-- `posture embed` writes this part from the spec, and overwrites 
 class Embedding(NamedTuple):
     path: Path
     content: bytes
+    is_changed: bool
     stale: list[Region]
     handwritten: list[Region]
     """The regions that hold text which `embed` did not write."""
@@ -28,10 +29,11 @@ def embeddings_of(paths: Sequence[Path], view: PublicView) -> list[Embedding]:
     files, found = DiskFiles(Path.cwd(), None), []
     for path in {real_path(path): path for path in paths}.values():
         name = from_native(path.as_posix())
-        marked = MarkedFile(name, files.read_bytes(name, limits.CONFIG_BYTES))
+        old = files.read_bytes(name, limits.CONFIG_BYTES)
+        marked = MarkedFile(name, old)
         content, stale = marked.filled(lambda region: _text_of(region, view))
         handwritten = [region for region in stale if _is_handwritten(marked.text_in(region))]
-        found.append(Embedding(path, content, stale, handwritten))
+        found.append(Embedding(path, content, content != old, stale, handwritten))
     return found
 
 
@@ -42,7 +44,7 @@ def write_embeddings(embeddings: Sequence[Embedding]) -> None:
             "move it outside the markers, or delete it; nothing was written",
             region.span,
         )
-    write_together({each.path: each.content for each in embeddings if each.stale})
+    write_together({each.path: each.content for each in embeddings if each.is_changed})
 
 
 def _is_handwritten(text: str) -> bool:

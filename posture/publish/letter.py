@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from posture.publish import pasting
+from posture.publish import markdown
 from posture.publish.brief_parts import quotations_words, signature
 from posture.publish.wording.doubts import KNOWN_GAPS, boundary_doubts, is_disputed
 from posture.publish.wording.summary import DRAFT
@@ -90,11 +90,11 @@ class _Letter:
         yield self._prose(surface.summary)
         if strengths := self._praise():
             yield "## What is done well"
-            yield pasting.bullets(strengths)
+            yield markdown.bullets(strengths)
         if questions:
             count = ("One question", "Two questions", "Three questions")[len(questions) - 1]
             yield f"## {count}" + " that we still have" * (not self._is_outside)
-            yield pasting.numbered(questions)
+            yield markdown.numbered(questions)
             if self._is_outside:
                 yield 'A line in reply would help, and so would "we would rather not say".'
         yield "## How far to rely on this"
@@ -106,23 +106,25 @@ class _Letter:
         yield signature(replace(self._view, revision=None, stands_until=None))
 
     def _name(self, text: str) -> str:
-        return pasting.unlinked(_shortened(text, min(self._allowance, _LONGEST_NAME)))
+        return markdown.unlinked(_shortened(text, min(self._allowance, _LONGEST_NAME)))
 
     def _prose(self, text: str) -> str:
-        is_whole = _length(whole := pasting.prose(text, links=False)) <= self._allowance
-        return whole if is_whole else pasting.prose(_shortened(text, self._allowance), links=False)
+        is_whole = _length(whole := markdown.prose(text, links=False)) <= self._allowance
+        return whole if is_whole else markdown.prose(_shortened(text, self._allowance), links=False)
 
     def _contact(self) -> str:
         """Part of an address is no use, so one that is too long is left out."""
         contact = (self._surface.owner.contact or "").removeprefix("mailto:")
-        return f" ({pasting.unlinked(contact)})" if 0 < _length(contact) <= self._allowance else ""
+        return f" ({markdown.unlinked(contact)})" if 0 < _length(contact) <= self._allowance else ""
 
     def _page_link(self) -> str | None:
         if self._link:
-            return pasting.link("the full description", self._link)
+            return markdown.link("the full description", self._link)
         revision = self._view.revision
         return (
-            pasting.link("the full description's source", revision.url) if revision and revision.url else None
+            markdown.link("the full description's source", revision.url)
+            if revision and revision.url
+            else None
         )
 
     def _praise(self) -> list[str]:
@@ -136,13 +138,13 @@ class _Letter:
             words.append(
                 strength.how
                 if is_whole
-                else pasting.sentence(self._name(strength.title))
+                else markdown.sentence(self._name(strength.title))
                 if strength.place
                 else "In place."
             )
             urls = [url for key in strength.evidence if (url := self._surface.evidence[key].url)]
             if urls and not is_linked:
-                words.append(f"({pasting.link('Source', urls[0])}.)")
+                words.append(f"({markdown.link('Source', urls[0])}.)")
                 is_linked = True
         return [f"**{label}:** {' '.join(words)}" for label, words in by_label.items()]
 
@@ -158,7 +160,7 @@ class _Letter:
                 if is_open and control.level == "must" and control.layer not in asked:
                     asked.add(control.layer)
                     place = f"**{self._name(environment.name)}:** " * (len(environments) > 1)
-                    yield place + pasting.unlinked(_shortened(control.question, self._allowance))
+                    yield place + markdown.unlinked(_shortened(control.question, self._allowance))
 
     def _limits(self) -> Iterator[str]:
         surface = self._surface
@@ -199,7 +201,7 @@ class _Letter:
                 _SENTENCE_END.split(one_line(text)), key=lambda each: not _PROVENANCE.search(each)
             )
             text = "This is unofficial. " * self._is_outside + _shortened(" ".join(sentences), allowance)
-        return pasting.prose(text, links=False)
+        return markdown.prose(text, links=False)
 
 
 def _strengths(surface: PublicSurface, checklist: PublicChecklist) -> list[_Strength]:
@@ -232,7 +234,7 @@ def _enforced_in(
             order = (*rank, taken[*rank, control.layer])
             taken[*rank, control.layer] += 1
             where = None if answer.written_in == "surface" and not answer.inherited_from else place
-            how = pasting.how_of(answer, links=False)
+            how = markdown.how_of(answer, links=False)
             ranked.append((order, _Strength(where, control.title, how, answer.evidence)))
     return [strength for _, strength in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -240,5 +242,5 @@ def _enforced_in(
 def _barriers_in(environment: PublicEnvironment, place: str | None) -> Iterator[_Strength]:
     for boundary in environment.boundaries:
         if boundary.barrier and boundary.how and not boundary_doubts(boundary):
-            how = pasting.sentence(pasting.prose(boundary.how, links=False))
+            how = markdown.sentence(markdown.prose(boundary.how, links=False))
             yield _Strength(place, boundary.name, how, boundary.evidence)

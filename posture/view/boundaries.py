@@ -60,6 +60,7 @@ def public_boundary(
         grants=grants,
         grants_withheld=grants is not None and configs.withholds_grants(),
         unread_settings=len(published.unread) if published else None,
+        bypassed=bool(written.bypassed) and assessed.contradiction is None,
         may_be_open=assessed.may_be_open,
         grants_unsettled=unsettled_kinds(published) if published else (),
         grants_ruled_out=ruled_out_kinds(published, environment) if published else (),
@@ -74,7 +75,7 @@ def _open_reason(assessed: AssessedBoundary, environment: AssessedEnvironment) -
     if opening is None or assessed.boundary.bypassed:
         return assessed.boundary.bypassed
     reason = "" if environment.withholds_openings else f": {opening.reason.rstrip('.')}"
-    return f"Its configuration leaves it open{reason}."
+    return f"Its configuration lets the code past it{reason}."
 
 
 def _advisory(found: BoundaryAdvisory) -> view.PublicAdvisory:

@@ -1,18 +1,22 @@
 """What is published of one environment's bound configs: their files, their lines and their grants."""
 
+from itertools import pairwise
+
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
 from posture.assess.withholding import gives_away
 from posture.deploy import controls
+from posture.deploy.model.grants import Grant
 from posture.deploy.verdict import Verdict
 from posture.findings import Span
+from posture.text import mid_sentence
 from posture.view import model as view
 from posture.view.grants import listed_grants, public_reason
 from posture.view.links import file_url, without_credentials
 from posture.view.revision import WorkTree
 
 _WITHOUT_DETAIL = {
-    "holds": "the config confirms this; the setting is left out, since a related answer is withheld",
-    "contradicted": "the config shows this gap; the setting is left out, since a related answer is withheld",
+    "holds": "the files bear this out; the setting is left out, as a related answer is withheld",
+    "contradicted": "the files show this gap; the setting is left out, as a related answer is withheld",
 }
 
 
@@ -24,6 +28,11 @@ class BoundConfigs:
         nearest = None
         for name, each in environment.boundaries.items():
             self._nearest[name] = nearest = each if each.boundary.config else nearest
+        self._around = {
+            inner: outer.boundary.name
+            for (inner, _), (_, outer) in pairwise(environment.boundaries.items())
+            if outer.config and outer.assurance == "configured" and not (outer.is_open or outer.may_be_open)
+        }
 
     def config(self, boundary: AssessedBoundary) -> view.PublicConfig | None:
         written, recorded = boundary.boundary.config, boundary.recorded
@@ -52,22 +61,25 @@ class BoundConfigs:
             span = (bound and bound.config and bound.config.span) or Span(span.source)
         path, line = span.path, span.line
         url = self._url(boundary, path, line) if boundary else None
-        return view.PublicObservation("config", reason, path, line, boundary, None, url)
+        return view.PublicObservation(
+            "config", self._in_place(reason, boundary), path, line, boundary, None, url
+        )
 
     def grants(self, boundary: AssessedBoundary) -> tuple[view.PublicGrant, ...] | None:
         written, report = boundary.boundary.config, boundary.config
         if not (written and written.publish and report):
             return None
-        return tuple(
-            view.PublicGrant(
-                each.kind,
-                each.value,
-                each.span.path,
-                each.span.line,
-                self._url(boundary.id, each.span.path, each.span.line),
-            )
-            for each in listed_grants(report, self._environment)
-        )
+        return tuple(self.grant(boundary.id, each) for each in listed_grants(report, self._environment))
+
+    def grant(self, boundary: str, grant: Grant) -> view.PublicGrant:
+        path, line = grant.span.path, grant.span.line
+        value = self._in_place(grant.value, boundary)
+        return view.PublicGrant(grant.kind, value, path, line, self._url(boundary, path, line), boundary)
+
+    def _in_place(self, text: str, boundary: str | None) -> str:
+        """What an inner layer's config calls the host is the layer around it."""
+        around = self._around.get(boundary or "")
+        return text.replace("the host's", f"{mid_sentence(around)}'s") if around else text
 
     def withholds_grants(self) -> bool:
         """It depends only on which answers are withheld, and so never shows that there is such a grant."""

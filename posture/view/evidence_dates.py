@@ -9,8 +9,13 @@ from posture.view.model import PublicBoundary, PublicEnvironment, PublicEvidence
 def own_dates(environment: PublicEnvironment, evidence: Mapping[str, PublicEvidence]) -> PublicPeriod | None:
     """What is answered for the whole surface says nothing of how lately this place was looked at."""
     answers = (each for each in environment.controls.values() if each.written_in != "surface")
-    citing = (environment, *environment.boundaries, *environment.detections.values(), *answers)
-    dates = _dates((key for each in citing for key in each.evidence), environment.boundaries, evidence)
+    keys = [
+        *environment.evidence,
+        *(key for each in environment.boundaries for key in each.evidence),
+        *(key for each in environment.detections.values() for key in each.evidence),
+        *(key for each in answers for key in each.evidence),
+    ]
+    dates = _dates(keys, environment.boundaries, evidence)
     return PublicPeriod(min(dates), max(dates)) if dates else None
 
 

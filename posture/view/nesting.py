@@ -37,7 +37,7 @@ class _Layer:
     def __init__(self, boundary: AssessedBoundary, report: ConfigReport, around: AssessedEnvironment) -> None:
         self.id = boundary.id
         self.grants = list(listed_grants(report, around))
-        self.unsettled = unsettled_kinds(report, around)
+        self.unsettled = unsettled_kinds(report)
         self.ruled_out = ruled_out_kinds(report, around)
         self._is_reliable = not (boundary.is_open or boundary.may_be_open or report.unread)
         self._report, self._withholds = report, around.withholds

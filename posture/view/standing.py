@@ -18,8 +18,11 @@ def surface_stands_until(
     for environment in environments:
         last_days += _last_days(environment)
         done_on += _tested_on(environment, evidence)
-    due = min(min(done_on).toordinal() + review_days, datetime.date.max.toordinal())
-    return min([datetime.date.fromordinal(due), *last_days])
+    return min([due_after(min(done_on), review_days), *last_days])
+
+
+def due_after(done_on: datetime.date, review_days: int) -> datetime.date:
+    return datetime.date.fromordinal(min(done_on.toordinal() + review_days, datetime.date.max.toordinal()))
 
 
 def site_stands_until(surfaces: Iterable[PublicSurface]) -> datetime.date | None:

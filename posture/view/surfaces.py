@@ -19,6 +19,7 @@ from posture.view.boundaries import public_assets, public_boundary
 from posture.view.configs import BoundConfigs
 from posture.view.evidence import Citations
 from posture.view.evidence_dates import oldest_behind_boundaries, own_dates
+from posture.view.nesting import together
 from posture.view.prose import one_line
 from posture.view.revision import WorkTree
 from posture.view.standing import site_stands_until, surface_stands_until
@@ -119,6 +120,7 @@ def _environment(
     detections = {
         name: public_detection(each, project, citations) for name, each in assessed.detections.items()
     }
+    given = together(assessed)
     public = view.PublicEnvironment(
         name=merged.name,
         summary=merged.summary,
@@ -145,6 +147,9 @@ def _environment(
         sources_stale=project.is_stale(newest),
         run_by=assessed.run_by,
         not_asked=tuple(each.id for each in assessed.unanswered if assessed.run_by),
+        grants=tuple(configs.grant(*each) for each in given.grants) if given else None,
+        grants_unsettled=tuple(given.unsettled) if given else (),
+        grants_ruled_out=tuple(given.ruled_out) if given else (),
     )
     oldest = oldest_behind_boundaries(public, citations.cited)
     return replace(

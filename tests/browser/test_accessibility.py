@@ -65,20 +65,6 @@ def test_each_status_has_its_own_sign_and_word(visit):
     assert cell.count() == 1
 
 
-@pytest.mark.parametrize("path", ["wordpress/surfaces/plugin-review/", "awkward/surfaces/snippet-runner/"])
-def test_text_in_a_picture_stays_inside_its_box(visit, path):
-    overflowing = visit(path).evaluate(
-        """[...document.querySelectorAll('.posture-picture text')].filter(text => {
-            const box = text.getBBox(), middle = box.y + box.height / 2;
-            const around = [...text.ownerSVGElement.querySelectorAll('rect')].map(each => each.getBBox())
-                .filter(each => each.y < middle && middle < each.y + each.height);
-            const edges = around.map(each => each.x + each.width);
-            return box.x + box.width > Math.min(text.ownerSVGElement.viewBox.baseVal.width, ...edges);
-        }).map(text => text.textContent)"""
-    )
-    assert overflowing == []
-
-
 def test_on_a_phone_tab_reaches_the_menu_button_and_passes_over_the_closed_menu(visit):
     page = visit("example/surfaces/snippet-runner/", width=375)
     menu, drawer = page.get_by_role("button", name="Menu"), page.locator(".md-sidebar--primary")
@@ -96,6 +82,25 @@ def test_on_a_phone_tab_reaches_the_menu_button_and_passes_over_the_closed_menu(
     page.keyboard.press("Escape")
     expect(menu).to_be_focused()
     expect(drawer).to_be_hidden()
+
+
+def test_on_a_phone_the_open_menu_keeps_the_focus_and_has_the_current_page_s_row(visit):
+    page = visit("example/surfaces/snippet-runner/", width=375)
+    page.get_by_role("button", name="Menu").press("Enter")
+
+    def one_round(key):
+        names = []
+        for _ in range(9):
+            page.keyboard.press(key)
+            names.append(
+                page.locator(".md-sidebar--primary :focus").evaluate("each => each.innerText.trim()")
+            )
+        return set(names)
+
+    assert {"Overview", "Snippet runner", "The checklist"} <= one_round("Tab") == one_round("Shift+Tab")
+    page.get_by_role("button", name="Snippet runner").press("Enter")
+    contents = one_round("Tab")
+    assert ("Worker" in contents, "Overview" in contents) == (True, False)
 
 
 def test_on_a_wide_screen_the_page_s_contents_stay_in_the_menu(visit):

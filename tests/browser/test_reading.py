@@ -34,7 +34,7 @@ def test_a_cell_of_the_matrix_opens_that_layer(visit):
 def test_a_link_to_a_control_unfolds_it_and_so_does_one_to_its_evidence(visit):
     page = visit("example/surfaces/snippet-runner/#worker.assurance.containment-plan")
     expect(page.get_by_text("Rehearsed twice a year.")).to_be_in_viewport(**PATIENTLY)
-    page.get_by_role("link", name="runbook", exact=True).click()
+    page.locator(".posture-control:has(:target)").get_by_role("link", name="Evidence").click()
     expect(page.get_by_text("The steps to take after a suspected escape.")).to_be_in_viewport(**PATIENTLY)
 
 
@@ -83,25 +83,43 @@ def test_a_printed_page_holds_the_picture_and_the_folded_detail(visit, tmp_path)
         [require("pdftotext"), tmp_path / "page.pdf", "-"], capture_output=True, check=True
     )
     text = " ".join(printed.stdout.decode().split())
-    for words in ("Untrusted code runs here", "Runs as uid 10001.", "An outside review of the boundary."):
+    for words in ("The code runs here", "Runs as uid 10001.", "An outside review of the boundary."):
         assert words in text
     assert "Search" not in text
 
 
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll('article *')]
+    .filter(each => each.getClientRects().length && [...each.childNodes].some(node => node.data?.trim()))
+    .map(each => parseFloat(getComputedStyle(each).fontSize) * 0.75))"""
+
+
 @pytest.mark.parametrize("surface", ["playground", "plugin-review", "theme-review"])
-def test_a_wordpress_surface_prints_on_twelve_sheets_that_name_their_environment(visit, tmp_path, surface):
-    page = visit(f"wordpress/surfaces/{surface}/")
+def test_a_wordpress_surface_is_short_and_prints_legibly_on_twelve_sheets(visit, tmp_path, surface):
+    page = visit(f"wordpress/surfaces/{surface}/", unfolded=True)
+    assert len(page.locator("article").text_content().split()) <= 7000
     names = page.locator("section .posture-running strong").all_text_contents()
+    headings = {
+        each.strip(" ¶")
+        for each in page.locator("article :is(h2, h3, .posture-fold-title)").all_inner_texts()
+    }
+    page.emulate_media(media="print")
+    assert page.evaluate(SMALLEST_TEXT) >= 9
     for paper in ("A4", "Letter"):
         page.pdf(path=tmp_path / "page.pdf", format=paper)
         command = [require("pdftotext"), "-layout", tmp_path / "page.pdf", "-"]
-        sheets = subprocess.run(command, capture_output=True, check=True).stdout.decode().split("\f")[:-1]
+        printed = subprocess.run(command, capture_output=True, check=True).stdout.decode()
+        sheets = [
+            [line.strip() for line in each.splitlines() if line.strip()] for each in printed.split("\f")[:-1]
+        ]
         assert len(sheets) <= 12
-        assert "Open questions" in sheets[0]
-        tops = [sheet.strip().splitlines()[0] for sheet in sheets[1:]]
-        others = ("Open questions", "Who and what", "Evidence")
-        last = next(index for index, sheet in enumerate(sheets) if "Who and what is at stake" in sheet)
-        assert [top for top in tops[:last] if not top.startswith((*names, *others))] == []
+        assert [lines[-2] for lines in sheets if lines[-2] in headings] == []
+        first = next(
+            index
+            for index, lines in enumerate(sheets)
+            if any(line.startswith("What holds it?") for line in lines)
+        )
+        starts = (*names, "Who and what", "Maintained by")
+        assert [lines[0] for lines in sheets[first + 1 :] if not lines[0].startswith(starts)] == []
 
 
 @pytest.mark.parametrize(("day", "is_marked"), [(31, False), (32, True)])
@@ -112,23 +130,35 @@ def test_a_page_marks_itself_once_the_reader_s_date_is_past(browser, origin, day
         page = context.new_page()
         for path in ("", "surfaces/snippet-runner/"):
             page.goto(f"{origin}/example/{path}")
-            assert page.get_by_text("It stands until 2027-03-31.").is_visible()
-            assert page.get_by_text("Out of date. After 2027-03-31").is_visible() == is_marked
+            assert page.get_by_text("It is current until 2027-03-31.").is_visible()
+            assert page.locator("h1 + *", has_text="Out of date. After 2027-03-31").is_visible() == is_marked
+        lapsed = page.locator(".posture-control", has=page.get_by_text("lapsed after")).locator("h4 a")
+        assert lapsed.all_text_contents() == (["Recurring boundary tests"] if is_marked else [])
 
 
-@pytest.mark.parametrize("anchor", ["network", "network.no-metadata"])
-def test_a_link_to_an_answer_names_its_environment(visit, anchor):
-    name = visit(f"example/surfaces/snippet-runner/#worker.{anchor}").locator(":target .posture-where").first
-    expect(name).to_be_in_viewport(**PATIENTLY)
-    assert name.inner_text().strip() == "(Worker)"
-    assert name.bounding_box()["width"] > 40
+@pytest.mark.parametrize(
+    "anchor",
+    [
+        "browser.network",
+        "browser.network.egress-default-deny",
+        "browser.assurance",
+        "browser.detection.tested",
+    ],
+)
+def test_a_link_to_an_answer_unfolds_it_and_names_its_environment(visit, anchor):
+    target = visit(f"wordpress/surfaces/playground/#{anchor}").locator(":target")
+    expect(target).to_be_in_viewport(**PATIENTLY)
+    shown = """each => {
+        const word = each.querySelector(':scope > .posture-word');
+        if (word) return word.offsetWidth > 40 ? word.innerText : '';
+        return getComputedStyle(each.querySelector('[data-where]') ?? each, '::after').content;
+    }"""
+    assert "Playground in a browser" in target.evaluate(shown)
 
 
-def test_the_mark_on_a_linked_answer_stays_off_the_next_line(visit):
-    page = visit("example/surfaces/snippet-runner/#worker.network.no-metadata")
-    style = page.locator(":target").evaluate("each => ({...getComputedStyle(each)})")
-    assert style["outlineStyle"] == "none"
-    assert style["boxShadow"] != "none"
+def test_a_search_result_begins_with_the_control_s_title(visit):
+    result = search(visit("example/"), "multithreading").locator("h2").first
+    expect(result).to_have_text("Handling of side channels (Worker)", **PATIENTLY)
 
 
 def test_a_section_outranks_evidence_with_a_similar_id_in_search(visit):

@@ -23,8 +23,8 @@ def embedded(project, page=PAGE):
 
 def test_the_table_has_boundaries_guarantees_and_what_is_not_guaranteed(example):
     text = embedded(example)
-    assert "2 independent barriers, 1 confirmed by configuration" in text
-    assert "| Firecracker | microVM | On the authors' word. |" in text
+    assert "**What holds it?** Docker container, inside Firecracker." in text
+    assert "| Firecracker | microVM | Barrier 2, not checked. |" in text
     assert "| Boundary | Minimal host interface | One sandbox per submitter; Failing closed |  |" in text
     assert "| Tripwires (withheld) |" in text
     assert GITHUB.render(text).count("<table>") == 2
@@ -109,7 +109,7 @@ def test_a_spec_s_text_cannot_end_the_table_or_add_markup(example):
     html = Html(GITHUB.render(page))
     assert (page.count(END), embedded(example, page)) == (1, page)
     assert not {tag for tag, _ in html.elements} & {"script", "img", "pre", "a"}
-    assert "a|b" in html.text.partition("Open, so not counted")[2].partition("Confirmed by")[0]
+    assert "a|b" in html.text.partition("Not counted as a barrier. ")[2].partition("Barrier 1")[0]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,16 @@
 """A page says how much was checked, by what, and until when it stands."""
 
+import datetime
 import json
 import shutil
 
 import pytest
 
+from posture.publish.brief import brief_of
 from posture.publish.json_export import view_json
-from posture.publish.pages.picture import picture_of
-from posture.publish.wording.assurance import checked_depth_left
+from posture.publish.pages.site import site_files
+from posture.report.terminal import Style
+from posture.view.publication import publication_of
 from tests.citations.support import Scene
 from tests.publish.support import (
     Html,
@@ -50,27 +53,27 @@ def answer(project, control, **keys):
     return change_spec(project, lambda _, worker: worker["controls"].update({control: keys}))
 
 
-def test_checked_depth_stands_wherever_depth_does(example):
+def test_a_barrier_that_was_not_checked_is_named_as_such(example):
     text = text_of(example)
-    assert "What holds it? 2 independent barriers, 1 confirmed by configuration." in text
-    assert "Depth 2, 1 confirmed by configuration." in text
-    assert "Firecracker 2 1 confirmed" in text_of(example, "overview.md")
-    drawn = [line.text for line in picture_of(worker_of(example)).lines]
-    assert (drawn[2], drawn[6]) == ("On the authors' word", "Confirmed by configuration")
+    assert "What holds it? Docker container, inside Firecracker." in text
+    assert "The rest, including Firecracker, is the authors' word." in text
+    assert "Firecracker Barrier 2, not checked (microVM)" in text
+    assert "Docker container Barrier 1, checked" in text
+    assert "Part of it: Docker container and 17 of 45 controls" in text_of(example, "overview.md")
 
 
 def test_a_file_is_not_said_to_configure_a_kind_that_it_does_not_show(example):
     text = text_of(boundary(example, "container", kind="microvm"))
-    assert "Configured in" not in text
-    assert "No configuration shows this microVM boundary" in text
-    assert "none confirmed by configuration" in text
+    assert "Checked at" not in text
+    assert "Its configuration does not show a microVM boundary" in text
+    assert "The rest, including Docker container and Firecracker, is the authors' word." in text
 
 
 def test_a_contradicted_boundary_is_named_and_not_counted(example):
     text = text_of(boundary(example, "microvm", runtime="kata"))
-    assert "Contradicted by the configuration, so not counted: Firecracker." in text
     assert "The configuration contradicts it: the config selects the default runtime, not kata." in text
-    assert "Firecracker (contradicted)" in text_of(example, "overview.md")
+    for page in (text, text_of(example, "overview.md")):
+        assert "Firecracker is contradicted by the configuration, so it does not count." in page
 
 
 def test_citing_an_unchecked_link_everywhere_leaves_the_caveat_and_the_counts(example):
@@ -80,31 +83,26 @@ def test_citing_an_unchecked_link_everywhere_leaves_the_caveat_and_the_counts(ex
 
     def caveat():
         text = text_of(example)
-        return text[text.index("How much was checked?") : text.index("rest on the authors' word.")]
+        return text[text.index("How much was checked?") : text.index("is the authors' word.")]
 
     before = caveat()
     change_spec(example, cite)
+    assert worker_of(example).assurance_counts["asserted"] == 0
     assert caveat() == before
-    counts = worker_of(example).assurance_counts
-    assert counts["asserted"] == 0
-    assert f"{counts['configured']} configured, {counts['cited']} cited" in text_of(example, "overview.md")
-
-
-def test_the_overview_does_not_claim_to_be_complete(example):
-    assert "There may be others." in text_of(example, "overview.md")
+    assert "17 enforced and checked; 21 enforced, not checked" in text_of(example)
 
 
 def test_grants_are_published_only_on_request(example):
     assert worker_of(example).boundaries[0].grants is None
-    assert "What can the code reach?" not in text_of(example)
+    assert "What the code is given" not in text_of(example)
     edit(
         example / COMPOSE,
         "    cpus",
         "    volumes: [/srv/in:/in:ro]\n    environment: {API_TOKEN: zzsecret}\n    cpus",
     )
     text = text_of(config(example, publish=True))
-    for words in ("Mounts /srv/in", "API_TOKEN", "memory: 256 MiB", "Runtime the default runtime"):
-        assert words in text[text.index("What can the code reach?") : text.index("If this layer fails")]
+    for words in ("Mounted files /srv/in", "API_TOKEN", "memory: 256 MiB", "Runtime the default runtime"):
+        assert words in text[text.index("What the code is given") : text.index("The layers, innermost first")]
     assert "zzsecret" not in "".join(everything_published(example, draft=True).values())
 
 
@@ -126,9 +124,7 @@ def test_a_list_of_grants_says_when_a_setting_was_not_read(example):
 def test_an_outer_layer_that_does_not_repeat_a_protection_disputes_nothing(example):
     write_files(example, {"outer.yaml": "services:\n  host:\n    image: a\n"})
     text = text_of(boundary(example, "microvm", config={"format": "compose", "files": ["outer.yaml"]}))
-    assert (
-        "This is not repeated by the outer layer. See the configuration of Firecracker, at outer.yaml" in text
-    )
+    assert "Firecracker does not also provide this (outer.yaml" in text
     assert "disputed" not in text
 
 
@@ -139,7 +135,7 @@ def test_the_config_s_words_are_said_once(example, is_generated):
     text = text_of(answer(example, "resources.memory", status="enforced", **keys))
     shown = text[text.index("Memory ceiling (Worker)") : text.index("CPU cap (Worker)")]
     assert shown.lower().count(reason.replace("`", "").lower()) == 1
-    assert "Confirmed by the configuration of Docker container, at deploy/compose.yaml:10." in shown
+    assert "Checked against the configuration of Docker container, at deploy/compose.yaml:10." in shown
 
 
 def cite_test(project):
@@ -158,7 +154,7 @@ def report(stamp=' timestamp="2026-12-20T10:00:00"', inside=""):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (report(), "Confirmed by the team's own test: the test passed on 2026-12-20."),
+        (report(), "Checked against the team's own test: the test passed on 2026-12-20."),
         (report(""), "the test passed in a run that has no date."),
         (report(' timestamp="2024-01-01"'), "It passed on 2024-01-01. That is too long ago"),
         (
@@ -192,23 +188,30 @@ def test_the_plugin_takes_reports_too(example):
 
 def test_what_a_file_lacks_is_counted_and_not_quoted(example):
     change_spec(example, lambda spec, _: spec["evidence"]["runbook"].update(lacks=["zzsecret", "other"]))
-    assert "without the 2 pieces of text that the spec rules out" in text_of(example)
+    assert "without the 2 pieces of text that the authors rule out" in text_of(example)
     assert "zzsecret" not in "".join(everything_published(example).values())
 
 
-@pytest.mark.parametrize(
-    ("date", "expected"),
-    [
-        ("2026-12-15", "and was 10 days old when this was generated."),
-        ("2024-06-25", "and was 2.5 years old when this was generated, so the system may have changed"),
-    ],
-)
-def test_the_age_of_the_newest_source_is_given(example, date, expected):
+def test_one_new_source_does_not_hide_that_a_boundary_rests_on_an_old_one(example):
     def cite(spec, worker):
-        spec["evidence"].update(old=source(date="2020-01-01"), new=source(date=date))
-        worker["evidence"] = ["old", "new"]
+        spec["evidence"].update(old=source(date="2021-08-06"), new=source(date="2026-08-17"))
+        worker["evidence"], worker["boundaries"]["microvm"]["evidence"] = ["new"], ["old", "new"]
 
-    assert f"The newest source is from {date}, {expected}" in text_of(change_spec(example, cite))
+    text = text_of(change_spec(example, cite))
+    assert "The evidence dates from 2021-08-06 to 2026-08-17." in text
+    for page in (text, text_of(example, "overview.md"), everything_published(example, draft=True)["brief"]):
+        assert "This may have changed: it rests on evidence as old as 2021-08-06." in page
+
+
+def test_neither_a_link_nor_an_answer_for_the_whole_surface_makes_an_environment_newer(example):
+    def cite(spec, worker):
+        spec["evidence"].update(old=source(date="2026-01-05"), new=source(date="2026-12-20"))
+        worker["evidence"] = ["old", "audit"]
+        next(iter(spec["controls"].values()))["evidence"] = ["new"]
+
+    text = text_of(change_spec(example, cite))
+    assert "The evidence dates from 2026-01-05." in text
+    assert "may have changed" not in text
 
 
 def test_no_contact_is_shown_where_there_is_none(example):
@@ -222,7 +225,7 @@ def test_a_config_in_another_repository_links_there_and_is_not_taken_as_read(exa
         config(example, repo="https://u:zzsecret@github.com/other/box", commit="b" * 40), draft=True
     )
     assert f"https://github.com/other/box/blob/{'b' * 40}/{COMPOSE}" in page.values_of("href")
-    assert "possibly open, as its configuration has not been read" in page.text
+    assert "in doubt, as its configuration has not been read" in page.text
     assert "zzsecret" not in view_json(view_of(example, draft=True))
 
 
@@ -234,8 +237,8 @@ def test_a_verified_config_carries_its_commit_s_date_and_says_if_it_has_changed(
     scene.change({})
     assert scene.verify().status == 0
     date = git(scene.upstream, "log", "-1", "--format=%cs", commit)
-    assert f"Verified on {TODAY}, in a commit of {date}." in text_of(example)
-    assert "bound to a configuration that has since changed" in text_of(example, "overview.md")
+    assert f"of {date}, read on {TODAY}." in text_of(example)
+    assert "described from a configuration that has since changed" in text_of(example, "overview.md")
 
 
 def test_the_checklist_page_names_its_add_ons(example):
@@ -244,14 +247,32 @@ def test_the_checklist_page_names_its_add_ons(example):
     assert worker_of(example).counts["unanswered"] > 0
 
 
-def test_open_questions_come_before_the_environments(example):
-    text = text_of(change_spec(example, lambda spec, _: spec.update(open_questions=["Who patches it?"])))
-    assert text.index("Who patches it?") < text.index("Does the code run?")
+@pytest.mark.parametrize(
+    ("contact", "repository", "address"),
+    [
+        ("a@example.org", "https://github.com/o/r", "mailto:a@example.org"),
+        ("https://example.org/ask", None, "https://example.org/ask"),
+        (None, "https://github.com/o/r.git", "https://github.com/o/r/issues"),
+        (None, "https://gitlab.com/o/r", "https://gitlab.com/o/r/-/issues"),
+        (None, "https://git.example.org/r", "https://git.example.org/r"),
+    ],
+)
+def test_open_questions_link_to_the_contact_or_else_to_the_issues(example, contact, repository, address):
+    def ask(spec, _):
+        spec["open_questions"] = ["Who patches it?"]
+        spec["owner"] = {"name": "Team"} | ({"contact": contact} if contact else {})
+
+    settings = "format: 1\n" + (f"repository: {repository}\n" if repository else "")
+    write_files(change_spec(example, ask), {"posture.yaml": settings})
+    view = publication_of(example, datetime.date.fromisoformat(TODAY), Style(), draft=False).view
+    page = site_files(view)["surfaces/snippet-runner.md"]
+    assert address in Html(page.partition("Who patches it?")[2].partition("\n## ")[0]).values_of("href")
+    assert f"]({address})" in brief_of(view)
 
 
 def test_a_timeline_dates_each_period(example):
     change_spec(example, lambda _, worker: worker["detections"]["vmm-audit"].update(until="2026-10-01"))
-    assert "Watched: 1.8 years, 2024-12-01 to 2026-10-01" in text_of(example)
+    assert "Monitored: 1.8 years, 2024-12-01 to 2026-10-01" in text_of(example)
 
 
 def with_probe(spec, worker):
@@ -283,7 +304,7 @@ def test_every_page_stands_until_the_first_public_thing_lapses(example, change, 
     write_files(example, {"probe.json": record, "osv.json": osv_record(), "posture.yaml": settings})
     change_spec(example, change)
     for path in ("surfaces/snippet-runner.md", "overview.md", "checklist.md", "reading-guide.md"):
-        assert f"Generated on {TODAY}. It stands until {until}." in text_of(example, path)
+        assert f"Generated on {TODAY}. It is current until {until}." in text_of(example, path)
     assert "Out of date" not in text_of(example)
 
 
@@ -296,12 +317,10 @@ def test_the_advisory_example_s_summaries_differ_and_link_the_advisory(tmp_path)
     project = shutil.copytree(REPOSITORY / "examples/advisory", tmp_path / "advisory")
     page = page_of(project, "surfaces/build-farm.md", draft=True)
     bare, jailed, mmio = (
-        each[: each.index("Would anyone")] for each in page.text.split("Does the code run?")[1:]
+        each[: each.index("What can it reach?")] for each in page.text.split("What holds it?")[2:]
     )
-    assert "none left if CVE-2026-5747 is exploited" in bare
-    assert "2 sensitive assets, behind 1 barrier." in bare
-    assert "1 left if CVE-2026-5747 is exploited" in jailed
-    assert "2 sensitive assets, behind 2 barriers." in jailed
+    assert "If CVE-2026-5747 is exploited, no barrier is left." in bare
+    assert "If CVE-2026-5747 is exploited, one barrier is left." in jailed
     assert "the operator says that it is mitigated: The flaw is in the PCI transport" in mmio
     assert "exploited" not in mmio
     assert "https://aws.amazon.com/security/security-bulletins/2026-015-aws" in page.values_of("href")
@@ -316,12 +335,9 @@ def test_a_page_stands_no_longer_than_the_test_run_that_it_rests_on(example):
     assert json.loads((example / "public/posture.json").read_text("utf-8"))["stands_until"] == "2027-01-05"
 
 
-def test_the_overview_counts_gaps_beside_the_confirmed_controls(example):
-    counts = worker_of(answer(example, "resources.cpu", status="unknown")).counts
-    gaps = counts["absent"] + counts["partial"] + counts["planned"]
-    assert f"{gaps} gaps, {counts['unknown'] + counts['withheld']} not known" in text_of(
-        example, "overview.md"
-    )
+def test_the_overview_counts_gaps_and_unknowns_beside_the_worst_gap(example):
+    text = text_of(answer(example, "resources.cpu", status="unknown"), "overview.md")
+    assert "Recurring boundary tests (planned) 2 more gaps. 2 unknown." in text
 
 
 def test_what_outlasts_a_boundary_is_not_confirmed_if_only_an_unconfirmed_vm_parts_them(example):
@@ -334,7 +350,9 @@ def test_what_outlasts_a_boundary_is_not_confirmed_if_only_an_unconfirmed_vm_par
 
     worker = worker_of(change_spec(write_files(example, {"jail.cfg": "mode: ONCE\n"}), nest))
     assert (worker.depth, worker.depth_checked) == (3, 1)
-    assert [checked_depth_left(each, worker) for each in worker.boundaries] == [0, 1, 0]
+    text = text_of(example)
+    assert "That the barriers are independent was not checked." in text
+    assert "Still holds: Firecracker (not checked); Jail (not checked to be independent)." in text
 
 
 def test_a_draft_from_init_is_not_said_to_have_been_reviewed(example):

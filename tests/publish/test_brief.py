@@ -23,10 +23,9 @@ def test_the_wordpress_brief_opens_with_every_question_and_says_each_thing_once(
     assert ("<" in text, len(text) < GITHUB_ISSUE_LIMIT) == (False, True)
 
 
-def test_depth_comes_with_checked_depth_and_the_count_of_confirmed_controls(example):
-    assert re.search(
-        r"2 independent barriers, 1 confirmed by .* \d+ of \d+ enforced controls confirmed", brief(example)
-    )
+def test_what_holds_the_code_comes_with_how_much_was_checked(example):
+    row = "| Docker container, inside Firecracker | Part of it: Docker container and 17 of 45 controls |"
+    assert row in brief(example)
 
 
 def test_a_shared_gap_is_said_once_and_names_only_those_that_have_it(example):

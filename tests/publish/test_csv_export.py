@@ -33,7 +33,7 @@ def test_a_dispute_and_a_missing_contact(example):
         worker["controls"]["network.no-metadata"]["disputed_by"] = ["audit"]
 
     row = rows_of(change_spec(example, change))["network.no-metadata"]
-    assert (row["contact"], row["disagreements"]) == ("", "https://example.org/audits/2026 (unchecked)")
+    assert (row["contact"], row["disagreements"]) == ("", "https://example.org/audits/2026 (not checked)")
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """A reason for doubt reaches the summary, the picture and the tables, and not only the folded detail."""
 
 import json
+import re
 
 import pytest
 
 from posture.publish.brief import brief_of
-from posture.publish.pages.picture import picture_of
 from posture.publish.pages.site import site_files
 from tests.publish.support import FIRECRACKER, change_spec, osv_record, probe_record, rendered, view_of
 from tests.support import write_files
@@ -17,11 +17,11 @@ def shown(project, change=lambda *_: None):
     view = view_of(change_spec(project, change), draft=True)
     files = site_files(view)
     page = rendered(files["surfaces/snippet-runner.md"]).text
-    picture = picture_of(view.surfaces["snippet-runner"].environments["worker"])
+    picture = re.search(r"<figure.*?</figure>", files["surfaces/snippet-runner.md"], re.DOTALL)[0]
     return {
         "page": page,
-        "summary": page[page.index("Does the code run?") : page.index("What is not known?")],
-        "picture": " ".join(line.text for line in picture.lines),
+        "summary": page[page.index("What holds it?") : page.index("Controls: ")],
+        "picture": rendered(picture).text,
         "overview": rendered(files["overview.md"]).text,
         "brief": brief_of(view),
     }
@@ -45,8 +45,8 @@ def drill(date, caught):
 )
 def test_a_weak_detection(example, drills, doubt):
     views = shown(example, lambda _, worker: worker["detections"]["vmm-audit"].update(drills=drills))
-    assert lacking(f"watched, but {doubt}", views) == []
-    assert f"Noticed by vmm-audit ({doubt})" in views["page"]
+    assert lacking(f"monitored, but {doubt}", views) == []
+    assert f"Monitored by vmm-audit ({doubt})" in views["page"]
 
 
 @pytest.mark.parametrize(
@@ -75,12 +75,12 @@ def test_the_depth_that_remains_when_that_barrier_is_hit_too(example):
     component = {"purl": FIRECRACKER, "version": "1.0.0"}
     views = shown(example, lambda _, worker: worker["boundaries"]["container"].update(component=component))
     for name in ("page", "brief"):
-        assert "depth 1 remains. That counts Firecracker, which is itself affected" in views[name]
+        assert "Still holds: Firecracker (affected by an advisory" in views[name]
 
 
 def test_a_config_that_could_not_be_read(example):
     (example / "deploy/compose.yaml").unlink()
-    assert lacking("possibly open", shown(example)) == []
+    assert lacking("in doubt, as its configuration could not be read", shown(example)) == []
 
 
 def test_a_disputed_answer_and_a_stale_review_are_marked_in_the_overview(example):
@@ -91,20 +91,20 @@ def test_a_disputed_answer_and_a_stale_review_are_marked_in_the_overview(example
     views = shown(example, dispute)
     assert "5 enforced disputed" in views["overview"]
     assert "Snippet runner review overdue" in views["overview"]
-    assert "(Worker) configured disputed" in views["page"]
+    assert "(Worker) enforced disputed" in views["page"]
 
 
 @pytest.mark.parametrize(
     ("boundaries", "reaches", "expected"),
     [
-        ("none", ["scratch"], "Not limited by any barrier."),
-        ({"x": {"kind": "other", "name": "X", "bypassed": "Yes."}}, [], "Not limited by any barrier."),
-        ("unknown", ["queue-credentials"], "1 sensitive asset already in reach; the rest is unknown."),
+        ("none", ["scratch"], "The run's own scratch space; no barrier limits the rest."),
+        ({"x": {"kind": "other", "name": "X", "bypassed": "Yes."}}, [], "No barrier limits it."),
+        ("unknown", ["queue-credentials"], "Queue credentials on the host (sensitive); the rest is unknown."),
     ],
 )
 def test_exposure_without_a_known_barrier(example, boundaries, reaches, expected):
     change = {"boundaries": boundaries, "reaches": reaches, "detections": {}, "claims": {}}
-    assert f"What is exposed? {expected}" in shown(example, lambda _, env: env.update(change))["summary"]
+    assert f"What can it reach? {expected}" in shown(example, lambda _, env: env.update(change))["summary"]
 
 
 def test_a_probe_of_another_sandbox_that_only_an_answer_cites(example):
@@ -114,4 +114,4 @@ def test_a_probe_of_another_sandbox_that_only_an_answer_cites(example):
 
     record = json.loads(probe_record({"privilege.capabilities": ("holds", "None is held.")}))
     write_files(example, {"probe.json": json.dumps(record | {"subject": "other/place"})})
-    assert "(self-reported probe) The probe record run was made for another" in shown(example, cite)["page"]
+    assert "] A probe record was made for another" in shown(example, cite)["page"]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from posture.citations.record import RECORD_PATH, citation_key
-from posture.publish.pages.picture import picture_of, timeline_of
+from posture.publish.pages.picture import rings_of, timeline_of
 from posture.publish.pages.site import completed_page
 from tests.publish.support import (
     acceptance,
@@ -37,21 +37,21 @@ def text_after(project, change):
 def test_the_example_leads_with_its_answers(example):
     text = page_of(example).text
     sentences = [
-        "Does the code run? Yes.",
-        "2 independent barriers, 1 confirmed by configuration. Docker container; then Firecracker.",
-        "If Docker container fails: The worker VM.",
-        "If Firecracker and all inside it fail: Queue credentials on the host (high sensitivity).",
-        "Watched; drills caught 9 of 10 staged events.",
-        "A withheld answer may hide a gap.",
-        "hardware or hypervisor bugs",
-        "Still holds Firecracker (depth 1, 0 confirmed)",
+        "What holds it? Docker container, inside Firecracker. That is 2 independent barriers.",
+        "What can it reach? The run's own scratch space. Network: outbound traffic is blocked by default.",
+        "What are the worst known gaps? Recurring boundary tests planned Traceable submitters absent",
+        "1 withheld answer may hide a gap.",
+        "How much was checked? Part of it: Docker container and 17 of 45 controls.",
+        "Monitored; drills caught 9 of 10 staged events.",
+        "In reach if barriers 1 and 2 fail: Queue credentials on the host (sensitive)",
+        "If it fails: Still holds: Firecracker (not checked). Then in reach: The worker VM.",
         "version 1.15.1: not checked.",
-        "rests on 1 year of watching under today's attackers, which still allows about 3.3 escapes a year.",
+        "rests on 1 year of monitoring under today's attackers, which still allows about 3.3 escapes a year.",
         "It is a best case",
         "Accepted by Platform team until 2027-06-30",
-        "Confirmed by the configuration of Docker container, at deploy/compose.yaml:",
-        "Attacker Capability Intent",
-        "Nothing checks a link.",
+        "Checked against the configuration of Docker container, at deploy/compose.yaml:",
+        "AI agent (finds new exploits;",
+        "Web pages. No tool checks these.",
     ]
     assert [sentence for sentence in sentences if sentence not in text] == []
     positions = [text.index(sentence) for sentence in sentences]
@@ -114,18 +114,18 @@ def test_a_notice_names_its_surface_among_others_and_follows_inheritance(example
     save_spec(example, spec | child, "specs/other.yaml")
     page = page_of(example, "surfaces/other.md", draft=True)
     assert "Beta only." in page.text
-    assert "Inherited from snippet-runner/worker." in page.text
+    assert "Inherited from Worker" in page.text
     assert "snippet-runner.md#worker" in page.values_of("href")
 
 
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"sensor": "inside"}, "Watched, but not shown to work"),
-        ({"drills": []}, "Watched, but not shown to work"),
-        ({"drills": [{"date": "2026-09-10", "staged": 5, "caught": 0}]}, "Watched, but not shown to work"),
-        ({"drills": [{"date": "2025-01-10", "staged": 5, "caught": 5}]}, "Watched, but not tested lately"),
-        ({"watches": ["container"]}, "The outermost boundary is not watched"),
+        ({"sensor": "inside"}, "Monitored, but not shown to work"),
+        ({"drills": []}, "Monitored, but not shown to work"),
+        ({"drills": [{"date": "2026-09-10", "staged": 5, "caught": 0}]}, "Monitored, but not shown to work"),
+        ({"drills": [{"date": "2025-01-10", "staged": 5, "caught": 5}]}, "Monitored, but not tested lately"),
+        ({"watches": ["container"]}, "The outermost layer is not monitored"),
         ({"until": "2026-01-01"}, "No detection is running"),
     ],
 )
@@ -144,7 +144,7 @@ def test_a_weak_detection_does_not_read_as_a_tested_one(example, change, expecte
         ),
         (
             lambda spec, _: spec["attackers"]["agent"].update(since="2026-12-02"),
-            "never watched under today's",
+            "never monitored under today's",
         ),
     ],
 )
@@ -157,12 +157,12 @@ def test_a_claim_without_a_bound_says_why(example, change, expected):
 
 def test_knowing_nothing_does_not_read_as_having_no_gap(example):
     text = text_after(example, lambda _, worker: worker.update(controls={"network.*": "unknown"}))
-    assert "Which controls fall short? Not known." in text
+    assert "What are the worst known gaps? Unknown." in text
 
 
 def test_a_stale_review_is_flagged_at_the_top(example):
     text = text_after(example, lambda spec, _: spec.update(reviewed="2025-01-01"))
-    assert text.index("reviewed on 2025-01-01. A new review is overdue.") < text.index("Does the code run?")
+    assert text.index("reviewed on 2025-01-01. A new review is overdue.") < text.index("What holds it?")
 
 
 def test_the_timeline_is_to_scale(example):
@@ -180,41 +180,41 @@ def test_unknown_boundaries_are_never_depth_zero(example):
 
     text = text_after(example, forget)
     assert "What holds it? Unknown." in text
-    assert "Boundary unknown" in text
+    assert "There may be a barrier, or none." in text
     assert "No detection is described" in text
-    assert "Worker Yes Unknown unknown" in page_of(example, "overview.md", draft=True).text
+    assert "Worker Unknown" in page_of(example, "overview.md", draft=True).text
 
 
 def test_code_that_is_only_read_is_not_said_never_to_run_unless_that_is_enforced(example):
-    assert "Does the code run? No, only read." in text_after(
+    assert "The code is read here, not run" in text_after(
         example, lambda _, env: env.update(execution="parsed")
     )
     text = text_after(
         example, lambda _, env: env["controls"].update({"intake.no-early-execution": "unknown"})
     )
-    assert "Does the code run? It is not meant to." in text
+    assert "The code is not meant to run here" in text
 
 
 def test_each_asset_is_drawn_in_the_ring_where_it_comes_within_reach(example):
-    picture = picture_of(worker_of(example))
-    rings = [box for box in picture.boxes if box.style == "holds"]
+    page = everything_published(example)["surfaces/snippet-runner.md"]
+    picture = page[page.index("<figure") : page.index("</figure>")]
 
     def rings_around(words):
-        line = next(line for line in picture.lines if line.text.startswith(words))
-        return sum(ring.y < line.y < ring.y + ring.height for ring in rings)
+        before = picture[: picture.index(words)]
+        return before.count("<div") - before.count("</div")
 
-    names = ("Untrusted code", "The run's own", "The worker VM", "Queue credentials", "Watched")
+    names = ("The code runs", "scratch space", "The worker VM", "Queue credentials", "Monitored")
     assert list(map(rings_around, names)) == [2, 2, 1, 0, 1]
 
 
 def test_a_privileged_container_is_drawn_open_and_its_answers_are_contradicted(example):
     edit(example / "deploy/compose.yaml", "  worker:\n", "  worker:\n    privileged: true\n")
     worker = worker_of(example)
-    assert [box.style for box in picture_of(worker).boxes[:2]] == ["holds", "open"]
+    assert [ring.style for ring in rings_of(worker)] == ["faulty", "holds"]
     answer = worker.controls["privilege.no-host-sharing"]
     assert (answer.status, answer.stated_status) == ("contradicted", "enforced")
     text = page_of(example, draft=True).text
-    assert "Already in reach: The run's own scratch space; The worker VM." in text
+    assert "What can it reach? The run's own scratch space and the worker VM." in text
     assert "Contradicted by the configuration of Docker container, at deploy/compose.yaml:3" in text
 
 
@@ -223,8 +223,8 @@ def test_a_contradiction_is_shown_even_when_the_answer_points_elsewhere(example)
     answer = {"status": "enforced", "how": "The host.", "by": "elsewhere", "evidence": ["audit"]}
     change_spec(example, lambda _, worker: worker["controls"].update({"filesystem.read-only-base": answer}))
     text = page_of(example).text
-    assert "The host. Contradicted by the configuration" in text
-    assert "Some evidence disagrees with 1 answer." in text
+    assert "The host. By something outside these layers. [1] Contradicted by the configuration" in text
+    assert "evidence disagrees" in text
 
 
 def test_a_team_s_checklist_changes_and_a_draft_s_holes_are_shown(example):
@@ -234,12 +234,11 @@ def test_a_team_s_checklist_changes_and_a_draft_s_holes_are_shown(example):
     assert "Traceable submitters must raised by this project" in checklist
     assert "Words should added by this project" in checklist
     text = page_of(example, draft=True).text
-    assert "Behind the barriers: Words" in text
-    assert text.index("Words is affected by an advisory") < text.index("Does the code run?")
+    assert text.index("Words is affected by an advisory") < text.index("Open questions")
     assert "This project has dropped 1 control from the checklist." in text
-    assert "unanswered: CPU cap" in text
-    assert "The unknowns, as 2 questions" in text
-    assert "Having no known barrier is a recorded risk. Accepted by" in text
+    assert "Resources: CPU cap." in text
+    assert "What is unknown 2 unanswered" in text
+    assert "Having no known barrier is an accepted risk. Accepted by" in text
 
 
 def test_a_tested_answer_says_that_the_record_is_self_reported(example):
@@ -249,15 +248,15 @@ def test_a_tested_answer_says_that_the_record_is_self_reported(example):
 
     write_files(example, {"probe.json": probe_record({"privilege.capabilities": ("holds", "None is held.")})})
     text = text_after(example, cite_probe)
-    assert "Dropping of capabilities (Worker) tested" in text
-    assert "Confirmed by a probe record, unsigned and self-reported: None is held." in text
+    assert "Dropping of capabilities (Worker) enforced checked" in text
+    assert "Checked against a probe record, self-reported: None is held." in text
 
 
 @pytest.mark.parametrize(
     ("entry", "expected"),
     [
-        (None, "Not verified."),
-        ({"result": "verified", "head": "same"}, "Verified on 2026-12-20, in a commit of 2026-01-02."),
+        (None, "Quotation not looked up."),
+        ({"result": "verified", "head": "same"}, "of 2026-01-02. Quotation found on 2026-12-20."),
         ({"result": "verified", "head": "changed"}, "The passage has since changed"),
         ({"result": "verified", "head": "gone"}, "The passage has since gone"),
         ({"result": "failed"}, "Failed its check."),
@@ -278,7 +277,7 @@ def test_a_citation_shows_whether_it_was_checked(example, entry, expected):
     [
         (
             [osv_record()],
-            "Affected by TEST-2026-1. Fixed in 1.15.2. A device bug. If it is exploited, depth 1",
+            "Affected by TEST-2026-1. Fixed in 1.15.2. A device bug.",
         ),
         ([osv_record("b" * 40, "GIT")], "TEST-2026-1 could not be evaluated, so it may apply"),
         ([osv_record("1.0.0")], "none of the records that were searched covers this version"),

@@ -106,12 +106,12 @@ def test_a_privileged_container_is_not_listed_with_a_filter_or_a_few_capabilitie
 
 
 def test_a_row_says_none_only_if_the_files_confirm_it_and_no_answer_on_it_is_withheld(tmp_path):
-    assert "Destinations none" in text_of(service(tmp_path, network_mode="none"))
+    assert "Network destinations none" in text_of(service(tmp_path, network_mode="none"))
     hidden = {"network.dns-restricted": {"status": "unknown", "withheld": True}}
-    assert "Destinations" not in text_of(service(tmp_path, hidden, network_mode="none"))
+    assert "Network destinations" not in text_of(service(tmp_path, hidden, network_mode="none"))
     text = text_of(service(tmp_path, network_mode="none", overridden=["network.egress-default-deny"]))
-    assert "Destinations none" not in text
-    assert "The files do not show everything about these: Destinations." in text
+    assert "Network destinations none" not in text
+    assert "Network destinations Nothing is listed, but the files do not rule out everything." in text
 
 
 @pytest.mark.parametrize(
@@ -124,12 +124,12 @@ def test_a_row_says_none_only_if_the_files_confirm_it_and_no_answer_on_it_is_wit
     ],
 )
 def test_a_boundary_that_the_files_may_leave_open_is_marked_wherever_it_is_named(tmp_path, keys):
-    assert "possibly open" not in published(service(tmp_path))
+    assert "in doubt, as" not in published(service(tmp_path))
     service(tmp_path, **keys)
     for path in ("surfaces/demo.md", "overview.md"):
-        assert "possibly open" in text_of(tmp_path, path)
+        assert "in doubt, as" in text_of(tmp_path, path)
     service(tmp_path, {"privilege.no-host-sharing": {"status": "unknown", "withheld": True}}, **keys)
-    assert "possibly open" in published(tmp_path)
+    assert "in doubt, as" in published(tmp_path)
 
 
 def test_text_stays_text_in_grants_tests_and_history(tmp_path):

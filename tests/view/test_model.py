@@ -10,4 +10,5 @@ def test_the_manual_lists_exactly_the_keys_of_the_json():
     table = manual.partition("| Object | Keys |")[2].partition("\n\n")[0]
     objects = filter(dataclasses.is_dataclass, vars(model).values())
     keys = {field.name.removesuffix("_") for each in objects for field in dataclasses.fields(each)}
+    keys.add("checksum")
     assert set(re.findall(r"`(\w+)`", re.sub(r"\(.*?\)|^\|[^|]*", "", table, flags=re.MULTILINE))) == keys

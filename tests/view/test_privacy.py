@@ -125,7 +125,7 @@ def test_a_withheld_verdict_opens_the_boundary_without_giving_its_reason(example
     change_spec(
         example, lambda _, worker: worker["controls"]["privilege.no-host-sharing"].update(withheld=True)
     )
-    assert (container().open, container().open_reason) == (True, "Its configuration leaves it open.")
+    assert (container().open, container().open_reason) == (True, "Its configuration lets the code past it.")
 
 
 @pytest.mark.parametrize(

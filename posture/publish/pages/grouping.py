@@ -1,52 +1,163 @@
-"""Arranges answers so that a page says nothing twice."""
+"""Arranges a surface's answers so that its page says nothing twice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from posture.publish.wording.doubts import is_disputed
 from posture.view.model import (
     STATUSES,
+    PublicAcceptance,
     PublicAnswer,
+    PublicBoundary,
     PublicChecklist,
     PublicEnvironment,
-    PublicLayer,
     PublicStatus,
+    PublicSurface,
     PublicView,
     count_statuses,
 )
 
 
-class Entry(NamedTuple):
-    """One answer, with every control of the layer that it was given for."""
-
-    controls: list[str]
-    answer: PublicAnswer
-
-
-class LayerAnswers(NamedTuple):
-    layer: PublicLayer
+class Area(NamedTuple):
     counts: Mapping[PublicStatus, int]
-    entries: list[Entry]
-
-    @property
-    def is_disputed(self) -> bool:
-        return any(is_disputed(entry.answer) for entry in self.entries)
+    is_disputed: bool
 
 
-def answers_by_layer(environment: PublicEnvironment, checklist: PublicChecklist) -> dict[str, LayerAnswers]:
-    """Only the layers that have an answer, in the checklist's order."""
-    layers: dict[str, dict[PublicAnswer, list[str]]] = {name: {} for name in checklist.layers}
-    for control, answer in environment.controls.items():
-        layers[checklist.controls[control].layer].setdefault(answer, []).append(control)
-    return {
-        name: LayerAnswers(
-            checklist.layers[name],
-            count_statuses(answer for answer, controls in answers.items() for _ in controls),
-            [Entry(controls, answer) for answer, controls in answers.items()],
+class Parent(NamedTuple):
+    surface_id: str
+    id: str
+    environment: PublicEnvironment
+
+
+@dataclass
+class Arrangement:
+    """One environment's controls. Each is in `known`, `unknown`, `inherited` or `left_out`."""
+
+    parent: Parent | None
+    has_own_layers: bool
+    known: dict[str, dict[PublicAnswer, list[str]]] = field(default_factory=dict)
+    """By area. Controls with the same answer share it."""
+    unknown: dict[PublicAnswer, dict[str, list[str]]] = field(default_factory=dict)
+    """By the reason given, then by area."""
+    inherited: dict[PublicStatus, list[str]] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()
+    said_in: dict[PublicAnswer, str] = field(default_factory=dict)
+    """For an answer of the whole surface, the earlier environment that shows it."""
+    shared_acceptances: dict[PublicAcceptance, list[str]] = field(default_factory=dict)
+    area_anchors: dict[str, str] = field(default_factory=dict)
+    """An area that is not in `known` has its anchor at one of its controls."""
+
+    def unknown_counts(self) -> Mapping[PublicStatus, int]:
+        return count_statuses(
+            each for each, areas in self.unknown.items() for area in areas.values() for _ in area
         )
-        for name, answers in layers.items()
-        if answers
+
+    def listed_apart(
+        self, area: str, environment: PublicEnvironment, checklist: PublicChecklist
+    ) -> list[str]:
+        """The area's controls that are unknown or inherited."""
+        shown = {name for names in self.known[area].values() for name in names}
+        return [
+            name
+            for name in environment.controls
+            if checklist.controls[name].layer == area and name not in shown
+        ]
+
+    def answers(self) -> Iterator[PublicAnswer]:
+        """Those that are shown in full."""
+        yield from (answer for answers in self.known.values() for answer in answers)
+        yield from self.unknown
+
+
+def arrangements_of(surface: PublicSurface, view: PublicView) -> dict[str, Arrangement]:
+    arranged = {name: _arranged(each, view) for name, each in surface.environments.items()}
+    first: dict[tuple[PublicAnswer, str], str] = {}
+    for name, arrangement in arranged.items():
+        for answer, controls in (pair for area in arrangement.known.values() for pair in area.items()):
+            if answer.written_in == "surface" and not answer.how_from_config and not answer.disputed_by:
+                place = first.setdefault((answer, controls[0]), name)
+                arrangement.said_in.update({answer: place} if place != name else {})
+    return arranged
+
+
+def _arranged(environment: PublicEnvironment, view: PublicView) -> Arrangement:
+    parent = _parent_of(environment, view)
+    is_alike = parent is not None and _layers(parent.environment) == _layers(environment)
+    found = Arrangement(parent, not is_alike, left_out=environment.not_asked)
+    accepted: dict[PublicAcceptance, list[str]] = {}
+    for name, answer in environment.controls.items():
+        area = view.checklist.controls[name].layer
+        if parent and _is_inherited(answer, parent.environment.controls.get(name)):
+            found.inherited.setdefault(answer.status, []).append(name)
+        elif answer.status in ("unknown", "unanswered") and not is_disputed(answer):
+            reason = replace(answer, required=True, written_in=None, inherited_from=None)
+            found.unknown.setdefault(reason, {}).setdefault(area, []).append(name)
+        else:
+            found.known.setdefault(area, {}).setdefault(answer, []).append(name)
+        if answer.acceptance:
+            accepted.setdefault(answer.acceptance, []).append(name)
+
+    shown = [answer.acceptance for answer in found.answers()]
+    inherited = {name for names in found.inherited.values() for name in names}
+    found.shared_acceptances = {
+        each: names
+        for each, names in accepted.items()
+        if shown.count(each) > 1 or inherited.intersection(names)
     }
+    areas = {
+        view.checklist.controls[name].layer: name
+        for name in reversed([*environment.controls, *found.left_out])
+    }
+    found.area_anchors = {name: area for area, name in areas.items() if area not in found.known}
+    return found
+
+
+def _parent_of(environment: PublicEnvironment, view: PublicView) -> Parent | None:
+    """None too if its page is not among those written."""
+    surface_id, _, name = (environment.inherits or "").partition("/")
+    surface = view.surfaces.get(surface_id)
+    return Parent(surface_id, name, surface.environments[name]) if surface else None
+
+
+def _is_inherited(answer: PublicAnswer, parents: PublicAnswer | None) -> bool:
+    """And neither a rebound config nor a probe has changed how it stands."""
+
+    def standing(each: PublicAnswer) -> object:
+        return (
+            each.status,
+            each.assurance,
+            each.how,
+            each.confirmations,
+            each.contradictions,
+            each.not_repeated,
+        )
+
+    return parents is not None and answer.inherited_from is not None and standing(answer) == standing(parents)
+
+
+def _layers(environment: PublicEnvironment) -> list[object]:
+    """Without what two surfaces spell differently: the keys of assets and of evidence."""
+
+    def comparable(boundary: PublicBoundary) -> object:
+        failure = replace(boundary.failure, reachable=(), reachable_once_inner_fail=())
+        keys = [key.rpartition("/")[2] for key in boundary.evidence]
+        names = [asset.name for asset in boundary.protects]
+        return replace(boundary, protects=(), evidence=(), failure=failure), keys, names
+
+    return [*map(comparable, environment.boundaries)]
+
+
+def areas_of(environment: PublicEnvironment, checklist: PublicChecklist) -> dict[str, Area]:
+    """Only those that have an answer."""
+    answers: dict[str, list[PublicAnswer]] = {}
+    for name, answer in environment.controls.items():
+        answers.setdefault(checklist.controls[name].layer, []).append(answer)
+    return {name: Area(count_statuses(each), any(map(is_disputed, each))) for name, each in answers.items()}
+
+
+def count_in(area: str, controls: Iterable[str], checklist: PublicChecklist) -> int:
+    return sum(checklist.controls[name].layer == area for name in controls)
 
 
 def statuses_in(view: PublicView) -> list[PublicStatus]:

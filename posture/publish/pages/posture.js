@@ -8,34 +8,60 @@
     }
   }
 
-  // Material's menu button is a label, which the keyboard cannot reach.
-  function mendMenuButton() {
-    const drawer = document.getElementById("__drawer");
-    const button = document.querySelector('.md-header label[for="__drawer"]');
-    if (!drawer || !button || !document.querySelector(".posture") || button.hasAttribute("tabindex")) return;
-    const showState = () => button.setAttribute("aria-expanded", drawer.checked);
-    button.tabIndex = 0;
-    button.setAttribute("role", "button");
-    button.setAttribute("aria-label", "Menu");
+  // Material builds its phone menu from labels, which the keyboard cannot reach.
+  function actAsButton(label, toggle, afterPress) {
+    const showState = () => label.setAttribute("aria-expanded", toggle.checked);
+    label.tabIndex = 0;
+    label.setAttribute("role", "button");
     showState();
-    drawer.addEventListener("change", showState);
-    button.addEventListener("keydown", (event) => {
+    toggle.addEventListener("change", showState);
+    label.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
       event.stopPropagation();
-      drawer.click();
-      if (drawer.checked) document.querySelector(".md-sidebar--primary a[href]")?.focus();
+      toggle.click();
+      afterPress();
     });
+  }
+
+  function mendMenu() {
+    const drawer = document.getElementById("__drawer");
+    const menu = document.querySelector(".md-sidebar--primary");
+    const button = document.querySelector('.md-header label[for="__drawer"]');
+    if (!drawer || !menu || !button || !document.querySelector(".posture") || button.hasAttribute("role")) return;
+
+    // A list that is open covers the one that it was opened from.
+    function stops() {
+      const lists = [...menu.querySelectorAll(".md-nav__toggle:checked ~ .md-nav")];
+      const front = lists.findLast((list) => list.checkVisibility({ visibilityProperty: true })) ?? menu;
+      const all = [...front.querySelectorAll("a[href], [role=button]")];
+      return all.filter((each) => each.checkVisibility({ visibilityProperty: true }));
+    }
+    const focusFirst = () => drawer.checked && stops()[0]?.focus({ preventScroll: true });
+
+    button.setAttribute("aria-label", "Menu");
+    actAsButton(button, drawer, focusFirst);
+    const contents = document.getElementById("__toc");
+    for (const label of contents ? menu.querySelectorAll('label[for="__toc"]') : []) {
+      actAsButton(label, contents, focusFirst);
+    }
     document.addEventListener("keydown", (event) => {
-      if (event.key !== "Escape" || !drawer.checked) return;
-      drawer.click();
-      button.focus();
+      if (!drawer.checked || !button.checkVisibility()) return;
+      if (event.key === "Escape") {
+        drawer.click();
+        button.focus();
+      } else if (event.key === "Tab") {
+        const all = stops();
+        const next = all.indexOf(document.activeElement) + (event.shiftKey ? -1 : 1);
+        event.preventDefault();
+        all.at(next % all.length)?.focus();
+      }
     });
   }
 
   function start() {
     markLapsed();
-    mendMenuButton();
+    mendMenu();
   }
 
   // With instant navigation, Material swaps pages without loading scripts again.

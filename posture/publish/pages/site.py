@@ -56,8 +56,9 @@ def _packaged(name: str) -> str:
 
 
 def completed_page(markdown: str, path: str, view: PublicView, prefix: str = "") -> str:
-    """Puts the overview in place of its marker, and marks a draft. `prefix` holds the generated pages."""
-    if "posture:overview" in markdown:
+    """Fills in the overview, and marks a draft or a lapse. `prefix` holds the generated pages."""
+    has_overview = any(True for _ in _markers(markdown.split("\n")))
+    if has_overview:
         root = posixpath.relpath(f"/{prefix}", f"/{posixpath.dirname(path)}")
         link_root = Markup("" if root == "." else f"{quote(root)}/")
         lines = markdown.split("\n")
@@ -65,10 +66,13 @@ def completed_page(markdown: str, path: str, view: PublicView, prefix: str = "")
         for index in list(_markers(lines)):
             lines[index] = render("embedded.md.jinja", view=view, root=link_root, is_notice_said=is_said)
         markdown = "\n".join(lines)
-    if view.draft:
+    # A site that has a `prefix` is mostly about other things.
+    may_lapse = has_overview or not prefix or path.startswith(f"{prefix}/")
+    if view.draft or may_lapse:
         top = _FRONT_MATTER_AND_TITLE.match(markdown)
         end = top.end() if top else 0
-        markdown = f"{markdown[:end]}\n\n{render('draft.md.jinja')}\n{markdown[end:]}"
+        banners = render("banners.md.jinja", view=view, until=view.stands_until if may_lapse else None)
+        markdown = f"{markdown[:end]}\n\n{banners}\n{markdown[end:]}"
     return markdown
 
 

@@ -6,11 +6,12 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
 
-from posture.publish.pages import escaping, grouping, picture
-from posture.publish.wording import assurance, doubts, labels, summary
+from posture.publish.pages import comparing, escaping, footnotes, grouping, picture
+from posture.publish.wording import assurance, doubts, labels, reach, summary, tally
 from posture.text import counted, in_sentence, mid_sentence
 from posture.view.model import STATUSES
 from posture.view.prose import is_linkable
+from posture.view.standing import due_after
 
 
 class _Unindented(Extension):
@@ -47,9 +48,12 @@ def _environment() -> Environment:
         assurance=assurance,
         doubts=doubts,
         summary=summary,
-        answers_by_layer=grouping.answers_by_layer,
-        statuses_in=grouping.statuses_in,
-        picture_of=picture.picture_of,
-        timeline_of=picture.timeline_of,
+        reach=reach,
+        tally=tally,
+        grouping=grouping,
+        comparison_of=comparing.comparison_of,
+        footnotes_of=footnotes.footnotes_of,
+        picture=picture,
+        due_after=due_after,
     )
     return environment

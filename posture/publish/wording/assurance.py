@@ -1,10 +1,14 @@
 """How far evidence, an acceptance, an advisory check or a track record can be trusted."""
 
-from collections.abc import Collection
-
-from posture.publish.wording.doubts import boundary_doubts, is_mitigated
-from posture.publish.wording.labels import ACCEPTANCE_BASIS, GRANT
-from posture.publish.wording.summary import assets_words
+from posture.publish.wording.doubts import (
+    boundary_doubts,
+    boundary_notes,
+    is_independence_unchecked,
+    is_mitigated,
+)
+from posture.publish.wording.labels import ACCEPTANCE_BASIS
+from posture.publish.wording.reach import assets_words
+from posture.publish.wording.summary import names_of
 from posture.text import counted, duration_words, in_sentence, mid_sentence
 from posture.view.model import (
     PublicAcceptance,
@@ -14,12 +18,13 @@ from posture.view.model import (
     PublicClaim,
     PublicEnvironment,
     PublicEvidence,
+    PublicSurface,
     PublicTest,
 )
 from posture.view.prose import words_of
 
 _COVERAGE = {
-    "no-component": "not checked, as the spec does not name the software.",
+    "no-component": "not checked.",
     "not-checked": "not checked.",
     "not-published": "results are not published, so this does not show whether any applies.",
     "incomplete": "the check is incomplete. Some records could not be read, so one may have been missed.",
@@ -29,36 +34,39 @@ _AT_HEAD = {
     "changed": " The passage has since changed in the repository.",
     "gone": " The passage has since gone from the repository.",
 }
+_NOT_LOOKED_UP = "Quotation not looked up."
+OUTDATED_PROBE = "A probe record was made for another environment or configuration, and is no check here."
 NO_FALSIFIER = "The claim does not say what would show it to be wrong."
 
 
 def check_words(evidence: PublicEvidence) -> str:
+    """What a tool found out about it."""
     if evidence.test:
         return f"The team's own test, self-reported. {_test_result(evidence, evidence.test)}"
     if evidence.state == "broken":
         return "Failed its check."
     if evidence.kind == "source":
-        if evidence.state != "checked":
-            return "Not verified."
-        verified = f"Verified on {evidence.checked_on}, in a commit of {evidence.date}."
-        return verified + _AT_HEAD.get(evidence.at_head or "", "")
+        found = (
+            f"Quotation found on {evidence.checked_on}." if evidence.state == "checked" else _NOT_LOOKED_UP
+        )
+        return found + _AT_HEAD.get(evidence.at_head or "", "")
     if evidence.kind == "probe":
-        age = " Too old to confirm anything." if evidence.state == "stale" else ""
+        age = " Too old to count as a check." if evidence.state == "stale" else ""
         return f"Unsigned and self-reported.{age}"
     if evidence.kind == "file":
         count = evidence.texts_ruled_out
-        lacks = f", without the {counted(count, 'piece')} of text that the spec rules out" * bool(count)
+        lacks = f", without the {counted(count, 'piece')} of text that the authors rule out" if count else ""
         return f"Found in the project when this page was built{lacks}."
-    return f"Nothing checks a {evidence.kind}."
+    return "No tool checks these."
 
 
 def _test_result(evidence: PublicEvidence, test: PublicTest) -> str:
     if test.result is None:
-        return "No report was given for this build, so it confirms nothing here."
+        return "No report was given for this build, so it is no check."
     if test.result == "missing":
         return "It is in none of the reports."
     what = "was skipped" if test.result == "skipped" else test.result
-    age = " That is too long ago to confirm anything." * (evidence.state == "stale")
+    age = " That is too long ago to count as a check." if evidence.state == "stale" else ""
     return f"It {what} {run_words(evidence)}.{age}"
 
 
@@ -76,51 +84,27 @@ def check_mark(evidence: PublicEvidence) -> str:
     if evidence.kind == "source" and evidence.state == "checked":
         if evidence.at_head in _AT_HEAD:
             return f"from {evidence.date}, since {evidence.at_head}"
-        return f"verified in a commit of {evidence.date}"
+        return f"quotation found in a commit of {evidence.date}"
     if evidence.kind == "probe":
         return "stale probe" if evidence.state == "stale" else "self-reported probe"
-    return {"source": "not verified", "file": "found", "link": "unchecked", "search": "search"}[evidence.kind]
-
-
-def outdated_words(key: str) -> str:
-    return (
-        f"The probe record {key} was made for another environment or configuration, "
-        "and confirms nothing here."
-    )
+    return {"source": "quotation not looked up", "file": "found", "link": "not checked", "search": "search"}[
+        evidence.kind
+    ]
 
 
 def is_doubtful(evidence: PublicEvidence) -> bool:
     return evidence.state in ("broken", "stale") or evidence.at_head in _AT_HEAD
 
 
-def tally_words(items: Collection[PublicEvidence]) -> str:
-    sources = [item for item in items if item.kind == "source"]
-    sentences = [f"This page cites {counted(len(items), 'piece')} of evidence."]
-    if sources:
-        verified = sum(item.state == "checked" for item in sources)
-        dates = sorted({str(item.date) for item in sources if item.state == "checked"})
-        span = f", in commits of {' to '.join(dict.fromkeys((dates[0], dates[-1])))}" if dates else ""
-        sentences.append(
-            f"Citations verified in their repository or a clone of it: {verified} of {len(sources)}{span}."
-        )
-    if moved := sum(item.at_head in _AT_HEAD for item in sources):
-        sentences.append(f"Cited passages that have since changed or gone: {moved}.")
-    if broken := sum(item.state == "broken" for item in items):
-        sentences.append(f"Failed checks: {broken}.")
-    if any(item.kind in ("link", "search") for item in items):
-        sentences.append("Nothing checks links or searches.")
-    if any(item.kind == "probe" for item in items):
-        sentences.append("Probe records are unsigned and self-reported.")
-    if any(item.kind == "test" for item in items):
-        sentences.append("Tests are the team's own, and so are their reports.")
-    return " ".join(sentences)
+def doubtful_keys(surface: PublicSurface) -> list[str]:
+    return [key for key, item in surface.evidence.items() if is_doubtful(item)]
 
 
-def lines_words(evidence: PublicEvidence) -> str:
-    if evidence.lines is None:
-        return "link"
-    first, last = evidence.lines
-    return f"line {first}" if first == last else f"lines {first}-{last}"
+def short_location_words(evidence: PublicEvidence) -> str:
+    """Enough to know a link by. What has no link is given in full."""
+    if evidence.kind == "link":
+        return (evidence.url or "").partition("//")[2].partition("/")[0]
+    return location_words(evidence).rpartition("/")[2] if evidence.url else location_words(evidence)
 
 
 def location_words(evidence: PublicEvidence) -> str:
@@ -139,10 +123,8 @@ def acceptance_words(acceptance: PublicAcceptance) -> str:
         "expired": "Expired: it was accepted",
         "invalid": "Not a valid acceptance: it was made",
     }[acceptance.state]
-    unsaid = " The reason is not published, as it may concern a withheld answer." * (
-        acceptance.reason is None
-    )
-    return f"{opening} {terms}{unsaid}"
+    unsaid = " The reason is not published, as it may concern a withheld answer."
+    return f"{opening} {terms}{unsaid if acceptance.reason is None else ''}"
 
 
 def coverage_words(boundary: PublicBoundary) -> str | None:
@@ -151,44 +133,47 @@ def coverage_words(boundary: PublicBoundary) -> str | None:
     return None if boundary.advisories else "none of the records that were searched covers this version."
 
 
-def checked_depth_left(boundary: PublicBoundary, environment: PublicEnvironment) -> int:
-    """How many of the barriers that outlast this boundary a configuration confirms."""
-    others = (each for each in environment.boundaries if each.id in boundary.failure.still_holds)
-    confirmed = {each.barrier for each in others if each.assurance == "configured"}
-    # Two barriers may be apart only thanks to an unconfirmed one between them.
-    is_counted = any(
-        each.barrier and each.barrier == boundary.barrier and each.assurance == "configured"
-        for each in environment.boundaries
-    )
-    return min(len(confirmed), (environment.depth_checked or 0) - is_counted)
-
-
-def unsettled_words(boundary: PublicBoundary) -> str:
-    rows = "; ".join(GRANT[kind] for kind in boundary.grants_unsettled)
-    return f"The files do not show everything about these: {rows}."
-
-
 def adds_to(reason: str, answer: PublicAnswer) -> bool:
     """Whether a config's reason says anything that the answer's own words have not."""
     return words_of(reason) not in words_of(answer.how or "")
 
 
-def exploit_words(boundary: PublicBoundary, environment: PublicEnvironment) -> str:
+def failure_words(boundary: PublicBoundary, environment: PublicEnvironment) -> str:
+    """What follows if it fails."""
     failure = boundary.failure
-    sentences = [f"If it is exploited, depth {failure.depth_left} remains."]
-    for other in environment.boundaries:
-        if other.id in failure.still_holds and (doubts := boundary_doubts(other)):
-            sentences.append(
-                f"That counts {mid_sentence(other.name)}, which is itself {' and '.join(doubts)}."
-            )
-    if failure.depth_left:
-        confirmed = checked_depth_left(boundary, environment)
-        sentences.append(f"A configuration confirms {confirmed or 'none'} of that depth.")
+    others = [each for each in environment.boundaries if each.id in failure.still_holds]
+    sentences = []
+    if failure.falls_with:
+        sentences.append(
+            f"The same flaw can defeat {mid_sentence(names_of(failure.falls_with, environment))}."
+        )
+    if others:
+        sentences.append(f"Still holds: {'; '.join(_holder_words(each, environment) for each in others)}.")
+    else:
+        sentences.append("No barrier is left.")
     if failure.reachable:
-        sentences.append(f"Within reach: {assets_words(failure.reachable)}.")
+        sentences.append(f"Then in reach: {assets_words(failure.reachable)}.")
     if later := failure.reachable_once_inner_fail:
-        sentences.append(f"Within reach once the boundaries inside it fail too: {assets_words(later)}.")
+        sentences.append(f"In reach once the layers inside it fail too: {assets_words(later)}.")
     return " ".join(sentences)
+
+
+def _holder_words(boundary: PublicBoundary, environment: PublicEnvironment) -> str:
+    caveats = [*boundary_doubts(boundary), *boundary_notes(boundary)]
+    if boundary.assurance != "configured":
+        caveats.append("not checked")
+    elif is_independence_unchecked(environment):
+        caveats.append("not checked to be independent")
+    return boundary.name + (f" ({'; '.join(caveats)})" if caveats else "")
+
+
+def standing_words(boundary: PublicBoundary) -> str:
+    if boundary.contradicted:
+        return "Contradicted by the configuration"
+    if boundary.open:
+        return "Not counted as a barrier" if boundary.bypassed else "The configuration lets the code past it"
+    how = "checked" if boundary.assurance == "configured" else "not checked"
+    return f"Barrier {boundary.barrier}{' (shared)' if boundary.failure.falls_with else ''}, {how}"
 
 
 def advisory_words(advisory: PublicAdvisory) -> str:
@@ -212,21 +197,21 @@ def bound_words(claim: PublicClaim) -> str:
     opening = f"This record of {years_words(claim.claimed_years)} with {incidents}"
     if not claim.watched_years:
         return (
-            f"Nothing could have shown this claim to be wrong: no detection that counts was watching "
+            f"Nothing could have shown this claim to be wrong: no detection that counts was running "
             f"between {claim.since} and {claim.until}. It sets no bound on escapes."
         )
     if claim.current_threat_years is None:
         return (
-            f"{opening} was watched for {years_words(claim.watched_years)}. It is not known when today's "
+            f"{opening} was monitored for {years_words(claim.watched_years)}. It is not known when today's "
             "most capable attackers appeared, so it sets no bound on escapes by them."
         )
     if claim.max_rate_per_year is None:
-        return f"{opening} was never watched under today's attackers, so it sets no bound on escapes by them."
+        return f"{opening} was never monitored under today's attackers, so it sets no bound for them."
     rate = claim.max_rate_per_year
     figure = f"{rate:,.0f}" if rate >= 100 else f"{rate:.1f}" if rate >= 1 else f"{rate:.2g}"
     return (
-        f"{opening} rests on {years_words(claim.current_threat_years)} of watching under today's attackers, "
-        f"which still allows about {figure} escapes a year."
+        f"{opening} rests on {years_words(claim.current_threat_years)} of monitoring under today's "
+        f"attackers, which still allows about {figure} escapes a year."
     )
 
 

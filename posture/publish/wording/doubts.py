@@ -12,6 +12,7 @@ from posture.view.model import (
 )
 
 KNOWN_GAPS: tuple[PublicStatus, ...] = ("contradicted", "absent", "partial", "planned")
+NOT_KNOWN: tuple[PublicStatus, ...] = ("unknown", "unanswered", "withheld")
 _NO_GAP: tuple[PublicStatus, ...] = ("enforced", "not-applicable")
 _EARLY_EXECUTION = "intake.no-early-execution"
 _LEAST_DOUBT_FIRST = (None, "not tested lately", "it missed its last drill", "not shown to work")
@@ -46,13 +47,18 @@ def boundary_doubts(boundary: PublicBoundary) -> list[str]:
     doubts = []
     if outcomes:
         doubts.append(f"{'affected' if 'affected' in outcomes else 'possibly affected'} by an advisory")
+    return [*doubts, *config_doubts(boundary)]
+
+
+def config_doubts(boundary: PublicBoundary) -> list[str]:
+    doubts = []
     if boundary.config and not boundary.config.readable and not boundary.open:
         state = "has not been read" if boundary.config.repo else "could not be read"
-        doubts.append(f"possibly open, as its configuration {state}")
+        doubts.append(f"in doubt, as its configuration {state}")
     if boundary.may_be_open:
-        doubts.append("possibly open, as its configuration does not settle its access to the host")
+        doubts.append("in doubt, as its configuration does not settle the code's access to the host")
     if boundary.config and boundary.config.at_head in ("changed", "gone") and not boundary.open:
-        doubts.append(f"bound to a configuration that has since {boundary.config.at_head}")
+        doubts.append(f"described from a configuration that has since {boundary.config.at_head}")
     return doubts
 
 
@@ -60,6 +66,14 @@ def boundary_notes(boundary: PublicBoundary) -> list[str]:
     """Less alarming than a doubt, but shown wherever one would be. Each follows "it is"."""
     is_noted = boundary.advisories and not unmitigated(boundary)
     return ["named in an advisory that its operator says is mitigated"] if is_noted else []
+
+
+def is_independence_unchecked(environment: PublicEnvironment) -> bool:
+    """Two checked barriers may be apart only thanks to an unchecked one between them."""
+    checked = {
+        each.barrier for each in environment.boundaries if each.barrier and each.assurance == "configured"
+    }
+    return len(checked) > (environment.depth_checked or 0)
 
 
 def watchers_of(boundary: PublicBoundary, environment: PublicEnvironment) -> list[PublicDetection]:

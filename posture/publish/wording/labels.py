@@ -16,10 +16,10 @@ STATUS_MEANING = {
     "partial": "Some of it is in place.",
     "planned": "It is intended, and not in place yet.",
     "absent": "It is known not to be in place.",
-    "contradicted": "The spec says that there is no gap, and a configuration file or a probe says otherwise. "
+    "contradicted": "The authors report no gap, and a configuration file or a probe shows one. "
     "Only a draft can have one.",
     "unknown": "The authors could not find out. That does not mean absent, and it does not mean safe.",
-    "unanswered": "The spec does not answer the question.",
+    "unanswered": "The authors have not answered the question.",
     "withheld": "The authors chose not to publish the answer. It may hide a gap.",
     "not-applicable": "The question does not arise here, for the reason given.",
 }
@@ -40,7 +40,11 @@ CLASS = {
     "runtime": "code in a language runtime",
     "host": "code on a host",
 }
-RUNS = {"runs": "Yes", "may-run": "It may", "parsed": "No, only read"}
+RUNS = {
+    "runs": "The code runs here",
+    "may-run": "The code may run here",
+    "parsed": "The code is read here, not run",
+}
 SUBMITTERS = {
     "anyone": "Anyone",
     "registered": "Anyone with an account",
@@ -59,16 +63,27 @@ ACCEPTANCE_BASIS = {
     "unlikely": "as harm is thought unlikely",
     "temporary": "as it is temporary",
 }
+EVIDENCE_KIND = {
+    "probe": "Probe records",
+    "test": "Tests",
+    "file": "The project's own files",
+    "link": "Web pages",
+    "search": "Searches that found nothing",
+}
 EVIDENCE_BASIS = {
-    "code": "from code",
-    "docs": "from documentation",
+    "code": "code",
+    "docs": "documentation",
     "observed": "observed",
     "inferred": "inferred",
 }
-BOUNDARY_ASSURANCE = {
-    "asserted": "On the authors' word",
-    "cited": "Cited, but not confirmed",
-    "configured": "Confirmed by configuration",
+CHECKED_BY = {"config": "configuration files", "probe": "a probe", "test": "the team's own tests"}
+GROUP = {
+    "checked": "enforced and checked",
+    "stated": "enforced, not checked",
+    "gap": "known gap",
+    "unknown": "unknown",
+    "not-asked": "not asked",
+    "not-applicable": "not applicable",
 }
 GRANT = {
     "runtime": "Runtime",
@@ -77,9 +92,9 @@ GRANT = {
     "capability": "Capabilities",
     "device": "Devices",
     "syscall": "System calls",
-    "mount": "Mounts",
+    "mount": "Mounted files",
     "secret": "Secrets, by name",
-    "egress": "Destinations",
+    "egress": "Network destinations",
     "ingress": "Reachable from",
     "peer": "Other services",
     "limit": "Limits",

@@ -1,39 +1,28 @@
-"""The few questions that a reader brings to an environment, answered from its data."""
+"""The few questions that a reader brings to an environment, answered in words."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from posture.publish.wording.doubts import (
     KNOWN_GAPS,
+    NOT_KNOWN,
     boundary_doubts,
     early_execution_doubt,
-    is_disputed,
+    is_independence_unchecked,
     is_mitigated,
     unmitigated,
     watch_doubt,
     watchers_of,
 )
-from posture.publish.wording.labels import RUNS, STATUS
-from posture.text import DAYS_PER_YEAR, counted, duration_words, in_sentence, joined, mid_sentence
-from posture.view.model import (
-    PublicAsset,
-    PublicBoundary,
-    PublicChecklist,
-    PublicDetection,
-    PublicEnvironment,
-    PublicStatus,
-    PublicSurface,
-)
+from posture.publish.wording.labels import CHECKED_BY, RUNS, STATUS
+from posture.publish.wording.reach import assets_words, in_reach, ways_out
+from posture.publish.wording.tally import group_of, tally_of, worst_gaps
+from posture.text import counted, in_sentence, joined, mid_sentence
+from posture.view.model import PublicChecklist, PublicDetection, PublicEnvironment, PublicSurface
 from posture.view.prose import one_line
 
-_NOT_KNOWN: tuple[PublicStatus, ...] = ("unknown", "unanswered", "withheld")
-_CLAIMS_PROTECTION: tuple[PublicStatus, ...] = ("enforced", "partial", "not-applicable")
-_CHECKS: tuple[tuple[Literal["configured", "tested"], str], ...] = (
-    ("configured", "configuration"),
-    ("tested", "a probe or a test"),
-)
-_MOST_GAPS_NAMED = 3
+MOST_GAPS_NAMED = 3
+NOT_APPLIED = "The checklist was not applied, so there may be gaps that are not listed."
 DRAFT = "This did not have to pass its checks. It may be wrong, and surfaces may be missing."
 
 
@@ -41,124 +30,75 @@ class Reply(NamedTuple):
     question: str
     headline: str
     details: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """They go wherever the headline does."""
+    age_warning: str | None = None
+    """Unlike the rest, it can come with the mere passing of time."""
+
+    def __str__(self) -> str:
+        return " ".join([f"{self.headline}.", *self.warnings, *self.details, self.age_warning or ""]).strip()
 
 
 class Summary(NamedTuple):
     runs: Reply
     holds: Reply
-    exposed: Reply
-    noticed: Reply
-    missing: Reply
-    unknown: Reply
+    reaches: Reply
+    gaps: Reply
     checked: Reply
+    noticed: Reply
 
 
 def summary_of(environment: PublicEnvironment, checklist: PublicChecklist) -> Summary:
     return Summary(
-        Reply("Does the code run?", runs_words(environment), tuple(_run_caveats(environment))),
-        Reply("What holds it?", _holds_headline(environment), tuple(_holders(environment))),
-        _exposed(environment),
-        noticed(environment),
-        _missing(environment, checklist),
-        _unknown(environment),
+        _runs(environment),
+        _holds(environment)._replace(age_warning=_age_warning(environment)),
+        _reaches(environment),
+        _gaps(environment, checklist),
         _checked(environment),
+        _noticed(environment),
     )
-
-
-def runs_words(environment: PublicEnvironment) -> str:
-    if environment.execution == "parsed" and early_execution_doubt(environment):
-        return "It is not meant to"
-    return RUNS[environment.execution]
-
-
-def depth_words(environment: PublicEnvironment) -> str:
-    if environment.depth is None:
-        return "Unknown"
-    if environment.depth == 0:
-        return "Nothing that counts as a barrier" if environment.boundaries else "No boundary"
-    return "One barrier" if environment.depth == 1 else f"{environment.depth} independent barriers"
-
-
-def checked_depth_words(environment: PublicEnvironment) -> str:
-    """How much of the depth a configuration confirms. It goes wherever a depth above 0 is shown."""
-    if environment.depth == environment.depth_checked:
-        return {1: "", 2: "both "}.get(environment.depth or 0, "all ") + "confirmed by configuration"
-    if environment.depth == 1:
-        return "not confirmed by configuration"
-    return f"{environment.depth_checked or 'none'} confirmed by configuration"
-
-
-def _holds_headline(environment: PublicEnvironment) -> str:
-    if not environment.depth:
-        return depth_words(environment)
-    headline = f"{depth_words(environment)}, {checked_depth_words(environment)}"
-    hits = [
-        (each.barrier, hit) for each in environment.boundaries if each.barrier for hit in unmitigated(each)
-    ]
-    if not hits:
-        return headline
-    left = environment.depth - len({barrier for barrier, _ in hits})
-    ids = {hit.id for _, hit in hits}
-    cause = f"{min(ids)} is" if len(ids) == 1 else f"{len(ids)} advisories are"
-    return f"{headline}; {left or 'none'} left if {cause} exploited"
-
-
-def in_reach(environment: PublicEnvironment) -> tuple[PublicAsset, ...]:
-    """By design, or because only open boundaries are in the way."""
-    return tuple(dict.fromkeys((*environment.reaches, *environment.unguarded)))
-
-
-def behind_barriers(environment: PublicEnvironment) -> tuple[PublicAsset, ...]:
-    already = in_reach(environment)
-    protected = dict.fromkeys(asset for each in environment.boundaries for asset in each.protects)
-    return tuple(asset for asset in protected if asset not in already)
-
-
-def asset_words(asset: PublicAsset) -> str:
-    return f"{asset.name} (high sensitivity)" if asset.sensitivity == "high" else asset.name
 
 
 def names_of(boundary_ids: Collection[str], environment: PublicEnvironment) -> str:
     return in_sentence(each.name for each in environment.boundaries if each.id in boundary_ids)
 
 
-def assets_words(assets: Iterable[PublicAsset]) -> str:
-    """Names stay as written: only some could be put in lower case, and a mixture reads worse."""
-    return "; ".join(asset_words(asset).removesuffix(".") for asset in assets)
-
-
-def _run_caveats(environment: PublicEnvironment) -> Iterator[str]:
-    if environment.execution == "may-run":
-        yield "Running it is optional or unconfirmed, so it is treated as running."
+def _runs(environment: PublicEnvironment) -> Reply:
+    headline, warnings = RUNS[environment.execution], []
     status = early_execution_doubt(environment)
     if status and environment.execution == "parsed":
-        state = STATUS[status] if status in (*KNOWN_GAPS, *_NOT_KNOWN) else "disputed"
-        yield f"It should only be read, but the control that ensures this is {state}."
+        state = STATUS[status] if status in (*KNOWN_GAPS, *NOT_KNOWN) else "disputed"
+        headline = "The code is not meant to run here"
+        warnings.append(f"The control that ensures this is {state}.")
     elif status in KNOWN_GAPS and environment.depth:
-        yield "Some of it may run before or outside the sandbox."
+        warnings.append("Some of it may run before or outside the sandbox.")
+    return Reply("Does the code run?", headline, (), tuple(warnings))
 
 
-def _holders(environment: PublicEnvironment) -> Iterator[str]:
+def _holds(environment: PublicEnvironment) -> Reply:
+    question = "What holds it?"
     if environment.depth is None:
-        yield "No boundary is described, which does not mean that there is none."
-    barriers: dict[int, list[str]] = {}
+        return Reply(question, "Unknown", ("There may be a barrier, or none.",))
+    names = [each.name for each in environment.boundaries if each.barrier]
+    headline = ", inside ".join([*names[:1], *map(mid_sentence, names[1:])])
+    nothing = "Nothing that counts as a barrier" if environment.boundaries else "Nothing"
+    return Reply(
+        question, headline or nothing, tuple(_barriers(environment)), tuple(_weaknesses(environment))
+    )
+
+
+def _barriers(environment: PublicEnvironment) -> Iterator[str]:
+    counting = [each for each in environment.boundaries if each.barrier]
+    if len(counting) > 1 and environment.depth == 1:
+        yield "One flaw can defeat them together, so they count as one barrier."
+    elif environment.depth == 1:
+        yield "That is one barrier, with no second one behind it."
+    elif environment.depth:
+        shared = ", since some fail together" if len(counting) > environment.depth else ""
+        yield f"That is {environment.depth} independent barriers{shared}."
+    if bypassed := [each.name for each in environment.boundaries if each.bypassed]:
+        yield f"Not counted as a barrier: {mid_sentence(in_sentence(bypassed))}."
     for boundary in environment.boundaries:
-        if boundary.barrier:
-            barriers.setdefault(boundary.barrier, []).append(boundary.name)
-    if barriers:
-        groups = (
-            in_sentence(names) + (", which fail together" if len(names) > 1 else "")
-            for names in barriers.values()
-        )
-        first, *others = groups
-        yield f"{'; then '.join([first, *map(mid_sentence, others)])}."
-    if open_names := [each.name for each in environment.boundaries if each.open and not each.contradicted]:
-        yield f"Open, so not counted: {mid_sentence(in_sentence(open_names))}."
-    if contradicted := [each.name for each in environment.boundaries if each.contradicted]:
-        yield f"Contradicted by the configuration, so not counted: {mid_sentence(in_sentence(contradicted))}."
-    for boundary in environment.boundaries:
-        if doubts := boundary_doubts(boundary):
-            yield f"{boundary.name} is {' and '.join(doubts)}{_advisory_ids(boundary)}."
         for advisory in filter(is_mitigated, boundary.advisories or ()):
             accepted = advisory.acceptance
             reason = f": {one_line(accepted.reason).rstrip('.')}" if accepted and accepted.reason else ""
@@ -168,177 +108,121 @@ def _holders(environment: PublicEnvironment) -> Iterator[str]:
         yield f"Whether any advisory applies to {mid_sentence(in_sentence(private))} is not published."
 
 
-def _advisory_ids(boundary: PublicBoundary) -> str:
-    hits = [each.id for each in unmitigated(boundary) if each.outcome == "affected"]
-    return f" ({in_sentence(hits)})" if hits else ""
-
-
-def _exposed(environment: PublicEnvironment) -> Reply:
-    question = "What is exposed if that fails?" if environment.depth else "What is exposed?"
-    already, behind = in_reach(environment), list(behind_barriers(environment))
-    details = [f"Already in reach: {assets_words(already)}."] if already else []
-    is_sensitive = any(asset.sensitivity == "high" for asset in already)
-    if environment.depth is None:
-        known = f"{_exposure_headline(environment)}; the rest is unknown"
-        return Reply(question, known if is_sensitive else "Unknown", tuple(details))
-    if environment.depth == 0 and not is_sensitive:
-        return Reply(question, "Not limited by any barrier", tuple(details))
-    if not already and not behind:
-        return Reply(question, "No assets are listed", ("That does not mean that there are none.",))
-
-    for boundary in (each for each in environment.boundaries if not each.open):
-        at_once, later = boundary.failure.reachable, boundary.failure.reachable_once_inner_fail
-        if new := [asset for asset in behind if asset in (*at_once, *later)]:
-            fails = "fails" if set(new) <= set(at_once) else "and all inside it fail"
-            details.append(f"If {mid_sentence(boundary.name)} {fails}: {assets_words(new)}.")
-            behind = [asset for asset in behind if asset not in new]
-    return Reply(question, _exposure_headline(environment), tuple(details))
-
-
-def _exposure_headline(environment: PublicEnvironment) -> str:
-    already, behind = in_reach(environment), behind_barriers(environment)
-    now, later = (sum(asset.sensitivity == "high" for asset in assets) for assets in (already, behind))
-    if now:
-        return (
-            f"{counted(now, 'sensitive asset')} already in reach"
-            + f", and {later} more if it fails" * bool(later)
-        )
-    if later:
-        return counted(later, "sensitive asset") + _barriers_before_sensitive(environment)
-    return f"{counted(len(already) + len(behind), 'listed asset')} of low sensitivity"
-
-
-def _barriers_before_sensitive(environment: PublicEnvironment) -> str:
-    """The fewest that stand before any of them."""
-    passed: set[int] = set()
+def _weaknesses(environment: PublicEnvironment) -> Iterator[str]:
     for boundary in environment.boundaries:
-        passed |= {boundary.barrier} if boundary.barrier else set()
-        if any(asset.sensitivity == "high" for asset in boundary.protects):
-            break
-    return f", behind {counted(len(passed), 'barrier')}" if passed else ""
+        if boundary.contradicted:
+            yield f"{boundary.name} is contradicted by the configuration, so it does not count."
+        elif boundary.open and not boundary.bypassed:
+            yield f"{boundary.name} does not count, as the configuration lets the code past it."
+        if doubts := boundary_doubts(boundary):
+            yield f"{boundary.name} is {' and '.join(doubts)}."
+    hits = [(each.barrier, hit.id) for each in environment.boundaries for hit in unmitigated(each)]
+    if hit_barriers := {barrier for barrier, _ in hits if barrier}:
+        ids = {name for barrier, name in hits if barrier}
+        cause = f"{min(ids)} is" if len(ids) == 1 else f"{len(ids)} advisories are"
+        left = (environment.depth or 0) - len(hit_barriers)
+        outcome = {0: "no barrier is", 1: "one barrier is"}.get(left, f"{left} barriers are")
+        yield f"If {cause} exploited, {outcome} left."
 
 
-def noticed(environment: PublicEnvironment) -> Reply:
+def _reaches(environment: PublicEnvironment) -> Reply:
+    """The sensitive assets lead, if there are any."""
+    assets, details = in_reach(environment), list(ways_out(environment))
+    leading = [each for each in assets if each.sensitivity == "high"] or assets
+    if others := assets[len(leading) :]:
+        details.insert(0, f"Also {mid_sentence(assets_words(others))}")
+    if assets:
+        endings = {None: "; the rest is unknown", 0: "; no barrier limits the rest"}
+        headline = assets_words(leading) + endings.get(environment.depth, "")
+    elif not environment.depth:
+        headline = "Unknown" if environment.depth is None else "No barrier limits it"
+    else:
+        headline, *details = [*details, "The authors do not list the assets in reach"]
+    return Reply("What can it reach?", headline, tuple(f"{each}." for each in details))
+
+
+def _gaps(environment: PublicEnvironment, checklist: PublicChecklist) -> Reply:
+    gaps, tally = worst_gaps(environment, checklist), tally_of(environment)
+    details = []
+    if more := len(gaps[MOST_GAPS_NAMED:]):
+        details.append(f"{counted(more, 'more gap')} {'is' if more == 1 else 'are'} known.")
+    if withheld := environment.counts["withheld"]:
+        details.append(f"{counted(withheld, 'withheld answer')} may hide a gap.")
+    if (unknown := tally["unknown"] - withheld) > 0:
+        details.append(f"{counted(unknown, 'control')} {'is' if unknown == 1 else 'are'} unknown.")
+    if environment.run_by:
+        details.append(NOT_APPLIED)
+    otherwise = "Unknown" if tally["unknown"] or environment.run_by else "The authors report no gap"
+    headline = "; ".join(map(str, gaps[:MOST_GAPS_NAMED])) or otherwise
+    return Reply("What are the worst known gaps?", headline, tuple(details))
+
+
+def _checked(environment: PublicEnvironment) -> Reply:
+    barriers = [each for each in environment.boundaries if each.barrier]
+    shown = [each for each in barriers if each.assurance == "configured"]
+    answers = [each for each in environment.controls.values() if group_of(each) == "checked"]
+    headline, details = "No protection was checked", ["What is said here is the authors' word."]
+    if shown or answers:
+        total = counted(len(environment.controls) + len(environment.not_asked), "control")
+        things = [*(each.name for each in shown), *([f"{len(answers)} of {total}"] if answers else [])]
+        headline = f"Part of it: {mid_sentence(in_sentence(things))}"
+        sources = {seen.source for each in answers for seen in each.confirmations}
+        means = [
+            words for name, words in CHECKED_BY.items() if name in sources or (shown and name == "config")
+        ]
+        others = mid_sentence(in_sentence(each.name for each in barriers if each not in shown))
+        rest = f"The rest, including {others}," if others else "The rest"
+        details = [f"That was checked against {joined(means)}. {rest} is the authors' word."]
+    if is_independence_unchecked(environment):
+        details.append("That the barriers are independent was not checked.")
+    if dates := environment.own_evidence_dates:
+        span = " to ".join(dict.fromkeys(map(str, (dates.since, dates.until))))
+        details.append(f"The evidence dates from {span}.")
+    return Reply("How much was checked?", headline, tuple(details))
+
+
+def _age_warning(environment: PublicEnvironment) -> str | None:
+    if environment.boundary_evidence_stale:
+        return f"This may have changed: it rests on evidence as old as {environment.boundary_evidence_date}."
+    if environment.sources_stale:
+        return f"This may have changed: the newest source is from {environment.newest_source}."
+    return None
+
+
+def _noticed(environment: PublicEnvironment) -> Reply:
     question = "Would anyone notice an escape?"
     if not any(each.current for each in environment.detections.values()):
-        headline = "No detection is running" if environment.detections else "No detection is described"
-        return Reply(question, headline, ("Without one, a quiet record says little.",))
+        return Reply(
+            question, "No detection is running" if environment.detections else "No detection is described"
+        )
 
     watched = [each for each in environment.boundaries if each.failure.noticed_by]
     details = [f"{each.name}: {_drill_words(watchers_of(each, environment))}." for each in watched]
-    if unwatched := [each.name for each in environment.boundaries if not each.failure.noticed_by]:
-        details.append(f"Not watched: {mid_sentence(in_sentence(unwatched))}.")
     holding = [each for each in environment.boundaries if not each.open]
     last_ones = (*environment.boundaries[-1:], *holding[-1:])
     outermost = [watchers_of(each, environment) for each in last_ones]
     if not outermost or not all(outermost):
-        headline = "The outermost boundary is not watched"
+        headline = "The outermost layer is not monitored"
     elif doubt := watch_doubt(*outermost):
-        headline = f"Watched, but {doubt}"
+        headline = f"Monitored, but {doubt}"
     else:
-        headline = f"Watched; {_drill_words(outermost[-1])}"
-        if len(watched) == 1:
-            details[0] = f"Watched: {mid_sentence(watched[0].name)}."
+        headline = f"Monitored; {_drill_words(outermost[-1])}"
+        details = details if len(watched) > 1 else []
+    if unwatched := [each.name for each in environment.boundaries if not each.failure.noticed_by]:
+        details.append(f"Not monitored: {mid_sentence(in_sentence(unwatched))}.")
     return Reply(question, headline, tuple(details))
 
 
 def _drill_words(watchers: list[PublicDetection]) -> str:
     outside = [each for each in watchers if each.sensor == "outside"]
     if not outside:
-        return "watched only by a sensor that escaped code could reach"
+        return "monitored only by a sensor that escaped code could reach"
     staged, caught = sum(each.staged for each in outside), sum(each.caught for each in outside)
-    return (
-        f"drills caught {caught} of {counted(staged, 'staged event')}"
-        if staged
-        else "watched, but never drilled"
-    )
-
-
-def _missing(environment: PublicEnvironment, checklist: PublicChecklist) -> Reply:
-    counts = [f"{environment.counts[status]} {status}" for status in KNOWN_GAPS if environment.counts[status]]
-    details = []
-    for status in KNOWN_GAPS:
-        gaps = [
-            checklist.controls[name] for name, each in environment.controls.items() if each.status == status
-        ]
-        titles = [control.title for control in sorted(gaps, key=lambda control: control.level != "must")]
-        if len(titles) > _MOST_GAPS_NAMED + 1:
-            titles[_MOST_GAPS_NAMED:] = [f"and {len(titles) - _MOST_GAPS_NAMED} more"]
-        details += [f"{status.capitalize()}: {'; '.join(titles)}."] if titles else []
-    if disputed := sum(map(is_disputed, environment.controls.values())):
-        details.append(f"Some evidence disagrees with {counted(disputed, 'answer')}.")
-    is_complete = not environment.run_by and not any(environment.counts[status] for status in _NOT_KNOWN)
-    headline = in_sentence(counts) or ("None, by this account" if is_complete else "Not known")
-    return Reply("Which controls fall short?", headline, tuple(details))
-
-
-def _unknown(environment: PublicEnvironment) -> Reply:
-    counts = environment.counts
-    total = counted(len(environment.controls), "control")
-    parts: list[str] = []
-    for status in _NOT_KNOWN:
-        if counts[status]:
-            parts.append(f"{counts[status]} {status}" if parts else f"{counts[status]} of {total} {status}")
-    headline = in_sentence(parts) or f"All {total} have an answer"
-    details = ["A withheld answer may hide a gap."] if counts["withheld"] else []
-    if environment.run_by:
-        headline, details = "The checklist was not applied", [run_by_words(environment), *details]
-    return Reply("What is not known?", headline, tuple(details))
+    return f"drills caught {caught} of {counted(staged, 'staged event')}" if staged else "never drilled"
 
 
 def run_by_words(environment: PublicEnvironment) -> str:
-    who = one_line(environment.run_by or "").rstrip(".")
-    return f"Run by: {who}. The checklist was not applied here, so there may be gaps that are not listed."
-
-
-def checked_words(environment: PublicEnvironment) -> str:
-    counts = environment.assurance_counts
-    if not (enforced := environment.counts["enforced"]):
-        return "No control is said to be enforced"
-    return f"{counts['configured'] + counts['tested']} of {counted(enforced, 'enforced control')} confirmed"
-
-
-def assurance_counts_words(environment: PublicEnvironment) -> str:
-    """The strongest first."""
-    return ", ".join(
-        f"{count} {name}" for name, count in reversed([*environment.assurance_counts.items()]) if count
-    )
-
-
-def shortfall_words(environment: PublicEnvironment) -> str | None:
-    """Without it, "1 of 1 confirmed" would read as full marks."""
-    gaps, unknown = (sum(environment.counts[each] for each in group) for group in (KNOWN_GAPS, _NOT_KNOWN))
-    parts = [counted(gaps, "gap")] * bool(gaps) + [f"{unknown} not known"] * bool(unknown)
-    if environment.run_by:
-        parts.append("run by others, so the checklist was not applied")
-    return ", ".join(parts) or None
-
-
-def source_age_words(environment: PublicEnvironment) -> str | None:
-    if (days := environment.newest_source_days) is None:
-        return None
-    age = counted(days, "day") if days < DAYS_PER_YEAR else duration_words(days / DAYS_PER_YEAR)
-    warning = ", so the system may have changed since" * environment.sources_stale
-    opening = f"The newest source is from {environment.newest_source}"
-    return f"{opening}, and was {age} old when this was generated{warning}."
-
-
-def _checked(environment: PublicEnvironment) -> Reply:
-    counts = environment.assurance_counts
-    details = []
-    if checks := [f"{counts[name]} by {words}" for name, words in _CHECKS if counts[name]]:
-        details.append(f"{joined(checks)}.")
-    claims = [each for each in environment.controls.values() if each.status in _CLAIMS_PROTECTION]
-    if rest := [each for each in claims if each.assurance in ("asserted", "cited")]:
-        by_status = Counter(each.status for each in rest)
-        kinds = joined(f"{by_status[name]} {name}" for name in _CLAIMS_PROTECTION if by_status[name])
-        sentence = f"{kinds} {'answer rests' if len(rest) == 1 else 'answers rest'} on the authors' word."
-        if cited := sum(each.assurance == "cited" for each in rest):
-            sentence += f" Evidence is cited for {cited}, but no tool judges whether it bears them out."
-        details.append(sentence)
-    if age := source_age_words(environment):
-        details.append(age)
-    return Reply("How much was checked?", checked_words(environment), tuple(details))
+    return f"Run by: {one_line(environment.run_by or '').rstrip('.')}."
 
 
 def account_words(surface: PublicSurface) -> str:
@@ -346,6 +230,13 @@ def account_words(surface: PublicSurface) -> str:
         return f"An unfinished draft, dated {surface.reviewed}."
     whose = "The operator's own" if surface.authority == "operator" else "A third party's"
     return f"{whose} account, last reviewed on {surface.reviewed}."
+
+
+def where_to_answer(surface: PublicSurface, issues_url: str | None) -> tuple[str, str] | None:
+    """An address, and the words to link to it."""
+    if contact := surface.owner.contact:
+        return contact if ":" in contact else f"mailto:{contact}", contact.removeprefix("mailto:")
+    return (issues_url, "the repository, where others can read it") if issues_url else None
 
 
 class Notice(NamedTuple):

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from posture.view.model import PublicAnswer
+from posture.view.model import PublicAnswer, PublicObservation
 from posture.view.prose import PROSE, is_linkable, one_line, without_controls
 
 _MARKUP = re.compile(r"[\\`*\[\]{}|]|(?<![^\W_])_|_(?![^\W_])|#(?=\s|#|$)|!$")
@@ -54,6 +54,10 @@ def how_of(answer: PublicAnswer, *, links: bool = True) -> str:
     return sentence(
         with_code(answer.how or "") if answer.how_from_config else prose(answer.how or "", links=links)
     )
+
+
+def place_of(seen: PublicObservation) -> str:
+    return _code(one_line(f"{seen.file}:{seen.line}"))
 
 
 def sentence(markdown: str) -> str:
