@@ -1,5 +1,5 @@
 name: posture
-description: Check isolation specs against their checklist and real configuration, and stop weakenings.
+description: Stop a pull request that gives sandboxed code more, and check isolation specs if there are any.
 
 inputs:
   directory:
@@ -10,6 +10,11 @@ inputs:
       The revision to compare with. `auto` is the base of a pull request or merge group, and nothing for any
       other event. `none` compares with nothing.
     default: auto
+  from:
+    description: >-
+      Compare only these deployment files, and no spec. Each line holds the words of one `--from`, such as
+      `compose.yaml --target grader`.
+    default: ""
   fail-on:
     description: The mildest finding that fails, `error` or `warning`.
     default: error
@@ -60,6 +65,7 @@ runs:
         DIRECTORY: ${{ inputs.directory }}
         BASE: ${{ inputs.base }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        FROM: ${{ inputs.from }}
         FAIL_ON: ${{ inputs.fail-on }}
         ALLOW_WEAKER: ${{ inputs.allow-weaker }}
         SARIF_FILE: ${{ inputs.sarif-file }}
@@ -78,6 +84,8 @@ runs:
 
         run=("$POSTURE" -C "$DIRECTORY")
         check=(check --fail-on="$FAIL_ON")
+        # Whoever names a folder or a report expects a project.
+        [ "$DIRECTORY$TESTS" != . ] || check+=(--if-present)
         embed=(embed --check)
         while IFS= read -r path; do
           [[ -z $path || $path = /* ]] || path="$PWD/$path"
@@ -88,8 +96,11 @@ runs:
           [ -z "$path" ] || embed+=("$path")
         done <<< "$EMBED"
         [ -z "$BASE" ] || check+=(--baseline="$BASE")
-        diff=(diff --format=markdown)
+        diff=(diff)
         [ "$ALLOW_WEAKER" = true ] || diff+=(--fail-on=weaker)
+        while read -ra words; do
+          [ "${#words[@]}" = 0 ] || diff+=(--from "${words[@]}")
+        done <<< "$FROM"
 
         status=0
         "${run[@]}" "${check[@]}" --format=github || status=$?
@@ -102,7 +113,7 @@ runs:
           "${run[@]}" "${embed[@]}" || status=$?
         fi
         if [ -n "$BASE" ]; then
-          "${run[@]}" "${diff[@]}" -- "$BASE" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
+          "${run[@]}" "${diff[@]}" --format=markdown -- "$BASE" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
         fi
         exit "$status"
 

@@ -61,6 +61,10 @@ class InputError(Exception):
         return f"{self.span}: {self.message}" if self.span else self.message
 
 
+class MissingToolError(InputError):
+    """A format needs a program that is not installed, so nothing can be said of its files."""
+
+
 class MissingFileError(InputError):
     """The path names nothing."""
 

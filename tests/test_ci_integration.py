@@ -1,8 +1,10 @@
 """The action, the workflows, the hook and the manual's recipes: linted, and their shell steps run locally."""
 
+import json
 import os
 import re
 import subprocess
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -43,19 +45,22 @@ def make_writable(project):
 def admit_writable(project):
     make_writable(project)
     spec = project / "specs" / "worker.yaml"
-    edit(spec, "read-only-base:\n        status: enforced", "read-only-base:\n        status: absent")
+    edit(spec, "read-only-base: {status: enforced", "read-only-base: {status: absent")
+    edit(spec, "covers: [", "covers: [filesystem.read-only-base,")
 
 
 def test_our_workflows_pass_the_linters():
     lint_workflows(*(REPOSITORY / ".github" / "workflows").iterdir())
 
 
-@pytest.mark.parametrize("source", [(), ("--install-from", "git+https://example.org/posture@abc#egg=x")])
+@pytest.mark.parametrize(
+    "options", [(), ("demo", "--pages", "--install-from", "git+https://example.org/posture@abc#egg=x")]
+)
 @pytest.mark.parametrize("folder", [".", PROJECT])
-def test_generated_workflows_pass_the_linters(tmp_path, folder, source):
+def test_generated_workflows_pass_the_linters(tmp_path, folder, options):
     commit_all(tmp_path)
     (tmp_path / folder).mkdir(parents=True, exist_ok=True)
-    assert init(tmp_path / folder, "demo", "--github", *source).status == 0
+    assert init(tmp_path / folder, *options, "--github").status == 0
     lint_workflows(*(tmp_path / ".github" / "workflows").iterdir())
 
 
@@ -184,30 +189,89 @@ def test_the_action_installs_itself_and_builds_the_site(repository):
 
 
 def test_the_workflow_and_gitlab_build_the_site_only_after_a_pass(repository, tmp_path):
-    assert repository.run_workflow("Check and build").returncode == 0
+    assert repository.run_workflow("Build the site").returncode == 0
     assert (tmp_path / "site" / "index.html").is_file()
     assert repository.run_gitlab("pages").returncode == 0
     assert (repository.project / "public" / "index.html").is_file()
     edit(repository.project / "compose.yaml", "[ALL]", "[]")
-    assert repository.run_workflow("Check and build").returncode == 1
+    assert repository.run_workflow("Build the site").returncode == 1
+    assert repository.run_workflow("Check the branch").returncode == 1
     assert repository.run_gitlab("pages").returncode == 1
 
 
+@pytest.mark.parametrize("recipe", ["workflow", "gitlab"])
 @pytest.mark.parametrize(
-    ("source", "is_installed"),
+    ("source", "said"),
     [
-        ("", False),
-        ("posture", False),
-        ("git+https://example.org/posture@abc", True),
-        ("./tools/posture", True),
+        ("", None),
+        ("TODO", None),
+        ("posture", None),
+        ("isolation-posture==0.2.0", None),
+        ("git+https://example.org/posture@abc", "installs git+https://example.org/posture@abc"),
+        ("./posture.whl", "the base's checker"),
     ],
 )
-def test_the_workflow_never_installs_a_bare_name(repository, tmp_path, source, is_installed):
-    write_files(tmp_path, {"bin/pip": '#!/bin/sh\necho "pip $*"\n'})
+def test_a_recipe_installs_no_bare_name_and_nothing_from_the_change(tmp_path, recipe, source, said):
+    repository = Repository(tmp_path, ".", has_spec=False)
+    repository.base = commit_all(write_files(repository.top, {"posture.whl": "the base's checker"}))
+    repository.propose(lambda project: write_files(project, {"posture.whl": "its own checker"}))
+    write_files(tmp_path, {"bin/pip": '#!/bin/sh\necho "installs $3"; cat "$3" || true\n'})
     (tmp_path / "bin" / "pip").chmod(0o755)
-    done = repository.run_workflow("Install posture", source=source, scripts=tmp_path / "bin")
-    assert (f"pip install --quiet {source}" in done.stdout) == is_installed
-    assert done.returncode == (0 if is_installed else 2)
+    variables = {"POSTURE_SOURCE": source, "scripts": tmp_path / "bin", "TMPDIR": tmp_path}
+    if recipe == "workflow":
+        done = repository.run_workflow("Install posture", **variables)
+    else:
+        variables["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = repository.base
+        done = repository.run_gitlab(".posture", "before_script", **variables)
+    assert done.returncode == (0 if said else 2), done.stdout
+    assert said in done.stdout if said else "installs" not in done.stdout
+
+
+@pytest.mark.parametrize("recipe", ["action", "workflow", "gitlab"])
+@pytest.mark.parametrize(
+    ("change", "label", "status"), [(unrelated, 0, 0), (make_writable, 0, 1), (make_writable, 1, 0)]
+)
+def test_a_recipe_guards_a_repository_with_no_spec(tmp_path, recipe, change, label, status):
+    repository = Repository(tmp_path, ".", has_spec=False)
+    repository.propose(change)
+    done = repository.guard(recipe, label=bool(label))
+    assert done.returncode == status, done.stdout
+    assert ("compose.yaml" in done.stdout) == (change is make_writable)
+
+
+def test_the_action_compares_only_the_files_that_it_is_given(tmp_path):
+    repository = Repository(tmp_path, ".", has_spec=False)
+    repository.base = commit_all(write_files(repository.top, {"other.yaml": "services: {a: {image: a}}"}))
+    repository.propose(make_writable)
+    assert repository.run_action("check", sarif_file="out.sarif", **{"from": "other.yaml"}).returncode == 0
+    assert load(repository.top / "out.sarif")["runs"][0]["results"] == []
+    both = "other.yaml\ncompose.yaml --target worker\n"
+    assert repository.run_action("check", **{"from": both}).returncode == 1
+
+
+def test_the_workflow_publishes_only_on_request_and_never_skips_the_required_check(tmp_path):
+    commit_all(tmp_path)
+    git(tmp_path, "branch", "-m", "trunk")
+    assert "Pages" not in init(tmp_path, "demo", "--github").stdout
+    path = tmp_path / ".github" / "workflows" / "posture.yml"
+    workflow = load(path)
+    (job,) = workflow["jobs"].values()
+    assert "if" not in job
+    triggers = workflow[True]  # YAML 1.1 reads `on` so.
+    assert (triggers["push"], "merge_group" in triggers) == ({"branches": ["trunk"]}, True)
+    assert "edited" in triggers["pull_request"]["types"]
+    assert not re.search(r"vars\.|Pages|\" build", path.read_text())
+
+
+@pytest.mark.parametrize(
+    ("url", "source"),
+    [("https://example.org/p", "git+https://example.org/p@abc"), ("https://me:word@example.org/p", "TODO")],
+)
+def test_the_workflow_installs_from_where_this_copy_came(tmp_path, monkeypatch, url, source):
+    record = json.dumps({"url": url, "vcs_info": {"commit_id": "abc"}})
+    monkeypatch.setattr(metadata.PathDistribution, "read_text", lambda _, name: record)
+    init(tmp_path, "--github")
+    assert load(tmp_path / ".github" / "workflows" / "posture.yml")["env"]["POSTURE_SOURCE"] == source
 
 
 def test_the_action_takes_test_reports_and_checks_embedded_tables(repository):

@@ -11,19 +11,31 @@ mkdir "$scratch/project"
 cd "$scratch/project"
 git init -q
 cp "$repository/tests/projects/snippet-runner/deploy/compose.yaml" .
+commit() { git add . && git -c user.name=Test -c user.email=test@example.org -c commit.gpgsign=false commit -q -m "$1"; }
+commit Start
+
+expect_a_stop() {
+  status=0
+  pre-commit try-repo "$repository" "$1" > "$scratch/output" 2>&1 || status=$?
+  if [ "$status" -ne 1 ] || ! grep -q "$2" "$scratch/output"; then
+    cat "$scratch/output"
+    echo "the hook $1 did not stop a privileged container (status $status)" >&2
+    exit 1
+  fi
+}
+
+echo '    privileged: true' >> compose.yaml
+git add compose.yaml
+expect_a_stop posture-diff 'compose.yaml:13'
+git reset -q --hard
+
 posture init --from compose compose.yaml --accept-gaps Test 90d > /dev/null
 git add .
 pre-commit try-repo "$repository" posture
-git -c user.name=Test -c user.email=test@example.org -c commit.gpgsign=false commit -q -m Start
+commit "Add a spec"
 
 # Only the bound config is staged.
 echo '    privileged: true' >> compose.yaml
 git add compose.yaml
-status=0
-pre-commit try-repo "$repository" posture > "$scratch/output" 2>&1 || status=$?
-if [ "$status" -ne 1 ] || ! grep -q 'contradicted-control.*compose.yaml:13' "$scratch/output"; then
-  cat "$scratch/output"
-  echo "the hook did not stop a privileged container (status $status)" >&2
-  exit 1
-fi
-echo "The hook passes a sound project, and stops a privileged container."
+expect_a_stop posture 'contradicted-control.*compose.yaml:13'
+echo "The hooks pass a sound project, and stop a privileged container with or without a spec."

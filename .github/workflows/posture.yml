@@ -3,7 +3,8 @@ name: posture
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, labeled, unlabeled]
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
+  merge_group:
   push:
     branches: [main]
   schedule:
@@ -17,7 +18,8 @@ concurrency:
 
 jobs:
   check:
-    name: Check
+    # A run that compares nothing has another name, so it cannot pass for the required check.
+    name: ${{ (github.event_name == 'pull_request' || github.event_name == 'merge_group') && 'posture' || 'posture (branch)' }}
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
@@ -27,11 +29,17 @@ jobs:
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          fetch-depth: 2
+          fetch-depth: 0
           persist-credentials: false
-      - uses: ./ # zizmor: ignore[self-repository] actionlint checks the inputs of this form
+      # A pull request must not bring its own checker, so the action is taken from the base.
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          allow-weaker: ${{ contains(github.event.pull_request.labels.*.name, 'weakens-isolation') }}
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
+          path: .cache/checker
+          persist-credentials: false
+      - uses: ./.cache/checker # zizmor: ignore[self-repository]
+        with:
+          allow-weaker: ${{ (github.event.action == 'labeled' && github.event.label.name == 'weakens-isolation') || github.event_name == 'merge_group' }}
           site: ${{ env.PUBLISH == 'true' && 'public' || '' }}
       - if: env.PUBLISH == 'true'
         uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0

@@ -11,15 +11,17 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from posture.assess.acceptances import gaps_under
 from posture.assess.result import AssessedEnvironment
 from posture.authoring.accepting import Acceptor
 from posture.authoring.sandbox import Sandbox
-from posture.authoring.settling import settle
-from posture.authoring.yaml_text import comment, scalar
+from posture.authoring.settling import first_answer
+from posture.authoring.yaml_text import Value, comment, inline, scalar, wrapped_list
 from posture.deploy.formats import FORMATS
-from posture.spec.checklist import Checklist, Control, wildcard_of
+from posture.spec.checklist import Control, EnvironmentClass
 from posture.spec.vocabulary import Status
 
+_GAP_REASON = "Open when this spec was started, and still to be worked through."
 _DEPTH_REASONS = {
     "no-boundary": "No boundary was known to hold the code when this spec was started.",
     "single-barrier": "Only one barrier was known when this spec was started.",
@@ -30,15 +32,14 @@ class DraftAnswer(NamedTuple):
     control: Control
     status: Status
     by: str = ""
-    remark: str = ""
-    """What the config says, if it says anything."""
 
 
 class Draft(NamedTuple):
     id: str
     folder: str
     sandbox: Sandbox
-    checklist: Checklist
+    controls: Mapping[EnvironmentClass, Mapping[str, Control]]
+    """The controls to answer, for each class of environment."""
     today: datetime.date
     acceptor: Acceptor | None
     schema_path: str
@@ -55,34 +56,33 @@ class Draft(NamedTuple):
         return name if name and not name.startswith("x-") else "main"
 
     def answers(self) -> Iterator[DraftAnswer]:
-        for control in self.checklist.by_class[self.sandbox.environment_class].values():
-            if settled := settle(control.id, self.sandbox.reports):
-                yield DraftAnswer(control, settled.status, settled.by, settled.verdict.reason)
+        sandbox = self.sandbox
+        for control in self.controls[sandbox.environment_class].values():
+            if settled := first_answer(control.id, sandbox.boundaries, sandbox.reports):
+                yield DraftAnswer(control, settled.status, settled.by)
             else:
                 yield DraftAnswer(control, "unknown")
 
-    def text(self, accepted: Mapping[str, str]) -> str:
-        """`accepted` gives the reason for each key."""
+    def text(self, assessed: AssessedEnvironment | None = None) -> str:
+        """The acceptor, if there is one, accepts the gaps that were `assessed`."""
         return render(
             "spec.yaml.j2",
             draft=self,
             sandbox=self.sandbox,
             answers=list(self.answers()),
-            accepted=accepted,
+            accepted=_acceptances(assessed, self.acceptor) if assessed and self.acceptor else {},
             schema_url=quote(self.schema_path, errors="surrogateescape"),
         )
 
 
-def gaps_to_accept(environment: AssessedEnvironment) -> dict[str, str]:
-    """A reason for each layer that has a gap, and for the depth if it is too low."""
-    reasons = {
-        wildcard_of(control): "Open when this spec was started, and still to be worked through."
-        for control, answer in environment.answers.items()
-        if answer.is_gap
-    }
+def _acceptances(environment: AssessedEnvironment, acceptor: Acceptor) -> dict[str, Value]:
+    terms: dict[str, Value] = {"by": acceptor.name, "until": acceptor.until, "basis": "temporary"}
+    accepted: dict[str, Value] = {}
+    if gaps := tuple(gaps_under("control-gap", environment)):
+        accepted["control-gap"] = {"reason": _GAP_REASON, **terms, "covers": gaps}
     if concern := environment.depth_concern:
-        reasons[concern] = _DEPTH_REASONS[concern]
-    return reasons
+        accepted[concern] = {"reason": _DEPTH_REASONS[concern], **terms}
+    return accepted
 
 
 def target_id(sandbox: Sandbox) -> str:
@@ -122,5 +122,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(scalar=scalar, comment=comment, title_of=title_of)
+    environment.filters.update(
+        scalar=scalar, inline=inline, wrapped_list=wrapped_list, comment=comment, title_of=title_of
+    )
     return environment

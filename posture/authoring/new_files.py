@@ -7,7 +7,6 @@ from pathlib import Path
 
 from posture.files.disk import outside_error, real_path, work_tree_of
 from posture.files.git import Git
-from posture.files.writing import write_together as write_together
 from posture.findings import InputError
 
 

@@ -19,11 +19,8 @@ def add_site(files: NewFiles, may_hold_mkdocs_yml: bool) -> Iterator[str]:
     """Yields a remark for each thing that the user would expect, and that was not done."""
     root = files.root
     home = root / PAGES_FOLDER / "index.md"
-    existing = next(
-        (root / name for name in ("mkdocs.yml", "mkdocs.yaml") if os.path.lexists(root / name)), None
-    )
-    if existing:
-        if not _lists_the_plugin(existing):
+    if existing := mkdocs_yml_in(root):
+        if "posture" not in plugins_in(existing):
             yield f"{existing.name} was kept. To put the pages in that site, add `posture` to its `plugins`."
         return  # Its `site_dir` decides where the site goes.
     if _is_occupied(home.parent):
@@ -52,13 +49,17 @@ def _keep_output_out_of_git(files: NewFiles) -> Iterator[str]:
     files.put(path, old + line_end * (old[-1:] not in b"\n") + b"/public/" + line_end)
 
 
-def _lists_the_plugin(path: Path) -> bool:
+def mkdocs_yml_in(root: Path) -> Path | None:
+    return next(filter(os.path.lexists, (root / "mkdocs.yml", root / "mkdocs.yaml")), None)
+
+
+def plugins_in(path: Path) -> set[str]:
     try:
         # The base loader passes over the Python tags that many of these files have.
         plugins = yaml.load(path.read_bytes() if path.is_file() else b"", yaml.BaseLoader)["plugins"]
-        return any("posture" in (each if isinstance(each, dict) else [each]) for each in plugins)
+        return {name for each in plugins for name in (each if isinstance(each, dict) else [each])}
     except (OSError, yaml.YAMLError, LookupError, TypeError, RecursionError):
-        return False
+        return set()
 
 
 def _is_occupied(folder: Path) -> bool:

@@ -1,8 +1,7 @@
 """What the command line and the deployment files say about the sandbox, and no more."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -10,15 +9,18 @@ from typing import NamedTuple, get_args
 from posture.assess.standing import kinds_of_runtime
 from posture.deploy.config import ConfigReport, Configs, SeveralTargetsError
 from posture.deploy.formats import FORMATS
+from posture.deploy.model.grants import Secret
+from posture.deploy.naming import TypedLayer, request_for
 from posture.deploy.parsing.placeholders import is_unset
-from posture.deploy.recognising import format_of
-from posture.files.disk import DiskFiles, Files, from_native, normalise, to_native
-from posture.findings import InputError
+from posture.deploy.parsing.safe_text import SafeText
+from posture.deploy.readers.common.secrets import variable_facts
+from posture.files.disk import DiskFiles
+from posture.findings import InputError, Source, Span
 from posture.spec.checklist import EnvironmentClass
 from posture.spec.merging import class_of
 from posture.spec.model import Boundary, Config, NoBoundaries
 from posture.spec.vocabulary import BoundaryKind, Execution
-from posture.text import did_you_mean
+from posture.text import shown
 
 _NAMES: dict[str, str] = {
     "process": "Process",
@@ -35,7 +37,7 @@ KINDS: tuple[str, ...] = (*get_args(BoundaryKind), "parsed", *get_args(NoBoundar
 
 _NAMES_BY_FORMAT = {
     "nsjail": "nsjail",
-    "kubernetes": "Kubernetes pod",
+    **dict.fromkeys(("kubernetes", "helm", "kustomize"), "Kubernetes pod"),
     "systemd": "systemd service",
     "firecracker": "Firecracker microVM",
     "devcontainer": "Dev container",
@@ -47,18 +49,6 @@ _UNKNOWN_RUNNER = (
     "TODO: the workflow does not prove what holds the job, so this adds no depth. "
     "If each job gets a fresh VM, set `kind` to `vm` and remove this key."
 )
-
-
-@dataclass
-class TypedLayer:
-    """One `--from`, with the options that go with it. The paths start at the current folder."""
-
-    words: Sequence[str] = ()
-    """The format, unless the first file makes it plain, and then the files."""
-    kind: str | None = None
-    target: str | None = None
-    variables: dict[str, str] = field(default_factory=dict)
-    between: Sequence[str] = ()
 
 
 class Sandbox(NamedTuple):
@@ -101,69 +91,42 @@ def bound_sandbox(root: Path, layers: Sequence[TypedLayer]) -> Sandbox:
 
 
 def _bind(root: Path, configs: Configs, layer: TypedLayer) -> tuple[Config, ConfigReport]:
-    format, paths = _format_and_paths(root, configs.files, layer.words)
-    if layer.between and format != "opaque":
-        raise InputError("`--between` works only with the format `opaque`", "leave it out")
-    config = Config.model_construct(
-        format=format,
-        files=paths,
-        target=layer.target,
-        variables=layer.variables,
-        between=tuple(layer.between),
-    )
+    request = request_for(layer, root, configs.files)
     try:
-        report = configs.read(config.request)
+        report = configs.read(request)
     except SeveralTargetsError as error:
         raise InputError(error.message, f"after its files, add `--target T` to {error.help}") from None
-    # Naming the only service keeps the spec right when a second one is added.
-    return config.model_copy(
-        update={"target": report.target if FORMATS[format].names_targets else None}
-    ), report
+    _refuse_credentials(report)
+    config = Config.model_construct(
+        format=request.format,
+        files=request.paths,
+        # Naming the only service keeps the spec right when a second one is added.
+        target=report.target if FORMATS[request.format].names_targets else None,
+        variables=layer.variables,
+        between=request.between,
+    )
+    return config, report
 
 
-def _format_and_paths(root: Path, files: Files, words: Sequence[str]) -> tuple[str, tuple[str, ...]]:
-    paths = tuple(_from_root(root, word) for word in words)
-    starts_with_a_file = words[0] not in FORMATS and (not _is_a_word(words[0]) or files.exists(paths[0]))
-    for word, path in list(zip(words, paths, strict=True))[0 if starts_with_a_file else 1 :]:
-        if not files.exists(path):
-            raise InputError(f"{word} does not exist", _instead_of_missing(word))
-    if starts_with_a_file:
-        format = format_of(files, paths[0])
-        for path in paths[1:]:
-            if (other := _plain_format(files, path) or format) != format:
-                raise InputError(
-                    f"{paths[0]} is of the format `{format}`, but {path} is `{other}`",
-                    "give each layer its own `--from`, innermost first",
-                )
-        return format, paths
-    if len(words) < 2:
-        raise InputError("`--from` takes a format and a file", "write it as `--from compose compose.yaml`")
-    return words[0], paths[1:]
+def _refuse_credentials(report: ConfigReport) -> None:
+    """Refuse a variable whose name or value looks like a credential, or that fills in one that does."""
+    filled = " ".join(each.value for each in _credentials(report.grants))
+    for name, value in report.request.variables:
+        own = _credentials(variable_facts(name, value, Span(Source("--var"))))
+        if own or SafeText(value) != value or (value and re.search(rf"\bfrom {re.escape(name)}\b", filled)):
+            raise InputError(
+                f"the value of {shown(name)} looks like a credential, and `--var` writes it into the spec",
+                "leave that `--var` out; posture needs to know only that a secret is passed in",
+            )
 
 
-def _is_a_word(typed: str) -> bool:
-    """As a format or an id is, and as few paths are."""
-    return typed.replace("-", "").isalnum()
-
-
-def _instead_of_missing(typed: str) -> str:
-    if _is_a_word(typed):
-        return "if that is the surface's id, put it before `--from`"
-    path = Path(to_native(typed))
-    beside = (from_native(each.as_posix()) for each in path.parent.glob("*"))
-    return did_you_mean(typed, beside, "check the path; it starts at the current folder")
-
-
-def _plain_format(files: Files, path: str) -> str | None:
-    try:
-        return format_of(files, path)
-    except InputError:
-        return None
+def _credentials(facts: Iterable[object]) -> list[Secret]:
+    return [each for each in facts if isinstance(each, Secret) and each.is_credential]
 
 
 def _boundaries_of(kind: str | None, config: Config, report: ConfigReport) -> Iterator[tuple[str, Boundary]]:
     """Innermost first, each with a name for its id."""
-    shown = report.boundary_kind
+    shown_kind = report.boundary_kind
     if kind in ("none", "unknown") or (kind == "browser" and config.format not in ("web", "opaque")):
         raise InputError(
             f"`--kind {kind}` leaves no boundary that a {config.format} file could configure",
@@ -178,10 +141,11 @@ def _boundaries_of(kind: str | None, config: Config, report: ConfigReport) -> It
     if runtime and kind in kinds_of_runtime(runtime):
         yield kind, _boundary(kind, config=config, runtime=runtime)
         return
-    if kind in _NAMES and kind != shown:
+    if kind in _NAMES and kind != shown_kind:
         yield kind, _boundary(kind, config=config)
-    elif shown:
-        yield shown, _boundary(shown, config=config, name=_NAMES_BY_FORMAT.get(config.format, _NAMES[shown]))
+    elif shown_kind:
+        name = _NAMES_BY_FORMAT.get(config.format, _NAMES[shown_kind])
+        yield shown_kind, _boundary(shown_kind, config=config, name=name)
     elif config.format == "github-actions":
         yield "runner", _boundary("other", name="Runner", bypassed=_UNKNOWN_RUNNER, config=config)
     else:
@@ -201,9 +165,3 @@ def _runtime_with_its_own_kernel(report: ConfigReport) -> str | None:
 def _boundary(kind: str, **fields: object) -> Boundary:
     defaults = {"kind": kind, "name": _NAMES[kind], "bypassed": _UNDESCRIBED if kind == "other" else None}
     return Boundary.model_construct(None, **{**defaults, **fields})
-
-
-def _from_root(root: Path, typed: str) -> str:
-    # Only the folder is resolved: a link to a file keeps its name, which its neighbours go by.
-    path = Path(to_native(normalise(typed)))
-    return normalise(from_native(os.path.relpath(Path(os.path.realpath(path.parent), path.name), root)))

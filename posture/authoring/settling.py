@@ -1,6 +1,7 @@
 """The answer that the configs of nested boundaries give for a control, and the layer that it comes from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from posture.deploy import controls as c
@@ -40,3 +41,15 @@ def settle(control: str, reports: Mapping[str, ConfigReport]) -> Settled | None:
         return None
     candidates = layers if control in _PASSED_INWARD else layers[:1]
     return next((each for each in candidates if each.status == "enforced"), layers[0])
+
+
+def first_answer(
+    control: str, boundaries: Iterable[str], reports: Mapping[str, ConfigReport]
+) -> Settled | None:
+    """Settle an open question, unless it is a gap that an unread boundary further in may close."""
+    settled = settle(control, reports)
+    if settled and settled.status == "absent":
+        inner = takewhile(lambda name: name != settled.by, boundaries)
+        if any(name not in reports or not reports[name].verdicts for name in inner):
+            return None
+    return settled

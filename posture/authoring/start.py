@@ -3,7 +3,6 @@
 import datetime
 import os
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,16 +11,18 @@ from typing import NamedTuple
 
 from posture.assess.result import AssessedEnvironment
 from posture.authoring.accepting import Acceptor, accept_command
-from posture.authoring.draft import Draft, gaps_to_accept, id_from, target_id
-from posture.authoring.new_files import NewFiles, write_together
+from posture.authoring.draft import Draft, id_from, target_id
+from posture.authoring.new_files import NewFiles
 from posture.authoring.own_pages import add_site
 from posture.authoring.pending import PendingFiles
-from posture.authoring.sandbox import KINDS, TypedLayer, bound_sandbox, unbound_sandbox
+from posture.authoring.sandbox import KINDS, bound_sandbox, unbound_sandbox
+from posture.authoring.suggesting import suggestions
 from posture.authoring.telling import from_here, in_blocks, wrapped
-from posture.authoring.workflow import workflow_for
+from posture.authoring.workflow import WorkflowOptions, workflow_for
 from posture.checking import check_project
-from posture.deploy.recognising import MOST_FILES_OPENED, search
+from posture.deploy.naming import TypedLayer
 from posture.files.disk import DiskFiles, from_native, is_absolute, outside_error, to_native
+from posture.files.writing import write_together
 from posture.findings import Finding, InputError
 from posture.reference.schema import schema_text
 from posture.report.terminal import printable
@@ -33,8 +34,6 @@ from posture.text import counted, shown
 SCHEMA_FILE = "posture.schema.json"
 _WHAT_A_DRAFT_MAY_HAVE = ("control-gap", "no-boundary")
 _TIMING_WARNINGS = {"expiring-acceptance": "soon", "long-acceptance": "past the review period"}
-_MOST_COMMANDS = 30
-_MOST_TARGETS = 8
 
 
 class InitOptions(NamedTuple):
@@ -45,8 +44,7 @@ class InitOptions(NamedTuple):
     kind: str | None
     """For a spec with no layers."""
     acceptor: Acceptor | None
-    wants_workflow: bool
-    install_from: str | None
+    workflow: WorkflowOptions | None
 
 
 class _DraftCheck(NamedTuple):
@@ -68,26 +66,24 @@ def start(folder: Path, options: InitOptions) -> str:
     found: list[str] = []
     steps: list[str] = []
 
-    wants_a_spec = (
-        options.id or options.kind or options.layers or options.acceptor or not options.wants_workflow
-    )
+    wants_a_spec = any((options.id, options.kind, options.layers, options.acceptor, not options.workflow))
     is_new = setup.root is None or not spec_paths(DiskFiles.of_project(root), setup.settings)
-    if is_new or wants_a_spec:
+    if wants_a_spec:
         draft = _draft(options, setup, root)
         trial = _add_spec(files, draft)
         summary += [*_about_the_spec(draft, trial), *_add_schema(files, setup)]
-        found += [] if options.layers else _deployment_files(root, draft)
+        found += [] if options.layers else suggestions(root, draft)
         steps += _steps_for_the_spec(root, draft, trial)
-    if is_new:
+    if wants_a_spec and is_new:
         # With `specs: .`, mkdocs.yml would be read as a spec.
         specs = (root / to_native(setup.settings.specs)).resolve()
         summary += add_site(files, may_hold_mkdocs_yml=not root.is_relative_to(specs))
-    if options.wants_workflow:
-        path, text = workflow_for(root, options.install_from)
-        if files.add(path, text):
-            steps += _steps_for_the_workflow(has_source=options.install_from is not None)
+    if options.workflow:
+        workflow = workflow_for(root, options.workflow, has_specs=wants_a_spec or not is_new)
+        if files.add(workflow.path, workflow.text):
+            steps += workflow.steps
         else:
-            summary.append(f"The workflow {path.name} is already there, and was kept.")
+            summary.append(f"The workflow {workflow.path.name} is already there, and was kept.")
     if not files.contents:
         raise InputError("the workflow is already there", "edit it, or delete it and run this again")
 
@@ -96,7 +92,7 @@ def start(folder: Path, options: InitOptions) -> str:
     ignored = files.ignored_by_git(files.contents)
     steps += (f"git ignores {from_here(path)}; add it with `git add -f`." for path in ignored)
     numbered = (wrapped(step, f"  {number}. ") for number, step in enumerate(steps, 1))
-    return in_blocks(written, map(wrapped, summary), map(wrapped, found), ["Next:", *numbered])
+    return in_blocks(written, map(wrapped, summary), found, ["Next:", *numbered])
 
 
 def _what_happens_to(path: Path) -> str:
@@ -116,7 +112,9 @@ def _draft(options: InitOptions, setup: Setup, root: Path) -> Draft:
             f"such as `{id_from(id) or 'runner'}`",
         )
     id = id or id_from(from_native(root.name)) or "sandbox"
-    draft = Draft(id, setup.settings.specs, sandbox, setup.checklist, options.today, options.acceptor, "")
+    draft = Draft(
+        id, setup.settings.specs, sandbox, setup.checklist.by_class, options.today, options.acceptor, ""
+    )
     if is_absolute(draft.path):
         raise outside_error(draft.folder)
     to_schema = os.path.relpath(root / SCHEMA_FILE, (root / to_native(draft.path)).parent)
@@ -131,10 +129,10 @@ def _add_spec(files: NewFiles, draft: Draft) -> _DraftCheck:
     path = files.root / to_native(draft.path)
     if os.path.lexists(path) and not (draft.sandbox.reports and _is_blank_draft(files.root, draft)):
         raise InputError(f"{draft.path} already exists", "name the new surface: `posture init ID`")
-    text = draft.text({})
+    text = draft.text()
     trial = _try_spec(files.root, draft, text)
     if draft.acceptor:
-        text = draft.text(gaps_to_accept(trial.environment))
+        text = draft.text(trial.environment)
         trial = _try_spec(files.root, draft, text)
     files.put(path, text.encode())
     return trial
@@ -152,9 +150,13 @@ def _is_blank_draft(root: Path, draft: Draft) -> bool:
                 blank = draft._replace(
                     today=surface.spec.surface.reviewed,
                     acceptor=Acceptor(first.by, first.until) if first else None,
+                    # The checklist may have grown since.
+                    controls={
+                        name: {id: each for id, each in controls.items() if id in environment.answers}
+                        for name, controls in draft.controls.items()
+                    },
                 )
-                accepted = gaps_to_accept(environment) if first else {}
-                texts = (blank._replace(sandbox=unbound_sandbox(kind)).text(accepted) for kind in KINDS)
+                texts = (blank._replace(sandbox=unbound_sandbox(kind)).text(environment) for kind in KINDS)
                 return surface.spec.document.source.text in texts
     return False
 
@@ -241,29 +243,6 @@ def _about_the_spec(draft: Draft, trial: _DraftCheck) -> Iterator[str]:
         yield f"The rest of the project has {counted(len(errors), 'error')}, the first at {errors[0].span}."
 
 
-def _deployment_files(root: Path, draft: Draft) -> Iterator[str]:
-    found, is_complete = search(root)
-    accepting = ["--accept-gaps", draft.acceptor.name, str(draft.acceptor.until)] if draft.acceptor else []
-    commands = []
-    for format, paths, targets in found:
-        # `./` keeps a name that starts with a hyphen from being read as an option.
-        typed = [re.sub("^-", "./-", from_here(root / to_native(path))) for path in paths]
-        for target in targets[:_MOST_TARGETS]:
-            named = ["--target", target] if len(targets) > 1 else []
-            commands.append(
-                shlex.join(["posture", "init", draft.id, "--from", format, *typed, *named, *accepting])
-            )
-    if commands:
-        start = "To fill in the draft from the deployment file that holds the code, run one of these:"
-        yield "\n".join([start, *map(printable, commands[:_MOST_COMMANDS])])
-        if more := sum(len(each.targets) for each in found) - len(commands[:_MOST_COMMANDS]):
-            yield f"That leaves out {counted(more, 'target')}. `posture inspect FILE` lists those of a file."
-    if len(commands) > 1:
-        yield "If one sandbox is inside another, give both `--from` options in one command, innermost first."
-    if not is_complete:
-        yield f"Only the first {counted(MOST_FILES_OPENED, 'likely file')} were searched for deployments."
-
-
 def _steps_for_the_spec(root: Path, draft: Draft, trial: _DraftCheck) -> Iterator[str]:
     yield f"In {from_here(root / to_native(draft.path))}, replace each TODO and answer what you know."
     if errors := sum(finding.level == "error" for finding in trial.own_findings):
@@ -275,9 +254,3 @@ def _steps_for_the_spec(root: Path, draft: Draft, trial: _DraftCheck) -> Iterato
     else:
         yield "Run `posture check`."
     yield "Run `posture serve` to read the page, or `posture build` to write the site."
-
-
-def _steps_for_the_workflow(has_source: bool) -> Iterator[str]:
-    if not has_source:
-        yield "In the workflow, set POSTURE_SOURCE to where posture is installed from."
-    yield 'On GitHub, set Settings > Pages > Source to "GitHub Actions". A push then publishes the site.'

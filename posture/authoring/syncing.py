@@ -10,7 +10,7 @@ from posture.authoring.accepting import accept_command
 from posture.authoring.coverage import covers_patch, gaps_by_acceptance, written_acceptances
 from posture.authoring.editing import Patch
 from posture.authoring.pending import ProjectEdit
-from posture.authoring.settling import Settled, settle
+from posture.authoring.settling import Settled, first_answer, settle
 from posture.findings import BLINDING_RULES, Finding, InputError
 from posture.spec.model import SETTLED_BY
 from posture.spec.project import Place
@@ -113,7 +113,11 @@ def _updates_in(environment: AssessedEnvironment) -> Iterator[tuple[str, _Update
         return
     innermost = next(iter(reports))
     for control in (*environment.answers, *(each.id for each in environment.missing)):
-        answer, settled = environment.answers.get(control), settle(control, reports)
+        answer = environment.answers.get(control)
+        if answer and answer.status != "unknown":
+            settled = settle(control, reports)
+        else:
+            settled = first_answer(control, environment.boundaries, reports)
         if answer and answer.answer.by not in (None, *reports):
             continue
         if answer and _would_be_uncited(answer, environment):

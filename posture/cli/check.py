@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posture.cli.options import add_tests, add_today, check_here
-from posture.spec.discovery import find_root
+from posture.files.disk import DiskFiles, fence_of
+from posture.spec.discovery import find_root, is_in_a_project
 
 if TYPE_CHECKING:
     from posture.findings import Finding
@@ -38,11 +39,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--notes", action="store_true", help="show notes in full, which text output only counts"
     )
+    parser.add_argument(
+        "--if-present", action="store_true", help="pass if there is no project here, as before a first spec"
+    )
     add_tests(parser)
     add_today(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.if_present and not is_in_a_project(DiskFiles.of_project(fence_of(Path.cwd())), Path.cwd()):
+        print("There is no spec here, so nothing was checked.", file=sys.stderr)
+        if args.format in ("json", "sarif"):
+            print(_report(args, [], [], Path.cwd()))
+        return 0
+
     from posture.report.findings import figures_of
     from posture.splitting import check_in_parts
 

@@ -61,6 +61,9 @@ class Difference(NamedTuple):
     """Files that could not be read in full on one side, so that changes may be missed."""
     ignored: list[str]
     """Bound files that the revision lacks because git ignores them."""
+    bound: frozenset[str] = frozenset()
+    """The files that the specs of either side bind or watch, from the top of the work tree."""
+    is_first_spec: bool = False
 
 
 @dataclass(frozen=True, slots=True)

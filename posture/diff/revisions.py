@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from posture.checking import CheckedProject, check_project
+from posture.deploy.compare.watching import watched_paths
 from posture.diff.change import Change, Difference
 from posture.diff.project import changes_between
 from posture.files.disk import fence_of, to_native, work_tree_of
@@ -78,7 +79,19 @@ def _difference(before: CheckedProject | None, after: CheckedProject | None) -> 
         invalid=[],
         blind_spots=sorted({finding.file for finding in findings if finding.rule in BLINDING_RULES}),
         ignored=_ignored(before) if before and after else [],
+        bound=frozenset(
+            side.files.from_top(path) for side in (before, after) if side for path in _bound(side)
+        ),
+        is_first_spec=before is None,
     )
+
+
+def _bound(side: CheckedProject) -> Iterator[str]:
+    environments = (each for surface in side.assessment.surfaces for each in surface.environments.values())
+    for boundary in (boundary for each in environments for boundary in each.boundaries.values()):
+        if (written := boundary.boundary.config) and not written.repo:
+            yield from written.files
+            yield from (*report.paths, *watched_paths(report)) if (report := boundary.config) else ()
 
 
 def _ignored(before: CheckedProject) -> list[str]:

@@ -39,9 +39,11 @@ def complaints(found: Difference, style: Style, *, is_public: bool) -> Iterator[
         )
 
 
-def changes_json(found: Difference) -> str:
+def changes_json(found: Difference, coverage: dict[str, object]) -> str:
     listed = [change.as_json() for change in found.changes]
-    return json.dumps({"format": 1, "complete": not found.blind_spots, "changes": listed}, indent=2)
+    return json.dumps(
+        {"format": 1, "complete": not found.blind_spots, "changes": listed, **coverage}, indent=2
+    )
 
 
 def changes_text(changes: Sequence[Change], revision: str, style: Style) -> str:
@@ -50,7 +52,7 @@ def changes_text(changes: Sequence[Change], revision: str, style: Style) -> str:
         heading = style.paint(
             change.direction if change.certain else "may be weaker", _COLOURS[change.direction]
         )
-        where = f"{_where(change)}: " if change.surface or not change.is_about_a_grant else ""
+        where = f"{_where(change)}: " if change.surface or not _is_about_a_target(change) else ""
         lines.append(f"{heading}: {printable(where + what_changed(change, str))}")
         if change.span:
             reason = f": {change.reason}" if change.reason else ""
@@ -65,7 +67,7 @@ def changes_markdown(found: Difference, revision: str) -> str:
     shown = causes_of([change for change in found.changes if not change.private])
     hidden = sum(change.private and change.direction == "weaker" for change in found.changes)
     headline = _tally(shown) if shown else "nothing to list"
-    parts = [f"## Isolation posture: {headline}", f"Compared with {_code(revision)}. {_HIDDEN}"]
+    parts = [f"## Isolation posture: {headline}", f"Compared with {in_code(revision)}. {_HIDDEN}"]
     if hidden:
         parts.append(f"**Also weaker, but hidden: {counted(hidden, 'change')}.** `posture diff` lists them.")
     if found.blind_spots:
@@ -103,10 +105,10 @@ def _table(changes: Sequence[Cause], budget: int) -> str:
     lines = ["| Where | Change | Line |", "|---|---|---|"]
     for count, (change, effects) in enumerate(changes):
         reason = f"<br>{_plain(change.public_reason)}" if change.public_reason else ""
-        reason += "".join(f"<br>{line}" for line in _effect_lines(effects, _code))
-        line = _code(f"{change.span.path}:{change.span.line}") if change.span else ""
+        reason += "".join(f"<br>{line}" for line in _effect_lines(effects, in_code))
+        line = in_code(f"{change.span.path}:{change.span.line}") if change.span else ""
         doubt = "" if change.certain else "May be weaker: "
-        row = f"| {_code(_where(change))} | {doubt}{what_changed(change, _code)}{reason} | {line} |"
+        row = f"| {in_code(_where(change))} | {doubt}{what_changed(change, in_code)}{reason} | {line} |"
         budget -= len(row)
         if budget < 0:
             return "\n".join([*lines, "", f"And {len(changes) - count} more; `posture diff` lists them all."])
@@ -114,8 +116,12 @@ def _table(changes: Sequence[Cause], budget: int) -> str:
     return "\n".join(lines)
 
 
+def _is_about_a_target(change: Change) -> bool:
+    return change.is_about_a_grant or change.aspect == "target"
+
+
 def _where(change: Change) -> str:
-    if change.is_about_a_grant and not change.surface:
+    if _is_about_a_target(change) and not change.surface:
         return change.subject
     return "/".join(part for part in (change.surface, change.environment) if part) or "project"
 
@@ -150,7 +156,7 @@ def what_changed(change: Change, quoted: Callable[[str], str]) -> str:
     return f"{subject}{'' if change.aspect == 'setting' else f' {change.aspect}'}: {before} -> {after}"
 
 
-def _code(text: str) -> str:
+def in_code(text: str) -> str:
     """In a code span nothing is a link, a mention or markup, unless something ends the span or cell."""
     return f"`{re.sub(r'[`|]', ' ', printable(text))}`"
 
@@ -163,4 +169,4 @@ def _plain(reason: str) -> str:
 def _plain_word(word: str) -> str:
     if re.fullmatch(r"\(?[A-Za-z0-9'-]+\)?[,.:;]?", word):
         return word
-    return _code(word[:-1]) + word[-1] if len(word) > 1 and word[-1] in ",;" else _code(word)
+    return in_code(word[:-1]) + word[-1] if len(word) > 1 and word[-1] in ",;" else in_code(word)

@@ -13,20 +13,24 @@ RECIPES = {
     fence.info.split('"')[1]: fence.content for fence in fences_in("docs/ci.md") if "title" in fence.info
 }
 RUNNER_BASH = ("bash", "--noprofile", "--norc", "-eo", "pipefail")
-ALLOW_WEAKER = "contains(github.event.pull_request.labels.*.name, 'weakens-isolation')"
+ALLOW_WEAKER = (
+    "(github.event.action == 'labeled' && github.event.label.name == 'weakens-isolation') "
+    "|| github.event_name == 'merge_group'"
+)
+WORKFLOW_BASE = "github.event_name == 'pull_request' && 'HEAD^1' || github.event.merge_group.base_sha"
 EVENT_BASE = "github.event.pull_request.base.sha || github.event.merge_group.base_sha"
 
 
 class Repository:
     """A team's repository with a passing project, and a runner's variables for it."""
 
-    def __init__(self, tmp_path, folder):
+    def __init__(self, tmp_path, folder, has_spec=True):
         self.top, self.folder = tmp_path / "repository", folder
         self.project = write_files(self.top / folder, {"compose.yaml": HARDENED})
         commit_all(self.top)
         # The steps run on the real date, so the project starts on it too.
-        arguments = ("--from", "compose", "compose.yaml", "--accept-gaps", "Team", "90d", "--github")
-        assert run_posture("init", *arguments, cwd=self.project).status == 0
+        arguments = ("--from", "compose", "compose.yaml", "--accept-gaps", "Team", "90d", "--pages")
+        assert run_posture("init", "--github", *(arguments if has_spec else ()), cwd=self.project).status == 0
         self.base = commit_all(self.top)
         self.summary = tmp_path / "summary.md"
         self.variables = {
@@ -66,16 +70,18 @@ class Repository:
         (step,) = (step for step in ACTION["runs"]["steps"] if step["id"] == step_id)
         return self.run_step(step, expressions, **(variables or {}))
 
-    def run_workflow(self, step_name, *, label=False, source="", **variables):
+    def run_workflow(self, step_name, *, label=False, **variables):
         (workflow,) = map(load, (self.top / ".github" / "workflows").iterdir())
         (step,) = (step for step in workflow["jobs"]["check"]["steps"] if step.get("name") == step_name)
-        step["env"] = {**workflow["env"], **step.get("env", {})}
-        return self.run_step(
-            step, {ALLOW_WEAKER: str(label).lower(), "vars.POSTURE_SOURCE": source}, **variables
+        shared = {key: value for key, value in workflow["env"].items() if key not in variables}
+        step["env"] = {**shared, **step.get("env", {})}
+        base = {"pull_request": "HEAD^1", "merge_group": self.base}.get(
+            self.variables["GITHUB_EVENT_NAME"], ""
         )
+        return self.run_step(step, {ALLOW_WEAKER: str(label).lower(), WORKFLOW_BASE: base}, **variables)
 
-    def run_gitlab(self, job, **variables):
-        script = "\n".join(yaml.safe_load(RECIPES[".gitlab-ci.yml"])[job]["script"])
+    def run_gitlab(self, job, part="script", **variables):
+        script = "\n".join(yaml.safe_load(RECIPES[".gitlab-ci.yml"])[job][part])
         return run_shell(script, self.project, shell_environment(**variables), ("sh", "-e"))
 
     def guard(self, recipe, *, label=False):
@@ -83,7 +89,12 @@ class Repository:
             return self.run_action("check", allow_weaker=str(label).lower())
         if recipe == "workflow":
             return self.run_workflow("Check the pull request", label=label)
-        labels = "bug,weakens-isolation" if label else "bug"
+        head = git(self.top, "rev-parse", "HEAD")
+        # A label for an earlier commit covers nothing.
+        labels = f"bug,weakens-isolation-{(head if label else self.base)[:12]}"
         return self.run_gitlab(
-            "posture", CI_MERGE_REQUEST_DIFF_BASE_SHA=self.base, CI_MERGE_REQUEST_LABELS=labels
+            "posture",
+            CI_MERGE_REQUEST_DIFF_BASE_SHA=self.base,
+            CI_MERGE_REQUEST_LABELS=labels,
+            CI_COMMIT_SHA=head,
         )

@@ -42,7 +42,7 @@ def test_the_report_decides_a_pull_request(repository, outcome, status, said):
 
 def test_the_published_answer_is_tested(repository, tmp_path):
     write_report(repository, "")
-    assert repository.run_workflow("Check and build").returncode == 0
+    assert repository.run_workflow("Build the site").returncode == 0
     (surface,) = json.loads((tmp_path / "site" / "posture.json").read_text())["surfaces"].values()
     (environment,) = surface["environments"].values()
     assert environment["controls"]["resources.storage"]["assurance"] == "tested"

@@ -1,11 +1,11 @@
+import errno
 import os
 import shlex
+from pathlib import Path
 
 import pytest
 
-from posture.authoring import new_files
 from posture.authoring.sandbox import KINDS
-from posture.findings import InputError
 from posture.spec.checklist import builtin_checklist
 from tests.authoring.support import (
     ACCEPT,
@@ -26,6 +26,7 @@ FROM_COMPOSE = ("--from", "compose", "compose.yaml")
 EXAMPLE_SPEC = (EXAMPLE / "specs" / "snippet-runner.yaml").read_text()
 DRAFT = {"unfinished-draft"}
 TWO_SERVICES = HARDENED + "  web:\n    image: web\n"
+TWO_JUDGES = "services:\n  judge: {image: a}\n  sandbox: {image: b}\n"
 CLASS_OF_KIND = {"parsed": "parse", "browser": "browser", "wasm": "runtime", "language-isolate": "runtime"}
 
 
@@ -77,7 +78,7 @@ def test_accepting_the_gaps_leaves_only_the_warning_that_it_is_a_draft(folder, k
     assert loud_rules(folder) == DRAFT
     accepted = environment_in(folder / "specs" / "demo.yaml")["accepted"]
     depth_rule = {"none": "no-boundary", "unknown": "no-boundary", "other": "no-boundary", "parsed": None}
-    assert {key for key in accepted if "*" not in key} == {depth_rule.get(kind, "single-barrier")} - {None}
+    assert set(accepted) == {"control-gap", depth_rule.get(kind, "single-barrier")} - {None}
     assert {(each["by"], str(each["until"]), each["basis"]) for each in accepted.values()} == {
         ("Platform team", "2027-03-25", "temporary")
     }
@@ -97,7 +98,10 @@ def test_a_config_fills_in_what_it_settles(folder):
     assert controls["privilege.non-root"] == {"status": "enforced", "by": "container"}
     assert controls["filesystem.read-only-base"]["status"] == "absent"
     assert controls["resources.deadline"] == controls["data.no-ambient-secrets"] == "unknown"
-    assert "network.*" not in environment["accepted"]
+    covered = environment["accepted"]["control-gap"]["covers"]
+    assert covered == [
+        name for name, each in controls.items() if each == "unknown" or each["status"] == "absent"
+    ]
     assert loud_rules(folder) == DRAFT
 
 
@@ -144,7 +148,7 @@ def test_awkward_text_stays_text(folder, name, target, owner):
     assert load(path)["id"] == path.stem
     assert environment["boundaries"]["container"]["config"]["files"] == [name]
     assert environment["boundaries"]["container"]["config"]["target"] == target
-    assert environment["accepted"]["intake.*"]["by"] == owner
+    assert environment["accepted"]["control-gap"]["by"] == owner
     assert loud_rules(folder) == DRAFT
 
 
@@ -198,7 +202,7 @@ def test_specs_kept_in_the_project_folder_get_no_mkdocs_yml_beside_them(tmp_path
 )
 def test_what_is_there_is_kept_and_mentioned(folder, name):
     write_files(folder, {name: "ours"})
-    result = init(folder, "--github")
+    result = init(folder, "demo", "--github")
     assert result.status == 0
     assert (folder / name).read_text() == "ours"
     assert ("site/" if name.startswith("site") else os.path.basename(name)) in result.stdout.split("\n\n")[1]
@@ -253,7 +257,7 @@ def test_a_second_start_knows_its_own_mkdocs_yml(folder):
 @pytest.mark.parametrize("accepting", [(), ACCEPT])
 @pytest.mark.parametrize("choice", range(3))
 def test_each_command_that_it_lists_fills_in_the_blank_draft(tmp_path, choice, accepting):
-    folder = write_files(tmp_path / "app", {"compose.yaml": TWO_SERVICES, "-my jail.cfg": JAIL})
+    folder = write_files(tmp_path / "app", {"grader/compose.yaml": TWO_JUDGES, "-my jail.cfg": JAIL})
     commands = [each for each in commands_in(init(folder, *accepting).stdout) if each[0] == "init"]
     assert [each[3] for each in commands] == ["nsjail", "compose", "compose"]
     assert "filled in specs/app.yaml" in posture(folder, *commands[choice]).stdout
@@ -408,6 +412,10 @@ def test_it_says_when_the_date_will_draw_a_warning(folder, until, warning):
         ({}, ["--accept-gaps", "Team", "01/02/2027"], "ambiguous"),
         ({}, ["--accept-gaps", "2027-03-01", "Team"], "no usable date"),
         ({}, ["--install-from", "./posture"], "add `--github`"),
+        ({}, ["--pages"], "add `--github`"),
+        ({}, ["--github", "--pages"], "no spec to publish"),
+        ({"mkdocs.yml": "plugins: [search]"}, ["demo", "--github", "--pages"], "builds a site of yours"),
+        ({"mkdocs.yml": "plugins: [posture, blog]"}, ["demo", "--github", "--pages"], "a site of yours"),
         ({}, ["--github", "--install-from", "posture"], "someone else's"),
         ({}, ["--github", "--install-from", "./${{secrets.X}}"], "a URL or a path"),
         ({}, ["--github", "--install-from", "git+https://me:word@example.org/p"], "would be committed"),
@@ -435,17 +443,76 @@ def test_it_does_not_write_through_a_link_out_of_the_project(folder, tmp_path, l
     (tmp_path / "elsewhere").mkdir()
     (folder / link).symlink_to(tmp_path / "elsewhere")
     before = snapshot(tmp_path)
-    assert "outside the project" in init(folder, "--github").stderr
+    assert "outside the project" in init(folder, "demo", "--github").stderr
     assert snapshot(tmp_path) == before
 
 
 def test_a_full_disk_leaves_nothing_behind(folder, monkeypatch):
-    def write_bytes(path, data, write=new_files.write_bytes):
-        if path.name == "index.md":
-            raise InputError("no space", "free some")
-        write(path, data)
+    def replace(draft, target, move=Path.replace):
+        if target.name == "index.md":
+            raise OSError(errno.ENOSPC, "No space")
+        move(draft, target)
 
-    monkeypatch.setattr(new_files, "write_bytes", write_bytes)
+    monkeypatch.setattr(Path, "replace", replace)
     before = snapshot(folder)
     assert init(folder).status == 2
     assert snapshot(folder) == before
+
+
+@pytest.mark.parametrize(
+    "variable",
+    [
+        "API_TOKEN=CANARY",
+        "TAG=ghp_CANARYabcdefghijklmnop",
+        "TAG=postgres://app:CANARY@db/app",
+        "TAG=https://example.org/a?sig=CANARY",
+        "TAG=CANARY9fK2mQ7xLp4Zr8Tn1Vb6",
+        "DB=CANARY",
+    ],
+)
+def test_a_variable_that_looks_like_a_credential_is_refused(folder, variable):
+    environment = '{API_TOKEN: "${API_TOKEN}", DB_PASSWORD: "${DB}", NOTE: "${TAG}"}'
+    write_files(folder, {"compose.yaml": f"services:\n  box: {{image: box, environment: {environment}}}\n"})
+    result = init(folder, *FROM_COMPOSE, "--var", variable)
+    assert (result.status, "looks like a credential" in result.stderr) == (2, True)
+    assert "CANARY" not in result.stderr
+    assert not (folder / "specs").exists()
+
+
+@pytest.mark.parametrize("variable", ["TAG=1.2.3", f"TAG=sha256:{'0a' * 32}", "TOKEN_TTL=60", "API_TOKEN="])
+def test_other_variables_are_written(folder, variable):
+    assert init(folder, *FROM_COMPOSE, "--var", variable).status == 0
+
+
+@pytest.mark.parametrize("lines", ["", "privileged: true", "runtime: runsc", "not_a_setting: 1"])
+def test_the_first_spec_of_one_service_is_short(folder, lines):
+    write_files(folder, {"compose.yaml": f"services:\n  box:\n    image: box\n    {lines}\n"})
+    assert init(folder, *FROM_COMPOSE, *ACCEPT).status == 0
+    assert len((folder / "specs" / "box.yaml").read_text().splitlines()) <= 160
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [("--from", "opaque", "run.rb", "--kind", "process", *FROM_COMPOSE), (*FROM_COMPOSE, "--kind", "wasm")],
+)
+def test_an_outer_layers_gap_is_unknown_while_an_inner_layer_is_unread(folder, layers):
+    write_files(folder, {"run.rb": "jail()\n", "compose.yaml": "services:\n  box: {image: a, cpus: 1}\n"})
+    assert init(folder, *layers, *ACCEPT).status == 0
+    controls = environment_in(folder / "specs" / "box.yaml")["controls"]
+    assert controls["resources.memory"] == "unknown"
+    assert controls["resources.cpu"] == {"status": "enforced", "by": "container"}
+    assert loud_rules(folder) == DRAFT
+    assert "No answer needs to change" in posture(folder, "sync").stdout
+
+
+@pytest.mark.parametrize("accepting", [(), ACCEPT])
+def test_a_blank_draft_is_filled_in_after_an_add_on_is_turned_on(folder, accepting):
+    init(folder, "demo", *accepting)
+    write_files(folder, {"posture.yaml": "format: 1\naddons: [ai-agents@1]\n"})
+    assert "filled in specs/demo.yaml" in init(folder, "demo", *FROM_COMPOSE, *ACCEPT).stdout
+    assert loud_rules(folder) == DRAFT
+
+
+def test_github_alone_starts_no_spec(folder):
+    assert init(folder, "--github").stdout.startswith("wrote .github/workflows/posture.yml\n\n")
+    assert not (folder / "specs").exists()

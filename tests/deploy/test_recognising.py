@@ -1,7 +1,7 @@
 import pytest
 
-from posture.deploy import recognising
-from posture.deploy.recognising import format_of, search
+from posture.deploy.recognising import format_of, recognise
+from posture.deploy.searching import deployments_in, paths_around
 from posture.files.disk import DiskFiles
 from posture.findings import InputError
 from tests.support import commit_all, write_files
@@ -9,6 +9,12 @@ from tests.support import commit_all, write_files
 COMPOSE = "services:\n  box:\n    image: box\n  web:\n    image: web\n"
 POD = "apiVersion: v1\nkind: Pod\nmetadata: {name: box}\nspec:\n  containers: [{name: box, image: box}]\n"
 WORKFLOW = "on: push\njobs:\n  test:\n    runs-on: x\n    services:\n      db: {image: db}\n"
+
+
+def search(root):
+    files = DiskFiles.of_project(root)
+    found = deployments_in(paths_around(root), lambda path: recognise(files, path))
+    return [(each.format, *each.paths) for each in found.values()]
 
 
 def recognised(folder, name, text):
@@ -61,11 +67,11 @@ def test_otherwise_the_candidates_are_named(tmp_path, name, text, candidates):
 
 
 @pytest.mark.parametrize("in_git", [True, False])
-def test_the_search_keeps_what_a_reader_can_read(tmp_path, in_git):
+def test_the_search_keeps_what_looks_like_a_deployment(tmp_path, in_git):
     files = {
         "deploy/pod.yaml": POD,
         "compose.yaml": COMPOSE,
-        "broken/compose.yaml": "services: [",
+        "notes.sh": "# Try docker run here.\n",
         "setup.cfg": "[metadata]\n",
         "quiz.yaml": "time_limit: 5\n",
         "node_modules/a/compose.yaml": COMPOSE,
@@ -73,17 +79,14 @@ def test_the_search_keeps_what_a_reader_can_read(tmp_path, in_git):
     write_files(tmp_path, files)
     if in_git:
         commit_all(write_files(tmp_path, {".gitignore": "/build\n", "build/pod.yaml": POD}))
-    assert search(tmp_path) == (
-        [("compose", ("compose.yaml",), ("box", "web")), ("kubernetes", ("deploy/pod.yaml",), ("Pod/box",))],
-        True,
-    )
+    assert search(tmp_path) == [("compose", "compose.yaml"), ("kubernetes", "deploy/pod.yaml")]
 
 
 def test_policies_and_overrides_go_with_the_files_beside_them(tmp_path):
     policy = "apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nmetadata: {name: p}\n"
     files = {"a/one.yaml": POD, "a/policy.yaml": policy, "a/two.yaml": POD, "b/pod.yaml": POD}
     write_files(tmp_path, {**files, "compose.yaml": COMPOSE, "compose.override.yaml": COMPOSE})
-    assert [each.paths for each in search(tmp_path).found] == [
+    assert [each[1:] for each in search(tmp_path)] == [
         ("compose.yaml",),
         ("a/one.yaml", "a/policy.yaml"),
         ("a/two.yaml", "a/policy.yaml"),
@@ -93,10 +96,13 @@ def test_policies_and_overrides_go_with_the_files_beside_them(tmp_path):
 
 def test_a_project_in_a_sub_folder_sees_the_whole_repository(tmp_path):
     commit_all(write_files(tmp_path, {"pod.yaml": POD, "security/posture.yaml": "format: 1\n"}))
-    assert [each.paths for each in search(tmp_path / "security").found] == [("../pod.yaml",)]
+    assert search(tmp_path / "security") == [("kubernetes", "../pod.yaml")]
 
 
-def test_a_search_that_stops_early_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(recognising, "MOST_FILES_OPENED", 1)
-    found, is_complete = search(write_files(tmp_path, {"a/pod.yaml": POD, "b/pod.yaml": POD}))
-    assert (len(found), is_complete) == (1, False)
+@pytest.mark.parametrize("name", ["values.yaml", "values-prod.yml", "staging.values.yaml"])
+def test_a_charts_values_are_no_compose_file(tmp_path, name):
+    write_files(tmp_path, {"chart/Chart.yaml": "apiVersion: v2\nname: box\n"})
+    with pytest.raises(InputError, match="a chart's values") as raised:
+        recognised(tmp_path, f"chart/{name}", COMPOSE)
+    assert f"`chart chart/{name}`" in raised.value.help
+    assert "compose" not in {each[0] for each in search(tmp_path)}

@@ -39,7 +39,7 @@ def test_reformatting_and_reordering_is_no_change(project):
     )
     (project / COMPOSE).write_text(yaml.safe_dump(yaml.safe_load((project / COMPOSE).read_text())))
     assert changes(project) == []
-    assert diff(project).stdout == "no changes since HEAD\n"
+    assert diff(project).stdout.startswith("no changes since HEAD\n")
 
 
 WEAKENINGS = [

@@ -111,7 +111,7 @@ def test_a_second_bound_file_cannot_cover_for_the_first(example):
 def test_a_project_that_moved_is_followed(example):
     commit_all(example.parent)
     moved = example.rename(example.with_name("security"))
-    assert diff(moved).stdout == "no changes since HEAD\n"
+    assert diff(moved).stdout.startswith("no changes since HEAD\n")
     edit(moved / COMPOSE, "256m", "1g")
     assert [each["aspect"] for each in weaker(moved)] == ["limit grant"]
 

@@ -1,0 +1,131 @@
+"""Compares the targets of deployment files between two revisions, with no spec."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from posture.deploy import controls
+from posture.deploy.compare.gain import Gain
+from posture.deploy.compare.watching import watched_paths
+from posture.deploy.config import ConfigReport, ConfigRequest, Configs
+from posture.deploy.formats import FORMATS
+from posture.diff.change import PRESENT, Change, Recorder
+from posture.diff.defaults import defaults_for
+from posture.diff.reports import ReportComparer, record_gain
+from posture.findings import InputError, MissingToolError, Source, Span
+
+
+class Deployment(NamedTuple):
+    """One revision's reading of some files."""
+
+    reports: dict[str, ConfigReport]
+    """By target."""
+    problems: list[InputError]
+    paths: set[str]
+    """Each file that bears on a target."""
+
+
+class Pair(NamedTuple):
+    path: str
+    was: Deployment
+    now: Deployment
+
+    @property
+    def paths(self) -> set[str]:
+        return self.was.paths | self.now.paths
+
+
+def read_deployment(configs: Configs, request: ConfigRequest | None) -> Deployment:
+    """Read the request's target, or else every target. None stands for files that are not there."""
+    if request is None:
+        return Deployment({}, [], set())
+    found = Deployment({}, [], set(request.paths))
+    try:
+        reader = configs.reader(request)
+    except MissingToolError:
+        raise
+    except InputError as error:
+        return found._replace(problems=[error])
+    found.paths.update(reader.files_beside())
+    for name in [request.target] if request.target else reader.targets():
+        try:
+            report = found.reports[name] = configs.read(request._replace(target=name))
+            found.paths.update(report.paths, watched_paths(report))
+        except InputError as error:
+            found.problems.append(error)
+    return found
+
+
+def name_of(report: ConfigReport) -> str:
+    return report.target if report.target and FORMATS[report.format].names_targets else report.paths[0]
+
+
+def changes_in(pairs: Sequence[Pair], before: Configs, after: Configs) -> list[Change]:
+    # A new target is not among these, so it is also held against the one that it is a copy of.
+    known = {
+        (path, each.target) for pair in pairs for each in pair.was.reports.values() for path in pair.paths
+    }
+    comparer = _TargetComparer(ReportComparer(before, after, known), Recorder(), set())
+    for pair in pairs:
+        comparer.compare(pair)
+    return comparer.recorder.changes
+
+
+class _TargetComparer(NamedTuple):
+    reports: ReportComparer
+    recorder: Recorder
+    said: set[object]
+    """The lines at which a new target has been said to gain something."""
+
+    def compare(self, pair: Pair) -> None:
+        path, was, now = pair
+        gone = [each for name, each in was.reports.items() if name not in now.reports]
+        new = [each for name, each in now.reports.items() if name not in was.reports]
+        kept = [(was.reports[name], each) for name, each in now.reports.items() if name in was.reports]
+        if now.problems:
+            problem, gone = now.problems[0], []
+            reason = f"it cannot be read, so it was not compared: {problem.message}"
+            self._doubt(path, "changed", problem.span or Span(Source(path)), reason)
+        if len(gone) == len(new) == 1:
+            kept.append((gone.pop(), new.pop()))
+        for report in new:
+            self._note_new(report)
+        for report in gone:
+            self._note_gone(report, Span(Source(path)))
+        for earlier, later in kept:
+            for direction, gain in self.reports.changes(earlier, later):
+                if gain.is_certain or _place_of(gain) not in self.said:
+                    record_gain(self.recorder, name_of(later), direction, gain)
+
+    def _note_new(self, report: ConfigReport) -> None:
+        name = name_of(report)
+        self.recorder.about(name, None, PRESENT, report.span).record("target", "neutral")
+        for gain in self._gains(defaults_for(report), report):
+            self.said.add(_place_of(gain))
+            record_gain(self.recorder, name, "weaker", gain)
+
+    def _note_gone(self, report: ConfigReport, place: Span) -> None:
+        """What a script or a hardened target ran may now run with less around it."""
+        was_confined = report.format != "github-actions" and any(
+            gain.is_certain for gain in self._gains(report, defaults_for(report))
+        )
+        removal = self.recorder.about(name_of(report), PRESENT, None, place)
+        if was_confined or report.format in ("command", "opaque"):
+            removal.at(place, "what ran in it may now run elsewhere").record(
+                "target", "weaker", is_certain=False
+            )
+        else:
+            removal.record("target", "neutral")
+
+    def _gains(self, was: ConfigReport, now: ConfigReport) -> list[Gain]:
+        return [
+            gain for direction, gain in self.reports.changes(was, now, is_here=False) if direction == "weaker"
+        ]
+
+    def _doubt(self, subject: str, state: str, span: Span, reason: str) -> None:
+        record_gain(
+            self.recorder, subject, "weaker", Gain("setting", None, state, span, False, controls.ALL, reason)
+        )
+
+
+def _place_of(gain: Gain) -> object:
+    return gain.kind, gain.span and (gain.span.path, gain.span.line)
