@@ -1,5 +1,6 @@
 """Changes to the acceptances in force in one environment."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from posture.assess.acceptances import concerns_advisories, within
@@ -22,14 +23,16 @@ class AcceptanceComparer:
     ) -> None:
         """A new environment starts from what its surface accepted for every environment."""
         earlier = before.acceptances if before else self._shared_before
+        sides = [each for each in (before, after) if each]
         for key, old, new in paired(earlier, after.acceptances):
             # One that was added to the surface, or taken from it, is listed once and not per environment.
             is_shared = not (old and new) and not any(each.place.environment for each in (old, new) if each)
+            is_own = all(each.place.environment for each in (old, new) if each)
             noting = replace(
                 recorder,
                 environment=None if is_shared else after.id,
                 topic=Topic(is_advisory=concerns_advisories(key)),
-            ).hiding(self._is_hidden(key))
+            ).hiding(self._is_hidden(key, sides if is_own else ()))
             _compare_ends(key, old, new, noting)
             if old and new:
                 basis = noting.about(key, old, new, new.place.value_span("basis"))
@@ -91,10 +94,11 @@ class AcceptanceComparer:
             if old and new and old.key != new.key and new.acceptance.until > old.acceptance.until:
                 _compare_ends(control, old, new, recorder.hiding(self._is_hidden(control)))
 
-    def _is_hidden(self, key: str) -> bool:
+    def _is_hidden(self, key: str, covered: Sequence[AssessedEnvironment] = ()) -> bool:
+        """An environment's own acceptance speaks only of the `covered` one. Any other may speak of all."""
         if concerns_advisories(key):
             return not self._publishes_advisories
-        return any(environment.withholds(key) for environment in self._environments)
+        return any(environment.withholds(key) for environment in covered or self._environments)
 
 
 def _how_bad(answer: AssessedAnswer | None) -> int:

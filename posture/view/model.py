@@ -408,7 +408,12 @@ class PublicChange:
     surface: str | None
     environment: str | None
     what: str
+    """A sentence without its full stop. Backticks mark code, and nothing else in it is markup."""
     reason: str | None
+    controls: tuple[str, ...] = ()
+    """The ids of those whose titles follow the colon in `what`."""
+    is_effect: bool = False
+    """It follows from the nearest change before it that is not an effect."""
 
 
 @dataclass(frozen=True, slots=True)

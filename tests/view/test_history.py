@@ -2,7 +2,7 @@
 
 import pytest
 
-from posture.view import history
+from posture.view.history import commits
 from tests.publish.support import (
     SPEC,
     Html,
@@ -19,6 +19,8 @@ from tests.support import TODAY, commit_all, edit, git, run_posture, write_files
 REPOSITORY = "https://github.com/example/runner"
 SETTINGS = f"format: 1\nhistory: true\nrepository: {REPOSITORY}\n"
 COMPOSE = "deploy/compose.yaml"
+TESTED = "End-to-end detection drills"
+GONE = "is no longer described here"
 
 
 @pytest.fixture
@@ -70,9 +72,10 @@ def test_each_change_is_listed_under_its_commit_newest_first(project):
     assert [entry["commit"] for entry in found["entries"]] == [weakened, first]
     assert build(project).status == 0
     page = Html((project / "public/history/index.html").read_text(encoding="utf-8"))
-    assert "weaker Snippet runner, Worker: detection.tested status: enforced -> not-applicable" in page.text
-    assert "surface snippet-runner added" in page.text
-    assert f"{REPOSITORY}/commit/{weakened}" in page.values_of("href")
+    assert f"Worker weaker The answer went from enforced to not applicable: {TESTED}." in page.text
+    assert "This surface is described for the first time." in page.text
+    links = {f"{REPOSITORY}/commit/{weakened}", "../surfaces/snippet-runner/#worker.detection.tested"}
+    assert links <= set(page.values_of("href"))
 
 
 def test_a_file_that_is_no_longer_bound_or_no_longer_there_has_its_history(project):
@@ -95,7 +98,7 @@ def test_withholding_an_answer_hides_its_past(project, is_committed):
         worker["accepted"]["detection.tested"] = acceptance("Later.")
 
     commit_all(change_spec(project, admit))
-    assert len([each for each in changes(project) if "detection." in each]) == 2
+    assert len([each for each in changes(project) if TESTED in each]) == 2
     answer(project, "detection.tested", withheld=True)
     if is_committed:
         commit_all(project)
@@ -113,7 +116,7 @@ def test_making_a_surface_internal_hides_its_past(project, keys):
     commit_all(answer(project, "detection.tested", status="not-applicable"))
     commit_all(change_spec(project, lambda spec, _: spec.update(keys)))
     listed = [each["what"] for entry in exported(project)["history"]["entries"] for each in entry["changes"]]
-    assert listed == (["surface `snippet-runner` removed"] if "id" in keys else [])
+    assert listed == ([f"This surface {GONE}"] if "id" in keys else [])
 
 
 def test_a_surface_that_was_only_ever_internal_leaves_no_trace(project):
@@ -130,7 +133,7 @@ def test_grants_are_listed_only_while_they_are_published_and_bear_on_no_withheld
     assert "GiB" not in str(changes(project))
     edit(project / COMPOSE, "8g", "9g")
     commit_all(project)
-    assert "memory: 9 GiB" in str(changes(project))
+    assert "9 GiB" in str(changes(project))
     assert "GiB" not in str(changes(publish(project, False)))
     assert "memory" not in str(changes(answer(publish(project), "resources.memory", withheld=True)))
 
@@ -168,7 +171,7 @@ def test_a_shallow_clone_says_that_it_is_incomplete(project, tmp_path):
 
 
 def test_it_stops_at_its_limit_and_says_so(project, monkeypatch):
-    monkeypatch.setattr(history, "MOST_COMMITS", 2)
+    monkeypatch.setattr(commits, "MOST_COMMITS", 2)
     for how in ("One.", "Two.", "Three."):
         commit_all(answer(project, "detection.tested", how=how))
     found = exported(project)["history"]
@@ -243,7 +246,7 @@ def test_a_change_of_verdict_is_put_in_words(project):
         "entries"
     ]
     listed = [each["what"] for each in entries[0]["changes"]]
-    assert listed == ["the config of `container` now contradicts `resources.cpu`"]
+    assert listed == ["The configuration changed", "The configuration now shows a gap: CPU cap"]
 
 
 @pytest.mark.parametrize("new_name", ["lab", "renamed"])
@@ -256,13 +259,135 @@ def test_an_environment_that_moves_to_an_internal_surface_takes_its_past(project
         environments = {**spec["environments"], "lab": {**lab, "controls": controls}}
         save_spec(project, {**shared, "environments": environments})
         commit_all(project)
-    assert any("detection.tested" in each for each in changes(project))
+    assert any(TESTED in each for each in changes(project))
     internal = {**shared, "id": "other", "visibility": "internal", "environments": {new_name: lab}}
     save_spec(project, spec)
     save_spec(project, internal, "specs/other.yaml")
     commit_all(project)
-    assert changes(project) == ([] if new_name == "lab" else ["environment `lab` removed"])
+    assert changes(project) == ([] if new_name == "lab" else [f"This environment {GONE}"])
     if comes_back:
         save_spec(project, {**shared, "environments": {**spec["environments"], "lab": lab}})
         commit_all(project)
-        assert not any("detection.tested" in each for each in changes(project))
+        assert not any(TESTED in each for each in changes(project))
+
+
+def rename(mapping, old, new):
+    items = [(new if key == old else key, value) for key, value in mapping.items()]
+    mapping.clear()
+    mapping.update(items)
+
+
+def rename_environment(spec):
+    rename(spec["environments"], "worker", "production")
+    spec["environments"]["production"]["name"] = "Production"
+
+
+def rename_layer(spec):
+    worker = spec["environments"]["worker"]
+    for old in list(worker["boundaries"]):
+        rename(worker["boundaries"], old, f"{old}-2")
+    for each in worker["controls"].values():
+        if each.get("by") in ("container", "microvm"):
+            each["by"] += "-2"
+    for each in worker["detections"].values():
+        each["watches"] = [f"{name}-2" for name in each["watches"]]
+
+
+def rename_assets_and_attackers(spec):
+    for kind in ("assets", "attackers"):
+        spec[kind] = {f"{name}-2": each for name, each in spec[kind].items()}
+    worker = spec["environments"]["worker"]
+    for holder, key in [(worker, "reaches"), *((each, "protects") for each in worker["boundaries"].values())]:
+        holder[key] = [f"{name}-2" for name in holder.get(key, ())]
+
+
+RENAMES = [rename_environment, rename_layer, rename_assets_and_attackers, lambda spec: spec.update(id="runs")]
+RAISED = "8 GiB"
+
+
+@pytest.mark.parametrize(
+    ("change", "when"),
+    [*((each, "later") for each in RENAMES), (rename_layer, "at once"), (rename_environment, "uncommitted")],
+)
+def test_a_weakening_survives_a_rename_which_is_no_removal(example, change, when):
+    commit_all(publish(write_files(example, {"posture.yaml": SETTINGS})))
+    edit(example / COMPOSE, "256m", "8g")
+    if when != "at once":
+        commit_all(example)
+    change_spec(example, lambda spec, _: change(spec))
+    if when != "uncommitted":
+        commit_all(example)
+    found = exported(example)
+    (listed,) = (each for entry in found["history"]["entries"][:-1] for each in entry["changes"])
+    assert RAISED in listed["what"]
+    assert listed["environment"] in found["surfaces"][listed["surface"]]["environments"]
+
+
+def test_what_is_withheld_after_a_rename_is_hidden_before_it(project):
+    commit_all(answer(project, "detection.tested", status="not-applicable"))
+    answer(project, "detection.tested", withheld=True)
+    commit_all(change_spec(project, lambda spec, _: rename_environment(spec)))
+    assert changes(project) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "mistake"),
+    [
+        (SPEC, " : [\n"),
+        (SPEC, "colour: blue\n"),
+        (COMPOSE, " : [\n"),
+        ("posture.yaml", "checklists: [no.yaml\n"),
+    ],
+)
+def test_a_weakening_survives_a_commit_that_cannot_be_read(example, path, mistake):
+    commit_all(publish(write_files(example, {"posture.yaml": SETTINGS})))
+    edit(example / COMPOSE, "256m", "8g")
+    sound = (example / path).read_text()
+    commit_all(write_files(example, {path: sound + mistake}))
+    mended = commit_all(write_files(example, {path: sound}))
+    newest, broken, _ = exported(example)["history"]["entries"]
+    assert [RAISED in each["what"] for each in newest["changes"]] == [True]
+    assert (newest["commit"], broken["changes"], broken["compared"]) == (mended, [], False)
+
+
+def test_a_config_that_was_never_readable_before_takes_no_history_away(example):
+    config = (example / COMPOSE).read_text()
+    commit_all(write_files(example, {"posture.yaml": SETTINGS, COMPOSE: " : [\n"}))
+    commit_all(answer(example, "detection.tested", status="not-applicable"))
+    commit_all(write_files(example, {COMPOSE: config}))
+    assert f"The answer went from enforced to not applicable: {TESTED}" in changes(example)
+
+
+def test_a_weakening_survives_another_environment_withholding_the_control(project):
+    def admit(_, worker):
+        worker["controls"]["detection.tested"] = {"status": "absent", "how": "Never."}
+        worker["accepted"]["detection.tested"] = acceptance("Later.")
+
+    spec = load_spec(project)
+    hidden = {"status": "enforced", "how": "Weekly.", "withheld": True}
+    lab = {"inherits": "snippet-runner/worker", "controls": {"detection.tested": hidden}}
+    spec["environments"]["lab"] = {**lab, "accepted": dict(spec["environments"]["worker"]["accepted"])}
+    save_spec(project, spec)
+    commit_all(project)
+    commit_all(change_spec(project, admit))
+    listed = exported(project)["history"]["entries"][0]["changes"]
+    assert [(each["environment"], each["controls"], each["is_effect"]) for each in listed] == [
+        ("worker", ["detection.tested"], False),
+        ("worker", ["detection.tested"], True),
+    ]
+
+
+@pytest.mark.parametrize("is_published", [True, False])
+def test_one_edit_is_one_item_with_its_effects_under_it(example, is_published):
+    commit_all(publish(write_files(example, {"posture.yaml": SETTINGS}), is_published))
+    edit(example / COMPOSE, "read_only: true", "read_only: true\n    privileged: true")
+    run_posture("sync", "--today", TODAY, cwd=example)
+    commit_all(example)
+    found = run_posture("export", "json", "--draft", "--today", TODAY, cwd=example).json
+    cause, *effects = (
+        each for each in found["history"]["entries"][0]["changes"] if each["direction"] == "weaker"
+    )
+    assert ("privileged" in cause["what"], cause["is_effect"]) == (is_published, False)
+    assert {each["is_effect"] for each in effects} == {True}
+    assert "The number of independent barriers went from 2 to 1" in [each["what"] for each in effects]
+    assert not [each for each in effects if "`" in each["what"]]
