@@ -14,7 +14,11 @@ def verdicts_seen(format):
     reports = [read(format), *(read(format, edits) for edits in cases_of(format).WEAKENINGS)]
     reports += [read(format, text=text) for text in BARE.get(format, ())]
     for edits, expected in (case.values for case in cases):
-        options = {key: value for key, value in expected.items() if key not in ("no", "unsure", "holds")}
+        options = {
+            key: value
+            for key, value in expected.items()
+            if key not in ("no", "unsure", "holds", "is_default_root")
+        }
         reports.append(read(format, edits, **options))
     return {entry for report in reports for entry in outcomes(report).items()}
 
@@ -30,4 +34,4 @@ def table():
 
 def test_the_table_is_true():
     expected = table()
-    assert expected in (REPOSITORY / "docs/config-readers.md").read_text(encoding="utf-8"), expected
+    assert expected in (REPOSITORY / "docs/verdicts.md").read_text(encoding="utf-8"), expected
