@@ -552,6 +552,21 @@ def test_no_part_of_a_value_is_taken_for_a_name(setting, env_file, names):
     assert not any("MARK" in each.reason for each in (*report.verdicts.values(), *report.doubts))
 
 
+@pytest.mark.parametrize(
+    ("volume", "path"),
+    [
+        ("${DATA}/sets:${DATA}/x", "$DATA/sets"),
+        ("${DATA:-${B:-/hunter2}}/sets:/x", "$DATA/sets"),
+        ("/srv/${GIVEN}_a/[b]:/x", "/srv/${GIVEN}_a/[b]"),
+        ("/srv:/${GIVEN}", "/srv"),
+        ("${DATA:-/hunter2}:/x", "the value from the placeholder DATA"),
+    ],
+)
+def test_a_path_is_shown_with_its_literal_part(volume, path):
+    report = read("compose", {SCRATCH: f"['{volume}']"}, variables={"GIVEN": "hunter2"})
+    assert ("mount", f"{path} (writable)") in given(report)
+
+
 def test_an_env_file_past_the_limit_is_not_read():
     files = {"a": "".join(f"A{n}=1\n" for n in range(5001))}
     assert (

@@ -1,8 +1,10 @@
 """Values that come from variables: they are never quoted, and one that is unset never holds."""
 
+import glob
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from posture.deploy.model.facts import Fact, unknown
 from posture.deploy.parsing import bounds
@@ -16,6 +18,7 @@ BLANK = "\ufffc"
 _MOST_NAMED = 8
 _LONGEST_QUOTE = 120
 _LONGEST_SCAN = 4096
+_PLACEHOLDER = re.compile(r"\$?\{\{[^{}]*+\}\}|\$\{(?>(?:[^{}]++|\{[^{}]*+\})*)\}|\$\w+")
 
 
 class Filled(Text):
@@ -102,6 +105,25 @@ def spelled(text: str) -> str:
     """A value for a grant's text: plain, and never the value of a variable."""
     is_variable = isinstance(text, Filled) and (text.given or text.unset)
     return shown(text).replace("`", "") if is_variable else _shortened(text)
+
+
+def spelled_path(path: Filled) -> str:
+    """Spell a path as it is written, such as `$DATA/x`, with no value or default of a variable."""
+    template = path.template[:_LONGEST_SCAN]
+    written = _PLACEHOLDER.findall(template)
+    # The path may be one field of its setting, as in `$DATA/x:/x:ro`.
+    for field in re.split("[:,=]", _PLACEHOLDER.sub(BLANK, template)):
+        own, written = written[: field.count(BLANK)], written[field.count(BLANK) :]
+        if fnmatchcase(path, glob.escape(field).replace(BLANK, "*")):
+            for each in own:
+                names = (
+                    name for name in (*path.unset, *path.given) if re.search(rf"\b{re.escape(name)}\b", each)
+                )
+                field = field.replace(BLANK, f"${{{next(names, '...')}}}", 1)
+            if not _PLACEHOLDER.fullmatch(field):
+                return _shortened(re.sub(r"\$\{(\w+)\}(?!\w)", r"$\1", field))
+            break
+    return spelled(path)
 
 
 def without_variables(path: str) -> str:

@@ -8,7 +8,7 @@ from typing import Self, TypeAlias
 from posture.deploy.model.fields import Field
 from posture.deploy.model.grants.base import MOST_NAMED, Grant
 from posture.deploy.model.host_paths import cleaned, is_within
-from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, without_variables
+from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, spelled_path, without_variables
 from posture.syntax.tree import Text
 from posture.text import counted, joined
 
@@ -97,10 +97,10 @@ class Mount(Storage):
 
     @property
     def words(self) -> str:
-        is_variable = isinstance(self.source, Filled) and bool(self.source.given or self.source.unset)
-        path = spelled(self.source if is_variable else self._path)
-        is_bare = not is_variable and not path.startswith(("/", ".", "~"))
-        return f"{'./' if is_bare else ''}{path} ({self._access})"
+        if isinstance(self.source, Filled) and (self.source.given or self.source.unset):
+            return f"{spelled_path(self.source)} ({self._access})"
+        start = "" if self._path.startswith(("/", ".", "~")) else "./"
+        return f"{start}{spelled(self._path)} ({self._access})"
 
     @property
     def slot(self) -> str:

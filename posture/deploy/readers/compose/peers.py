@@ -1,6 +1,5 @@
 """Which services share a network, a namespace or a volume, and what each of them reaches in turn."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -14,7 +13,7 @@ from posture.deploy.model.host_paths import cleaned, control_socket_in, is_data_
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import is_unset, shown, spelled
-from posture.deploy.readers.common.containers import ENGINE_IMAGE, repository_of
+from posture.deploy.readers.common.containers import ENGINE_COMMAND, ENGINE_IMAGE, repository_of
 from posture.deploy.readers.compose.loading import UNREAD_BASE
 from posture.deploy.readers.compose.networks import Route, route_of
 from posture.deploy.readers.docker.environment import variables_in
@@ -36,7 +35,6 @@ _HOST, _BRIDGE, _UNSEEN = "\0host", "\0bridge", "\0unseen"
 _THE_HOST, _OUTSIDE = "the host", "the outside"
 _UNSEEN_NETWORK = "a network that is set up elsewhere"
 _THROUGH_OTHERS = "the outside through other services"
-_SERVES_AN_ENGINE = re.compile(r"dockerd\b|\b237[56]\b|docker\.sock|podman system service")
 
 
 class Neighbourhood:
@@ -376,5 +374,5 @@ def _lenders(service: Map) -> list[str]:
 def _is_engine(service: Map) -> bool:
     written = (service.get(key) for key in ("command", "entrypoint", "expose", "ports"))
     return ENGINE_IMAGE.search(fields.text(service, "image") or "") is not None or any(
-        _SERVES_AN_ENGINE.search(" ".join(texts_in(node))) for node in written if node
+        ENGINE_COMMAND.search(" ".join(texts_in(node))) for node in written if node
     )
