@@ -19,7 +19,7 @@ from posture.assess.standing import standings_of
 from posture.assess.watches import WatchFinder
 from posture.citations.configs import RecordedConfig, recorded_config
 from posture.deploy.config import ConfigReport, Configs
-from posture.findings import Finding, InputError, finding_from
+from posture.findings import Finding, InputError, MissingToolError, finding_from
 from posture.spec.merging import MergedEnvironment
 from posture.spec.model import Component, Config
 from posture.spec.project import Placed, Project
@@ -106,6 +106,8 @@ class BoundaryAssessor:
             if config.repo and config.commit:
                 return recorded_config(self._index.citations, config.request, config.repo, config.commit)
             return self.configs.read(config.request)
+        except MissingToolError:
+            raise  # It is no fault of the spec, so the command cannot run.
         except InputError as error:
             return error
 

@@ -73,11 +73,16 @@ def standings_of(
         if standing.shown_by and report and (config := boundaries[nearest or name].config):
             span = standing.shown_by.span
             line = (config.repo, report.target, span.path, span.line, _is_of_kind(boundary.kind, report))
-            if line in used or report.unread:
+            if line in used or _may_be_something_else(report):
                 standing = standing._replace(shown_by=None)
             used.add(line)
         standings[name] = standing
     return standings
+
+
+def _may_be_something_else(report: ConfigReport) -> bool:
+    """Whether what is unread could change the kind or the runtime. A network policy cannot."""
+    return any(not each.about or set(each.about).difference(controls.NETWORK) for each in report.unread)
 
 
 def _selects_a(kind: str, report: ConfigReport) -> bool:

@@ -15,7 +15,7 @@ from posture.citations.snapshot import snapshot_of, without_secrets
 from posture.deploy.compare.gains import Gain, gains
 from posture.deploy.config import ConfigReport, Configs
 from posture.files.git import UnavailableError
-from posture.findings import InputError, MissingFileError
+from posture.findings import InputError, MissingFileError, MissingToolError
 
 _FULL_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
@@ -139,6 +139,8 @@ def _comparison(
 def _config_outcome(repository: Repository, config: CitedConfig, commit: str) -> Outcome:
     try:
         report = Configs(repository.files_at(commit)).read(config.request)
+    except MissingToolError:
+        raise
     except MissingFileError as error:
         fix = "write each path from the top of that repository, in the same letter case"
         return Fault("files", f"{_problem(error)} at commit {commit[:12]}", fix)

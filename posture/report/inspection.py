@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from posture.deploy.config import ConfigReport
+from posture.deploy.formats import FORMATS
 from posture.deploy.model.grants import Grant, in_effect
 from posture.deploy.verdict import Outcome, Verdict
 from posture.findings import Span
@@ -49,11 +50,17 @@ def targets_text(targets: Sequence[str]) -> str:
 def as_text(report: ConfigReport, style: Style) -> str:
     width = max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size((_WIDEST, 0)).columns))
     title = style.paint(printable(f"{report.format} target {report.target}"), "bold")
-    lines = [f"{title}, read from {printable(', '.join(report.paths))}"]
+    paths = report.request.paths if FORMATS[report.format].program else report.paths
+    lines = [f"{title}, read from {printable(', '.join(paths))}"]
     if grants := [grant for grant in in_effect(report.grants) if not grant.is_routine]:
         lines += ["", style.paint("The code is given:", "bold"), *_grants(grants, style, width)]
     if report.unread:
-        lines += ["", style.paint("posture cannot read these, so it confirms nothing:", "yellow")]
+        lines += [
+            "",
+            style.paint(
+                "posture cannot read these, so it confirms nothing that they could change:", "yellow"
+            ),
+        ]
         for each in report.unread:
             lines += _placed(each.unread or "", each.span, style, width, "  ")
     if report.opening:
