@@ -9,6 +9,7 @@ from posture.view.answers import public_acceptance
 from posture.view.configs import BoundConfigs
 from posture.view.evidence import Citations
 from posture.view.grants import ruled_out_kinds, unsettled_kinds
+from posture.view.watches import public_watches, watched_by_reader
 
 
 def public_assets(assets: Iterable[NamedAsset], surface: str) -> tuple[view.PublicAsset, ...]:
@@ -60,6 +61,8 @@ def public_boundary(
         grants=grants,
         grants_withheld=grants is not None and configs.withholds_grants(),
         unread_settings=len(published.unread) if published else None,
+        watches=public_watches(assessed, environment),
+        also_watched=watched_by_reader(assessed, environment),
         bypassed=bool(written.bypassed) and assessed.contradiction is None,
         may_be_open=assessed.may_be_open,
         grants_unsettled=unsettled_kinds(published) if published else (),

@@ -45,7 +45,7 @@ def _row(environment: PublicEnvironment, checklist: PublicChecklist) -> Row:
     summary = summary_of(environment, checklist)
     cells = [
         summary.holds._replace(details=_barrier_notes(environment)),
-        summary.reaches._replace(details=_other_assets(environment)),
+        summary.reaches._replace(details=_reach_notes(summary.reaches, environment)),
         _worst_gap(summary.gaps, environment, checklist),
         summary.checked._replace(details=()),
         summary.noticed._replace(details=()),
@@ -61,17 +61,20 @@ def _barrier_notes(environment: PublicEnvironment) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _other_assets(environment: PublicEnvironment) -> tuple[str, ...]:
+def _reach_notes(reply: Reply, environment: PublicEnvironment) -> tuple[str, ...]:
+    """Harmless assets must not stand alone, as if the code had nothing else."""
     assets = in_reach(environment)
     others = sum(each.sensitivity != "high" for each in assets)
-    return (f"And {counted(others, 'other asset')}.",) if 0 < others < len(assets) else ()
+    if others == len(assets):
+        return reply.details if environment.depth else ()
+    return (f"And {counted(others, 'other asset')}.",) if others else ()
 
 
 def _worst_gap(reply: Reply, environment: PublicEnvironment, checklist: PublicChecklist) -> Reply:
     gaps, unknown = worst_gaps(environment, checklist), tally_of(environment)["unknown"]
     notes = [
         f"{counted(len(gaps) - 1, 'more gap')}." if gaps[1:] else "",
-        f"{unknown} unknown." if unknown else "",
+        f"{counted(unknown, 'control')} unknown." if unknown else "",
         "The checklist was not applied." if environment.run_by else "",
     ]
     return Reply("The worst known gap", str(gaps[0]) if gaps else reply.headline, tuple(filter(None, notes)))

@@ -32,26 +32,29 @@ class Parent(NamedTuple):
 
 @dataclass
 class Arrangement:
-    """One environment's controls. Each is in `known`, `unknown`, `inherited` or `left_out`."""
+    """One environment's controls. Each is known, unknown, inherited or left out."""
 
     parent: Parent | None
     has_own_layers: bool
     known: dict[str, dict[PublicAnswer, list[str]]] = field(default_factory=dict)
     """By area. Controls with the same answer share it."""
-    unknown: dict[PublicAnswer, dict[str, list[str]]] = field(default_factory=dict)
-    """By the reason given, then by area."""
+    unknown: dict[PublicAnswer, list[str]] = field(default_factory=dict)
+    """By the reason given."""
+    unknown_as_in: dict[str, list[str]] = field(default_factory=dict)
+    """By the earlier environment that gives the same reason for the same controls."""
     inherited: dict[PublicStatus, list[str]] = field(default_factory=dict)
     left_out: tuple[str, ...] = ()
     said_in: dict[PublicAnswer, str] = field(default_factory=dict)
     """For an answer of the whole surface, the earlier environment that shows it."""
+    first_asked: set[str] = field(default_factory=set)
+    """The controls whose question no earlier environment shows."""
     shared_acceptances: dict[PublicAcceptance, list[str]] = field(default_factory=dict)
     area_anchors: dict[str, str] = field(default_factory=dict)
     """An area that is not in `known` has its anchor at one of its controls."""
 
-    def unknown_counts(self) -> Mapping[PublicStatus, int]:
-        return count_statuses(
-            each for each, areas in self.unknown.items() for area in areas.values() for _ in area
-        )
+    def unknown_counts(self, environment: PublicEnvironment) -> Mapping[PublicStatus, int]:
+        groups = (*self.unknown.values(), *self.unknown_as_in.values())
+        return count_statuses(environment.controls[name] for names in groups for name in names)
 
     def listed_apart(
         self, area: str, environment: PublicEnvironment, checklist: PublicChecklist
@@ -73,11 +76,18 @@ class Arrangement:
 def arrangements_of(surface: PublicSurface, view: PublicView) -> dict[str, Arrangement]:
     arranged = {name: _arranged(each, view) for name, each in surface.environments.items()}
     first: dict[tuple[PublicAnswer, str], str] = {}
+    asked: set[str] = set()
     for name, arrangement in arranged.items():
         for answer, controls in (pair for area in arrangement.known.values() for pair in area.items()):
-            if answer.written_in == "surface" and not answer.how_from_config and not answer.disputed_by:
-                place = first.setdefault((answer, controls[0]), name)
-                arrangement.said_in.update({answer: place} if place != name else {})
+            arrangement.first_asked.update(set(controls) - asked)
+            asked.update(controls)
+            is_general = answer.written_in == "surface" and not (answer.how_from_config or answer.disputed_by)
+            if is_general and (place := first.setdefault((answer, controls[0]), name)) != name:
+                arrangement.said_in[answer] = place
+        for answer, controls in list(arrangement.unknown.items()):
+            places = {first.setdefault((answer, control), name) for control in controls}
+            if answer.how and not answer.acceptance and len(places) == 1 and name not in places:
+                arrangement.unknown_as_in.setdefault(places.pop(), []).extend(arrangement.unknown.pop(answer))
     return arranged
 
 
@@ -92,7 +102,7 @@ def _arranged(environment: PublicEnvironment, view: PublicView) -> Arrangement:
             found.inherited.setdefault(answer.status, []).append(name)
         elif answer.status in ("unknown", "unanswered") and not is_disputed(answer):
             reason = replace(answer, required=True, written_in=None, inherited_from=None)
-            found.unknown.setdefault(reason, {}).setdefault(area, []).append(name)
+            found.unknown.setdefault(reason, []).append(name)
         else:
             found.known.setdefault(area, {}).setdefault(answer, []).append(name)
         if answer.acceptance:

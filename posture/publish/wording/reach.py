@@ -9,7 +9,7 @@ from posture.publish.wording.tally import group_of
 from posture.text import in_sentence, joined
 from posture.view.model import PublicAsset, PublicEnvironment
 
-_MOST_GRANTS_NAMED = 3
+_MOST_NAMED = 3
 
 
 class _Way(NamedTuple):
@@ -84,18 +84,21 @@ def ways_out(environment: PublicEnvironment) -> Iterator[str]:
             answer = environment.controls.get(way.control)
             if answer is None or answer.status != "not-applicable":
                 unknown.append(way.label.lower())
+    watches = (each for boundary in environment.boundaries for each in boundary.watches)
+    if hosts := [host for each in watches for host in each.hosts or ()]:
+        yield f"The team's own list of allowed hosts (not checked): {_some_of(hosts)}"
     if unknown:
         yield f"{joined(unknown).capitalize()}: unknown"
 
 
 def _granted(way: _Way, environment: PublicEnvironment) -> str | None:
     grants = environment.grants or ()
-    values = list(dict.fromkeys(each.value for each in grants if each.kind == way.kind))
-    if len(values) > _MOST_GRANTS_NAMED + 1:
-        values[_MOST_GRANTS_NAMED:] = [f"{len(values) - _MOST_GRANTS_NAMED} more"]
-    if way.kind == "egress" and "anywhere" not in values:
+    values = [each.value for each in grants if each.kind == way.kind]
+    if way.kind == "egress":
+        if "anywhere" in values:
+            return "anywhere"
         if any(each.kind == "peer" for each in grants):
-            values.append("other services beside it")
+            values.insert(0, "other services beside it")
         elif way.kind in environment.grants_ruled_out:
             return "none"
     if not values:
@@ -105,7 +108,14 @@ def _granted(way: _Way, environment: PublicEnvironment) -> str | None:
         for each in environment.boundaries
         if each.grants is not None
     )
-    return "; ".join(values) + ("; perhaps more" if may_be_more and "anywhere" not in values else "")
+    return _some_of(values) + ("; perhaps more" if may_be_more else "")
+
+
+def _some_of(values: Iterable[str]) -> str:
+    named = list(dict.fromkeys(values))
+    if len(named) > _MOST_NAMED + 1:
+        named[_MOST_NAMED:] = [f"{len(named) - _MOST_NAMED} more"]
+    return "; ".join(named)
 
 
 def _answered(way: _Way, environment: PublicEnvironment) -> str | None:

@@ -36,7 +36,7 @@ class Reply(NamedTuple):
     """Unlike the rest, it can come with the mere passing of time."""
 
     def __str__(self) -> str:
-        return " ".join([f"{self.headline}.", *self.warnings, *self.details, self.age_warning or ""]).strip()
+        return " ".join([f"{self.headline}.", *self.details, *self.warnings, self.age_warning or ""]).strip()
 
 
 class Summary(NamedTuple):
