@@ -41,19 +41,19 @@ attackers:
 
 assets:
   site:
-    name: The Playground site's own files and database
+    name: The site's own files and database
     sensitivity: low
   internet:
     name: The public internet
     sensitivity: low
   other-playground-sites:
-    name: Playground's own origin, with the visitor's other Playground sites
+    name: The other Playground sites and pages in that browser
     sensitivity: low
   visitor-device:
     name: The visitor's computer and sessions on other websites
     sensitivity: high
   local-network:
-    name: The services on the user's machine and local network
+    name: Services on the user's machine and network
     sensitivity: high
   project-files:
     name: The mounted project folder
@@ -153,7 +153,7 @@ environments:
         status: partial
         how: >-
           The website saves new sites in the browser by default, and makes a temporary one on
-          request. The limitations page describes temporary sites as the default.
+          request.
         evidence: [autosave-by-default, saved-sites]
         disputed_by: [temporary-by-design]
       network.egress-default-deny:
@@ -235,8 +235,7 @@ environments:
         status: partial
         how: >-
           The bridge listens only on loopback, and checks a connection's origin and a token. Its
-          stated aim is to keep other websites out; it does not claim to keep out other local
-          programs.
+          stated aim is to keep other websites out.
         evidence: [mcp-bridge, mcp-threats]
       data.untrusted-output:
         status: unknown
@@ -280,12 +279,11 @@ environments:
       resources.storage:
         status: partial
         how: >-
-          Declared sizes are limited to 1 MB for requests and 100 MB for responses. The README
-          suggests 100 KB for requests. We could not see how logs are bounded.
+          Declared sizes are limited to 1 MB for requests and 100 MB for responses. We could not see
+          how logs are bounded.
         evidence: [proxy-limits]
-        disputed_by: [proxy-rules]
       data.no-ambient-secrets:
-        status: partial
+        status: not-applicable
         how: >-
           No submitted code runs here, so none is given a secret. The proxy itself signs in to a
           database, for its rate limits.
@@ -376,7 +374,7 @@ environments:
         disputed_by: [node-docs]
       network.no-metadata:
         status: absent
-        how: By the source, the proxy does not filter destinations.
+        how: The proxy does not filter destinations.
         evidence: [node-tcp-proxy]
       network.dns-restricted:
         status: absent
@@ -384,7 +382,7 @@ environments:
         evidence: [node-tcp-proxy]
       network.ingress-restricted:
         status: absent
-        how: By the source, a port that PHP listens on is opened on all of the machine's interfaces.
+        how: A port that PHP listens on is opened on all of the machine's interfaces.
         evidence: [node-listens-everywhere]
       resources.memory:
         status: partial
@@ -468,13 +466,11 @@ environments:
         evidence: [cli-auto-mounts, cli-symlinks-off, cli-mounts-writable]
       filesystem.fresh-per-run:
         status: partial
-        how: >-
-          Each run gets a new temporary folder. The `start` command, or a mount, keeps a site by
-          design.
+        how: Each run gets a new temporary folder. The `start` command, or a mount, keeps a site.
         evidence: [cli-temporary-site, cli-keeps-site]
       network.egress-default-deny: &cli-open-network
         status: absent
-        how: By the source, the runtime's TCP proxy looks up and connects to any destination.
+        how: The runtime's TCP proxy looks up and connects to any destination.
         evidence: [node-tcp-proxy, node-always-networked, cli-uses-node-runtime]
       network.no-internal-reach: *cli-open-network
       network.no-metadata: *cli-open-network
@@ -526,22 +522,19 @@ environments:
         status: absent
         how: As with ordinary PHP, a script has the user's own files, variables and programs.
         evidence: [php-wasm-cli-unconfined]
-      boundary.tenant-separation: *like-php
-      privilege.no-host-sharing: *like-php
       filesystem.host-paths: *like-php
-      filesystem.no-control-socket: *like-php
       filesystem.fresh-per-run: *like-php
       data.no-ambient-secrets: *like-php
       network.egress-default-deny: &open-network
         status: absent
-        how: By the source, the runtime's TCP proxy looks up and connects to any destination.
+        how: The runtime's TCP proxy looks up and connects to any destination.
         evidence: [node-tcp-proxy, node-always-networked]
       network.no-internal-reach: *open-network
       network.no-metadata: *open-network
       network.dns-restricted: *open-network
       network.ingress-restricted:
         status: absent
-        how: By the source, a port that PHP listens on is opened on all of the machine's interfaces.
+        how: A port that PHP listens on is opened on all of the machine's interfaces.
         evidence: [node-listens-everywhere]
 
 evidence:

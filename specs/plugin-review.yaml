@@ -79,7 +79,7 @@ environments:
       Later files, which may not be merged, also scan updates and ask a model to read a submission.
     execution: parsed
     boundaries: unknown
-    evidence: [scan-command, static-checks, updates-scanned, model-review, no-scan-isolation]
+    evidence: [scan-command, static-checks, scan-rejects, updates-scanned, model-review, no-scan-isolation]
     controls:
       intake.attribution: &accounts
         status: enforced
@@ -115,10 +115,12 @@ environments:
         evidence: [upload-cap, temporary-folder]
       resources.deadline:
         status: partial
-        how: The scan is told to stop after 45 seconds. We found no such limit for unpacking.
+        how: >-
+          The scan is told to stop after 45 seconds. Any limit on the rest of the request would be
+          in the servers' own configuration.
         evidence: [scan-timeout, unzip]
       data.no-ambient-secrets:
-        status: partial
+        status: not-applicable
         how: >-
           No submitted code runs here, so none is given a secret. The scan gets only two environment
           variables, and loads the directory's own site, whose configuration is not public.
@@ -196,13 +198,6 @@ environments:
     execution: may-run
     boundaries: unknown
     evidence: [manual-review, team-tests-code, no-reviewer-rule]
-    controls:
-      intake.screening:
-        status: partial
-        how: >-
-          The upload scan comes before review, and normally turns back a plugin that fails its
-          checks. The checks are for the directory's rules, and a person judges the rest.
-        evidence: [scan-rejects, unexpected-files, manual-review]
 
   release-scan:
     name: Automated review of releases
@@ -218,10 +213,8 @@ environments:
     controls:
       intake.attribution: *accounts
       intake.screening:
-        status: partial
-        how: >-
-          A person reviews a plugin's first version. For later releases, this review is itself the
-          screening.
+        status: not-applicable
+        how: This review is itself the screening. A person has reviewed the plugin's first version.
         evidence: [manual-review, release-review-handbook]
       assurance.reporting-channel:
         status: unknown

@@ -46,8 +46,8 @@ assets:
     name: A test site
     sensitivity: low
   test-job:
-    name: The rest of the test job
-    sensitivity: high
+    name: The rest of the throwaway machine
+    sensitivity: low
   github-hosts:
     name: GitHub's hosts and other jobs
     sensitivity: high
@@ -65,14 +65,6 @@ out_of_scope:
   - What a theme can do on a site that installs it, and how well review finds malicious themes.
   - How GitHub and InstaWP secure their own services.
 
-controls:
-  intake.attribution:
-    status: partial
-    how: >-
-      An upload needs an account and a recent two-factor check, and a theme can be suspended. We did
-      not trace sign-in for Subversion, or how an account is stopped.
-    evidence: [login-required, suspension-removes-preview]
-
 environments:
   upload-scan:
     name: Upload scan on wordpress.org
@@ -84,6 +76,12 @@ environments:
     boundaries: unknown
     evidence: [scan-in-process, files-read-as-text, svn-import, no-scan-isolation]
     controls:
+      intake.attribution: &accounts
+        status: partial
+        how: >-
+          An upload needs an account and a recent two-factor check, and a theme can be suspended. We
+          did not trace sign-in for Subversion, or how an account is stopped.
+        evidence: [login-required, suspension-removes-preview]
       intake.no-early-execution:
         status: enforced
         how: Theme Check reads an uploaded theme's files as text, and does not run its PHP.
@@ -102,7 +100,7 @@ environments:
           quota would be in the servers' own configuration.
         evidence: [upload-cap, temporary-folder]
       data.no-ambient-secrets:
-        status: partial
+        status: not-applicable
         how: >-
           No submitted code runs here, so none is given a secret. The process that reads the theme
           also has the credentials to open its ticket and commit it.
@@ -162,23 +160,26 @@ environments:
     boundaries:
       container:
         kind: container
-        name: The wp-env containers
-        how: The theme's PHP runs in a development site with Docker's default confinement.
-        bypassed: They provide a test site, and are not presented as a sandbox.
-        evidence: [docker-required, checks-on-runner, wp-env-version, wp-env-containers]
-      browser-container:
-        kind: container
-        name: The browser's container, in later files
+        name: The test containers
         how: >-
-          The theme's pages are rendered in a throwaway container, with no capabilities, no way to
-          gain privileges and only two read-only mounts.
-        bypassed: It is meant to hold the theme's JavaScript. The PHP runs beside it, in wp-env.
+          The theme's PHP runs in wp-env, with Docker's default confinement. In later files, which
+          may not be merged, its pages are rendered in a second container, with no capabilities, no
+          way to gain privileges and only two read-only mounts.
+        bypassed: >-
+          The later container is meant to hold the theme's JavaScript. wp-env only provides a test
+          site, and is not presented as a sandbox.
         protects: [test-job]
-        evidence: [later-browser, later-launcher]
+        evidence:
+          - docker-required
+          - checks-on-runner
+          - wp-env-version
+          - wp-env-containers
+          - later-browser
+          - later-launcher
       runner:
         kind: vm
-        name: The GitHub-hosted runner
-        how: A virtual machine that GitHub creates for the job and then discards.
+        name: A throwaway machine at GitHub
+        how: GitHub creates a virtual machine for the job, and then discards it.
         protects: [github-hosts]
         evidence: [test-workflow, runner-is-single-use]
         config:
@@ -188,6 +189,7 @@ environments:
           files: [.github/workflows/main.yml]
           target: run_tests
     controls:
+      intake.attribution: *accounts
       intake.screening:
         status: partial
         how: >-
@@ -221,12 +223,14 @@ environments:
         how: >-
           In later files, which may not be merged, the browser's container drops all capabilities.
           The wp-env containers keep Docker's default.
+        by: container
         evidence: [later-browser, wp-env-containers]
       privilege.no-escalation:
         status: partial
         how: >-
           In later files, which may not be merged, the browser's container blocks this. The wp-env
           containers keep Docker's default, and GitHub's runners allow `sudo`.
+        by: container
         evidence: [later-browser, wp-env-containers, runner-has-sudo]
       filesystem.host-paths:
         status: partial
@@ -352,11 +356,6 @@ environments:
     reaches: [test-site]
     boundaries: unknown
     evidence: [guide-uses-instawp, instawp-not-assessed]
-    controls:
-      intake.screening:
-        status: partial
-        how: Theme Check comes first, and flags `eval` and shell commands by pattern.
-        evidence: [failures-rejected, pattern-rules]
 
   reviewer-machine:
     name: A reviewer's own machine
@@ -367,11 +366,6 @@ environments:
     execution: may-run
     boundaries: unknown
     evidence: [guide-starts-in-playground, guide-changed, no-reviewer-rule]
-    controls:
-      intake.screening:
-        status: partial
-        how: Theme Check comes first, and flags `eval` and shell commands by pattern.
-        evidence: [failures-rejected, pattern-rules]
 
   previewer:
     name: The wp-themes.com previewer
@@ -389,6 +383,7 @@ environments:
       - preview-blueprint
       - no-previewer-isolation
     controls:
+      intake.attribution: *accounts
       intake.screening:
         status: partial
         how: >-

@@ -199,7 +199,7 @@ def test_only_places_that_wordpress_runs_have_unknowns(published):
 def test_secrets_are_not_absent_where_no_submitted_code_runs(published):
     environments = (each for surface in published.values() for each in surface["environments"].values())
     parsed = [each["controls"] for each in environments if each["execution"] == "parsed"]
-    assert [each["data.no-ambient-secrets"]["status"] for each in parsed] == ["partial"] * 3
+    assert [each["data.no-ambient-secrets"]["status"] for each in parsed] == ["not-applicable"] * 3
 
 
 @pytest.mark.parametrize("surface", ["plugin-review", "theme-review"])
@@ -217,7 +217,6 @@ def test_reviewers_links_inherit_playgrounds_gaps(specs, published, surface):
         ("browser", "boundary.host-interface"),
         ("browser", "boundary.separate-origin"),
         ("browser", "filesystem.fresh-per-run"),
-        ("cors-proxy", "resources.storage"),
         ("node", "filesystem.host-paths"),
         ("node", "network.egress-default-deny"),
     ],
