@@ -13,6 +13,7 @@ from posture.deploy.parts import TERRAFORM, Part, part_of_a_sandbox
 from posture.deploy.recognising import recognise, text_of
 from posture.deploy.searching import deployments_in
 from posture.files.disk import Files
+from posture.files.matching import matching
 from posture.findings import InputError, MissingToolError
 
 _MOST_FILES_READ = 30
@@ -41,13 +42,12 @@ _IN_THE_NAME = (
         ),
     ),
 )
+_TESTS = Sign(-9, "", r"\b(?:tests?|testdata|testing|fixtures?|e2e|spec|mocks?|bench\w*|third party)\b")
+_EXAMPLES = Sign(-5, "", r"\b(?:examples?|samples?|demos?|docs?|tutorials?|contrib)\b")
+_UPKEEP = Sign(-3, "", r"\b(?:ci|build|release|publish|lint|dev|develop\w*|local|hack|tools)\b")
 _IN_THE_PATH = (
     (Sign(3, "its path has `{}`", _SURE_WORDS), Sign(1, "its path has `{}`", _LIKELY_WORDS)),
-    (
-        Sign(-9, "", r"\b(?:tests?|testdata|testing|fixtures?|e2e|spec|mocks?|bench\w*|third party)\b"),
-        Sign(-5, "", r"\b(?:examples?|samples?|demos?|docs?|tutorials?|contrib)\b"),
-        Sign(-3, "", r"\b(?:ci|build|release|publish|lint|dev|develop\w*|local|hack|tools)\b"),
-    ),
+    (_TESTS, _EXAMPLES, _UPKEEP),
 )
 _IN_THE_TEXT = (
     (
@@ -73,6 +73,7 @@ _BY_FORMAT = {
     "nsjail": Sign(9, "nsjail is made to hold untrusted code"),
     "firecracker": Sign(6, "it starts a microVM"),
     "oci": Sign(1, "it is a container's own config"),
+    "opaque": Sign(4, "it holds an AI agent's settings"),
     "web": Sign(-2, ""),
 }
 _RUNS_STRANGERS_CODE = Sign(
@@ -98,7 +99,9 @@ class Candidate(NamedTuple):
     @property
     def reasons(self) -> list[str]:
         ordered = sorted(self.signs, key=lambda sign: -sign.weight)
-        return [sign.reason for sign in ordered if sign.reason]
+        # A word that is in its name, its path and its text is one reason.
+        by_word = {sign.reason.partition("`")[2] or sign.reason: sign.reason for sign in reversed(ordered)}
+        return [sign.reason for sign in ordered if sign.reason and sign.reason in by_word.values()]
 
 
 class Ranking(NamedTuple):
@@ -112,8 +115,9 @@ def rank(configs: Configs, paths: Sequence[str]) -> Ranking:
     deployments = deployments_in(paths, lambda path: recognise(files, path))
     parts = {path: part for path in paths if (part := part_of_a_sandbox(files, path))}
     whole = [
-        Candidate(path, request, _signs(request.format, path, "", _text_of_all(files, request, paths)))
+        Candidate(path, request, _signs(request.format, path, "", text_of_all(files, request)))
         for path, request in deployments.items()
+        if not (request.format == "helm" and request.paths[1:])
     ]
     # The repository's own CI runs its own code, unless a workflow shows otherwise.
     whole = [each for each in whole if each.request.format != "github-actions" or each.signs]
@@ -139,15 +143,17 @@ def _signs(format: str, path: str, name: str, text: str) -> list[Sign]:
     return found
 
 
+def is_a_side_matter(path: str) -> bool:
+    return any(re.search(sign.pattern, _words(path)) for sign in (_TESTS, _EXAMPLES))
+
+
 def _words(name: str) -> str:
     return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 
-def _text_of_all(files: Files, request: ConfigRequest, paths: Sequence[str]) -> str:
-    named = list(request.paths)
-    if files.is_dir(named[0]):
-        start = "" if named[0] == "." else f"{named[0]}/"
-        named = [path for path in paths if path.startswith(start) and path.endswith((".yaml", ".yml"))]
+def text_of_all(files: Files, request: ConfigRequest) -> str:
+    folder = request.paths[0] if files.is_dir(request.paths[0]) else None
+    named = matching(files, [f"{folder}/**/*.y*ml"]) if folder else request.paths
     texts = []
     for path in named[:_MOST_FILES_OF_A_FOLDER]:
         with suppress(InputError):
@@ -185,9 +191,15 @@ def _targets_of(configs: Configs, whole: Candidate) -> Iterator[Candidate]:
 
 def _unread(files: Files, parts: dict[str, Part]) -> Iterator[Candidate]:
     """Yield the code and the Terraform that may make a sandbox."""
+    groups: dict[tuple[str, Part], list[str]] = {}
     for path, part in parts.items():
         if part.recipe:
-            with suppress(InputError):
-                own = Sign(0 if part is TERRAFORM else 3, "")
-                signs = [own, *_signs("opaque", path, "", text_of(files, path))]
-                yield Candidate(path, ConfigRequest("opaque", (path,)), signs, part)
+            # Terraform reads a folder as one.
+            groups.setdefault(
+                (posixpath.dirname(path) or "." if part is TERRAFORM else path, part), []
+            ).append(path)
+    for (place, part), paths in groups.items():
+        signs = _signs("", place, "", text_of_all(files, ConfigRequest("opaque", tuple(paths))))
+        pattern = posixpath.normpath(f"{place}/*.tf*") if part is TERRAFORM else place
+        own = Sign(1 if part is TERRAFORM else 3, "")
+        yield Candidate(paths[0], ConfigRequest("opaque", (pattern,)), [own, *signs], part)

@@ -7,18 +7,20 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from posture.assess.standing import kinds_of_runtime
+from posture.deploy.agents import agent_of, agent_settings
 from posture.deploy.config import ConfigReport, Configs, SeveralTargetsError
 from posture.deploy.formats import FORMATS
 from posture.deploy.model.grants import Secret
-from posture.deploy.naming import TypedLayer, request_for
+from posture.deploy.naming import TypedLayer, from_root, request_for
 from posture.deploy.parsing.placeholders import is_unset
 from posture.deploy.parsing.safe_text import SafeText
+from posture.deploy.parsing.watched_files import named_files
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.files.disk import DiskFiles
+from posture.files.disk import DiskFiles, Files
 from posture.findings import InputError, Source, Span
 from posture.spec.checklist import EnvironmentClass
 from posture.spec.merging import class_of
-from posture.spec.model import Boundary, Config, NoBoundaries
+from posture.spec.model import Boundary, Config, NoBoundaries, Watch
 from posture.spec.vocabulary import BoundaryKind, Execution
 from posture.text import shown
 
@@ -80,10 +82,11 @@ def bound_sandbox(root: Path, layers: Sequence[TypedLayer]) -> Sandbox:
         config, report = _bind(root, configs, layer)
         if any(each.config and each.config.request == config.request for each in boundaries.values()):
             raise InputError(f"two `--from` options name the same part of {config.files[0]}", "leave one out")
+        watch = tuple(_watch(root, configs.files, typed) for typed in layer.watch)
         for stem, boundary in _boundaries_of(layer.kind, config, report):
             names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
             name = next(each for each in names if each not in boundaries)
-            boundaries[name] = boundary
+            boundaries[name] = boundary.model_copy(update={"watch": watch}) if boundary.config else boundary
             if boundary.config:
                 reports[name] = report
     is_parsed = any(layer.kind == "parsed" for layer in layers)
@@ -105,7 +108,20 @@ def _bind(root: Path, configs: Configs, layer: TypedLayer) -> tuple[Config, Conf
         variables=layer.variables,
         between=request.between,
     )
+    if (
+        request.format == "opaque"
+        and not request.between
+        and (agent := agent_settings(request.paths[0], configs.files))
+    ):
+        files = tuple(dict.fromkeys([*request.paths, *agent[1]["files"]]))
+        config = config.model_copy(update={**agent[1], "files": files})
     return config, report
+
+
+def _watch(root: Path, files: Files, typed: str) -> Watch:
+    pattern = from_root(root, typed)
+    named_files(files, [pattern], (), must_be_tracked=True)
+    return Watch.model_construct(files=(pattern,))
 
 
 def _refuse_credentials(report: ConfigReport) -> None:
@@ -141,7 +157,10 @@ def _boundaries_of(kind: str | None, config: Config, report: ConfigReport) -> It
     if runtime and kind in kinds_of_runtime(runtime):
         yield kind, _boundary(kind, config=config, runtime=runtime)
         return
-    if kind in _NAMES and kind != shown_kind:
+    if agent := agent_of(config.files[0]):
+        kind = kind if kind in _NAMES else "process"
+        yield kind, _boundary(kind, config=config, name=f"{agent.name} sandbox")
+    elif kind in _NAMES and kind != shown_kind:
         yield kind, _boundary(kind, config=config)
     elif shown_kind:
         name = _NAMES_BY_FORMAT.get(config.format, _NAMES[shown_kind])

@@ -3,9 +3,10 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from posture.authoring.companions import companions
 from posture.authoring.draft import Draft
 from posture.authoring.ranking import Candidate, rank
 from posture.authoring.telling import from_here, wrapped
@@ -25,7 +26,8 @@ _LOWEST_LIKELY_SCORE = 3
 def suggestions(root: Path, draft: Draft) -> Iterator[str]:
     configs = Configs(DiskFiles.of_project(root))
     paths = paths_around(root)
-    candidates, _ = rank(configs, paths[:_MOST_FILES_SEARCHED])
+    searched = paths[:_MOST_FILES_SEARCHED]
+    candidates, parts = rank(configs, searched)
     shown = _best(candidates)
     if not shown:
         yield wrapped(
@@ -38,7 +40,9 @@ def suggestions(root: Path, draft: Draft) -> Iterator[str]:
     else:
         yield "Nothing here shows where other people's code runs. If it is one of these, run its command."
     for number, candidate in enumerate(shown, 1):
-        yield wrapped(f"{_described(root, candidate)}\n{_command(root, draft, candidate)}", f"  {number}. ")
+        watched = companions(configs, candidate, searched, parts)
+        words, command = _described(root, candidate, watched), _command(root, draft, candidate, watched)
+        yield wrapped(f"{words}\n{command}", f"  {number}. ")
     if len(shown) > 1:
         yield "If one sandbox is inside another, give both `--from` options in one command, innermost first."
     yield from map(wrapped, _other_recipes(root, candidates, shown))
@@ -60,24 +64,32 @@ def _best(candidates: Sequence[Candidate]) -> list[Candidate]:
     return chosen[:_MOST_SHOWN]
 
 
-def _described(root: Path, candidate: Candidate) -> str:
+def _described(root: Path, candidate: Candidate, watched: Mapping[str, str]) -> str:
     request, part = candidate.request, candidate.part
     place = _typed(root, request.paths[0]) + (f", {request.target}" if request.target else "")
     reasons = [*([f"it is {part.what}"] if part else []), *candidate.reasons][:_MOST_REASONS]
-    words = f"{place}: {joined(reasons)}." if reasons else place
-    return f"{words} {_recipe(part)}" if part else words
+    sentences = [f"{place}: {joined(reasons)}." if reasons else f"{place}."]
+    if watched:
+        sentences.append(
+            f"Watch {joined(f'{_typed(root, path)} ({what})' for path, what in watched.items())}."
+        )
+    if part:
+        sentences.append(_recipe(part))
+    return " ".join(sentences)
 
 
 def _recipe(part: Part) -> str:
     return f'posture can watch that, but not read it: see "{part.recipe}" in the manual\'s recipes.md.'
 
 
-def _command(root: Path, draft: Draft, candidate: Candidate) -> str:
+def _command(root: Path, draft: Draft, candidate: Candidate, watched: Iterable[str]) -> str:
     request = candidate.request
     words = ["posture", "init", draft.id, "--from", request.format]
     words += (_typed(root, path) for path in request.paths)
     if request.target:
         words += ["--target", request.target]
+    if watched:
+        words += ["--watch", *(_typed(root, path) for path in watched)]
     if draft.acceptor:
         words += ["--accept-gaps", draft.acceptor.name, str(draft.acceptor.until)]
     return shlex.join(words)

@@ -15,8 +15,9 @@ from posture.findings import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = (
-        "%(prog)s [ID] [--from [FORMAT] FILE... [--target T]]... [--kind KIND] [--accept-gaps OWNER UNTIL]\n"
-        "                    [--github [--install-from SOURCE] [--pages]] [--today YYYY-MM-DD] [-C DIR]"
+        "%(prog)s [ID] [--from [FORMAT] FILE... [--target T] [--watch FILE...]]... [--kind KIND]\n"
+        "                    [--accept-gaps OWNER UNTIL] [--github [--install-from SOURCE] [--pages]]\n"
+        "                    [--today YYYY-MM-DD] [-C DIR]"
     )
     parser.add_argument(
         "id",
@@ -45,7 +46,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pages", action="store_true", help="have the workflow publish the site to GitHub Pages too"
     )
     add_today(parser)
-    add_layers(parser, "bind these files, and fill in what they settle").add_argument(
+    layer = add_layers(parser, "bind these files, and fill in what they settle")
+    layer.add_argument(
+        "--watch",
+        action=ForALayer,
+        nargs="+",
+        metavar="FILE",
+        type=from_native,
+        help="other files, folders or globs that can change this sandbox; `posture diff` compares them",
+    )
+    layer.add_argument(
         "--kind",
         action=ForALayer,
         metavar="KIND",

@@ -69,7 +69,12 @@ def add_layers(parser: argparse.ArgumentParser, purpose: str) -> argparse._Argum
 def layers_of(args: argparse.Namespace) -> list[TypedLayer]:
     """Return each `--from`, or raise InputError for an option that has none to go with."""
     first, *others = args.layers or [TypedLayer()]
-    given = {"--target": first.target is not None, "--var": first.variables, "--between": first.between}
+    given = {
+        "--target": first.target is not None,
+        "--var": first.variables,
+        "--between": first.between,
+        "--watch": first.watch,
+    }
     for option, is_given in given.items():
         if is_given and not first.words:
             raise InputError(f"`{option}` goes with a config, but there is none", "add `--from FILE`")

@@ -24,6 +24,7 @@ class TypedLayer:
     target: str | None = None
     variables: dict[str, str] = field(default_factory=dict)
     between: Sequence[str] = ()
+    watch: Sequence[str] = ()
 
 
 def request_for(layer: TypedLayer, root: Path, *trees: Files) -> ConfigRequest:

@@ -27,6 +27,7 @@ _LIST = r"[^/]*(?:\.(?:txt|conf|acl|list|ya?ml|json|toml|template)|(?<!\.)\b)$"
 _SDK = "Code that calls an SDK"
 _HOSTED = r"e2b|daytona|@vercel/sandbox|@cloudflare/sandbox|runloop|microsandbox|morphcloud|@codesandbox/sdk"
 
+SCRIPT_OR_CODE = re.compile(rf"{_CODE}|\.(?:sh|bash)$|(?:^|/)Makefile$")
 TERRAFORM = Part("Terraform", r"\.(?:tf|tfvars|tofu)$", recipe="Terraform")
 DOCKERFILE = Part("a Dockerfile", r"(?:docker|container)file(?:\.[\w-]+)?$")
 PARTS = (

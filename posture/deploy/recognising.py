@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from posture import limits
+from posture.deploy.agents import agent_of
 from posture.deploy.formats import FORMATS, yaml_key
 from posture.files.decoding import decode_loosely
 from posture.files.disk import Files, normalise
@@ -34,6 +35,8 @@ class Recognised(NamedTuple):
 
 def recognise(files: Files, path: str) -> Recognised | None:
     """Return the format of a file whose name is a usual one, and whose text bears that out."""
+    if agent_of(path):
+        return Recognised("opaque", "")
     if named := _usual_for(path):
         with suppress(InputError):
             text = text_of(files, path)
@@ -45,6 +48,8 @@ def recognise(files: Files, path: str) -> Recognised | None:
 
 def format_of(files: Files, path: str) -> str:
     """Raises InputError, which names the candidates, unless the file makes its format plain."""
+    if agent_of(path):
+        return "opaque"
     if files.is_dir(path):
         return _format_of_folder(files, path)
     folder, name = posixpath.split(normalise(path))

@@ -7,6 +7,7 @@ from posture.deploy.config import ConfigReport, read_config
 from posture.files.revision import TreeFiles
 
 _POD = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}"
+_WORKFLOW = "{on: [push, pull_request], jobs: {a: {runs-on: ubuntu-latest, steps: [run: a]}}}"
 _PLAINEST = {
     "compose": ("compose", "services: {a: {image: a}}"),
     "kubernetes": ("kubernetes", _POD),
@@ -16,7 +17,7 @@ _PLAINEST = {
     "devcontainer": ("devcontainer", '{"image": "a"}'),
     "systemd": ("systemd", "[Service]\nExecStart=/bin/a"),
     "nsjail": ("nsjail", "mode: ONCE"),
-    "github-actions": ("github-actions", "{on: push, jobs: {a: {runs-on: ubuntu-latest, steps: [run: a]}}}"),
+    "github-actions": ("github-actions", _WORKFLOW),
     "web": ("web", '<iframe src="https://example.org/"></iframe>'),
 }
 

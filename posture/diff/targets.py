@@ -1,11 +1,12 @@
 """Compares the targets of deployment files between two revisions, with no spec."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from posture.deploy import controls
+from posture.deploy.agents import agent_of, companions_of
 from posture.deploy.compare.gain import Gain
-from posture.deploy.compare.watching import watched_paths
 from posture.deploy.config import ConfigReport, ConfigRequest, Configs
 from posture.deploy.formats import FORMATS
 from posture.diff.change import PRESENT, Change, Recorder
@@ -48,15 +49,26 @@ def read_deployment(configs: Configs, request: ConfigRequest | None) -> Deployme
     found.paths.update(reader.files_beside())
     for name in [request.target] if request.target else reader.targets():
         try:
-            report = found.reports[name] = configs.read(request._replace(target=name))
-            found.paths.update(report.paths, watched_paths(report))
+            report = found.reports[name] = _with_agents_table(configs.read(request._replace(target=name)))
+            found.paths.update(report.paths, report.watched_paths())
         except InputError as error:
             found.problems.append(error)
     return found
 
 
+def _with_agents_table(report: ConfigReport) -> ConfigReport:
+    """Watch an AI agent's settings as the spec that `init` writes would."""
+    request = report.request
+    if request.format != "opaque" or request.between or not (agent := agent_of(request.paths[0])):
+        return report
+    table: dict[str, Any] = {**agent.table, "patterns": (*request.paths, *companions_of(request.paths))}
+    return replace(report, watched=tuple(replace(each, **table) for each in report.watched))
+
+
 def name_of(report: ConfigReport) -> str:
-    return report.target if report.target and FORMATS[report.format].names_targets else report.paths[0]
+    return (
+        report.target if report.target and FORMATS[report.format].names_targets else report.request.paths[0]
+    )
 
 
 def changes_in(pairs: Sequence[Pair], before: Configs, after: Configs) -> list[Change]:
@@ -101,7 +113,9 @@ class _TargetComparer(NamedTuple):
         self.recorder.about(name, None, PRESENT, report.span).record("target", "neutral")
         for gain in self._gains(defaults_for(report), report):
             self.said.add(_place_of(gain))
-            record_gain(self.recorder, name, "weaker", gain)
+            # A sandbox that it joins says so itself.
+            if gain.kind != "peer":
+                record_gain(self.recorder, name, "weaker", gain)
 
     def _note_gone(self, report: ConfigReport, place: Span) -> None:
         """What a script or a hardened target ran may now run with less around it."""

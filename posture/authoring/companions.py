@@ -1,0 +1,59 @@
+"""Finds the files that can change a sandbox from outside its deployment file, for a spec to watch."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from posture.authoring.ranking import Candidate, is_a_side_matter, text_of_all
+from posture.deploy.config import Configs
+from posture.deploy.parts import DOCKERFILE, SCRIPT_OR_CODE, Part
+from posture.deploy.recognising import VALUES_FILE, text_of
+from posture.findings import InputError
+
+_MOST_COMPANIONS = 4
+# A tool finds a file of such a name by itself, and many other things mention it.
+_COMMON_NAME = re.compile(r"(?:devcontainer|config|settings)\.\w+|Chart\.yaml|kustomization\.ya?ml")
+
+
+def companions(
+    configs: Configs, candidate: Candidate, paths: Sequence[str], parts: Mapping[str, Part]
+) -> dict[str, str]:
+    """Return what each one is, by its path. Those that the reader reads or watches already are left out."""
+    known = set(candidate.request.paths)
+    with suppress(InputError):
+        report = configs.read(candidate.request)
+        known.update(report.paths, report.watched_paths())
+    found = dict(_charts_values(candidate, paths))
+    for path, what in (*_guards(configs, candidate, parts), *_starters(configs, candidate, paths)):
+        if path not in known and not is_a_side_matter(path):
+            found.setdefault(path, what)
+    return dict(list(found.items())[:_MOST_COMPANIONS])
+
+
+def _charts_values(candidate: Candidate, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+    folder = posixpath.dirname(candidate.path)
+    for path in paths if candidate.request.format == "helm" else ():
+        parent, name = posixpath.split(path)
+        if parent == folder and name != "values.yaml" and VALUES_FILE.fullmatch(name):
+            yield path, "other values"
+
+
+def _guards(configs: Configs, candidate: Candidate, parts: Mapping[str, Part]) -> Iterator[tuple[str, str]]:
+    text = text_of_all(configs.files, candidate.request)
+    folder = posixpath.dirname(candidate.path)
+    for path, part in parts.items():
+        is_near = path.startswith(f"{folder}/") if folder else "/" not in path
+        if not part.recipe and part is not DOCKERFILE and (is_near or posixpath.basename(path) in text):
+            yield path, part.what
+
+
+def _starters(configs: Configs, candidate: Candidate, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+    name = posixpath.basename(candidate.path)
+    if candidate.part or _COMMON_NAME.fullmatch(name):
+        return
+    mention = re.compile(rf"^[ \t]*(?![#*\s]|//).*(?<![\w.-]){re.escape(name)}", re.MULTILINE)
+    for path in filter(SCRIPT_OR_CODE.search, paths):
+        with suppress(InputError):
+            if name in (text := text_of(configs.files, path)) and mention.search(text):
+                yield path, "it names this file"
