@@ -7,11 +7,13 @@ from contextlib import suppress
 
 from posture.authoring.ranking import Candidate, is_a_side_matter, text_of_all
 from posture.deploy.config import Configs
-from posture.deploy.parts import DOCKERFILE, SCRIPT_OR_CODE, Part
+from posture.deploy.parts import CODE, DOCKERFILE, Part
 from posture.deploy.recognising import VALUES_FILE, text_of
 from posture.findings import InputError
 
 _MOST_COMPANIONS = 4
+_SCRIPT = re.compile(r"\.(?:sh|bash)$")
+_SCRIPT_OR_CODE = re.compile(f"{_SCRIPT.pattern}|{CODE}")
 # A tool finds a file of such a name by itself, and many other things mention it.
 _COMMON_NAME = re.compile(r"(?:devcontainer|config|settings)\.\w+|Chart\.yaml|kustomization\.ya?ml")
 
@@ -53,7 +55,9 @@ def _starters(configs: Configs, candidate: Candidate, paths: Sequence[str]) -> I
     if candidate.part or _COMMON_NAME.fullmatch(name):
         return
     mention = re.compile(rf"^[ \t]*(?![#*\s]|//).*(?<![\w.-]){re.escape(name)}", re.MULTILINE)
-    for path in filter(SCRIPT_OR_CODE.search, paths):
+    # Code that mentions a Compose file or a manifest is mostly explaining how to use it.
+    is_started_by_hand = candidate.request.format in ("compose", "kubernetes")
+    for path in filter((_SCRIPT if is_started_by_hand else _SCRIPT_OR_CODE).search, paths):
         with suppress(InputError):
             if name in (text := text_of(configs.files, path)) and mention.search(text):
                 yield path, "it names this file"

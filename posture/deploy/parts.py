@@ -21,13 +21,12 @@ class Part(NamedTuple):
     """The heading of the manual's recipe, if such a file can be a sandbox all by itself."""
 
 
-_CODE = r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|scala|cs|php|exs?)$"
+CODE = r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|scala|cs|php|exs?)$"
 _SCRIPT = r"\.(?:sh|bash|nft|rules|v4|v6)$|(?:^|/)[\w-]+$"
 _LIST = r"[^/]*(?:\.(?:txt|conf|acl|list|ya?ml|json|toml|template)|(?<!\.)\b)$"
 _SDK = "Code that calls an SDK"
 _HOSTED = r"e2b|daytona|@vercel/sandbox|@cloudflare/sandbox|runloop|microsandbox|morphcloud|@codesandbox/sdk"
 
-SCRIPT_OR_CODE = re.compile(rf"{_CODE}|\.(?:sh|bash)$|(?:^|/)Makefile$")
 TERRAFORM = Part("Terraform", r"\.(?:tf|tfvars|tofu)$", recipe="Terraform")
 DOCKERFILE = Part("a Dockerfile", r"(?:docker|container)file(?:\.[\w-]+)?$")
 PARTS = (
@@ -35,14 +34,14 @@ PARTS = (
     DOCKERFILE,
     Part(
         "code that calls a hosted sandbox's SDK",
-        _CODE,
+        CODE,
         rf"""^(?:from|import) +(?:{_HOSTED})|(?:from|require\() *["']@?(?:{_HOSTED})|\bmodal\.Sandbox\b""",
         ("e2b", "daytona", "sandbox", "runloop", "morphcloud"),
         _SDK,
     ),
     Part(
         "code that calls a Docker SDK",
-        _CODE,
+        CODE,
         r"\b(?:containers\.(?:run|create)|[cC]reate_?[cC]ontainer(?:Cmd|Async)?|ContainerCreate"
         r"|Docker::Container\.create)\(",
         ("docker", "podman", "bollard"),
@@ -50,7 +49,7 @@ PARTS = (
     ),
     Part(
         "code that starts a container or a jail",
-        _CODE,
+        CODE,
         r"""["'`](?:--(?:cap-drop|security-opt|pids-limit|unshare-(?:all|net)|runtime=runsc|network=none)\b"""
         r"""|(?:docker|podman)["']?,?\s+["']?run\b)""",
         ("docker", "podman", "bwrap"),
@@ -58,7 +57,7 @@ PARTS = (
     ),
     Part(
         "code that makes Kubernetes pods",
-        _CODE,
+        CODE,
         r"\b(?:create_namespaced_(?:pod|job)|createNamespaced(?:Pod|Job))\b",
         ("namespaced",),
         _SDK,

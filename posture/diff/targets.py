@@ -104,8 +104,12 @@ class _TargetComparer(NamedTuple):
         for report in gone:
             self._note_gone(report, Span(Source(path)))
         for earlier, later in kept:
+            # Among all the services of a file, most are no sandbox, and a new neighbour is no news to them.
+            reach = earlier.verdicts.get(controls.INTERNAL_REACH)
+            minds_peers = len(was.reports) == 1 or not (reach and reach.outcome == "contradicted")
             for direction, gain in self.reports.changes(earlier, later):
-                if gain.is_certain or _place_of(gain) not in self.said:
+                is_said = not gain.is_certain and _place_of(gain) in self.said
+                if not is_said and (minds_peers or gain.kind != "peer"):
                     record_gain(self.recorder, name_of(later), direction, gain)
 
     def _note_new(self, report: ConfigReport) -> None:
