@@ -43,14 +43,13 @@ def check_project(
     today: datetime.date,
     files: Files | None = None,
     tests: Sequence[Path] = (),
-    only: Sequence[str] | None = None,
 ) -> CheckedProject:
-    """`files` replaces those on disk, and `tests` names JUnit reports. For `only`, see `load_project`.
+    """`files` replaces those on disk, and `tests` names JUnit reports.
 
     Raises InputError if the project has no specs, or if a report cannot be read.
     """
     with _without_cycle_collection():
-        project = load_project(files or DiskFiles.of_project(root), today, only)
+        project = load_project(files or DiskFiles.of_project(root), today)
         assessment = assess(project, JunitReports(tests, today) if tests else None)
         return CheckedProject(root, assessment, findings_of(assessment))
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from posture.assess.acceptances import first_of
 from posture.assess.evidence import EvidenceIndex
-from posture.assess.generated_how import is_outdated
 from posture.assess.result import (
     AssessedAcceptance,
     AssessedAnswer,
@@ -38,10 +37,9 @@ def as_sentence(clause: str) -> str:
 
 
 def _speaker_for(answer: Answer, config: Observation | None) -> Observation | None:
-    """The config, if it settles an answer that has no words, or only a stale copy of the config's."""
-    if config is None or config.verdict.outcome != SETTLED_BY.get(answer.status):
-        return None
-    return config if answer.how is None or is_outdated(answer.how, config.verdict) else None
+    """Returns the config, if it settles an answer that has no words of its own."""
+    is_settled = config is not None and config.verdict.outcome == SETTLED_BY.get(answer.status)
+    return config if is_settled and answer.how is None else None
 
 
 def _verdict_of(evidence: AssessedEvidence, control: str) -> Verdict | None:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 
-from posture.advisories.matching import read_advisories
+from posture.advisories.matching import Advisories
 from posture.assess.acceptances import first_of
 from posture.assess.depth import barriers_of, failure_of
 from posture.assess.evidence import EvidenceIndex
@@ -32,10 +32,7 @@ class BoundaryAssessor:
         self._index = index
         self.configs = Configs(project.files)
         self._watches = WatchFinder(project.files)
-        paths = project.settings.advisories
-        self._advisories = read_advisories(
-            project.files, paths, set(_purls(project)) if paths else (), project.today
-        )
+        self._advisories = _advisories_of(project)
         self.findings: list[Finding] = [
             finding_from(problem, "unreadable-advisory", project.settings_document.value_span("advisories"))
             for problem in self._advisories.problems
@@ -147,6 +144,14 @@ def digest_of(boundaries: Mapping[str, AssessedBoundary]) -> str | None:
         if each.boundary.config
     ]
     return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:32] if digests else None
+
+
+def _advisories_of(project: Project) -> Advisories:
+    if not project.settings.advisories:
+        return Advisories()
+    from posture.advisories.reading import read_advisories  # Its libraries are slow to load.
+
+    return read_advisories(project.files, project.settings.advisories, set(_purls(project)), project.today)
 
 
 def _purls(project: Project) -> Iterator[str]:

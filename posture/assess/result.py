@@ -8,7 +8,6 @@ from posture.advisories.matching import AdvisoryMatch
 from posture.assess.junit import ReportedTest
 from posture.citations.configs import RecordedConfig
 from posture.citations.record import CitationCheck
-from posture.deploy import controls
 from posture.deploy.agents import companions_of
 from posture.deploy.config import ConfigReport, Configs
 from posture.deploy.model.watched import WatchedFiles
@@ -329,11 +328,6 @@ class AssessedEnvironment(NamedTuple):
     def withholds_openings(self) -> bool:
         """An open boundary is always shown, but why its config opens it is a verdict on a control."""
         return any(map(self.withholds, CONTROLS_THAT_OPEN))
-
-    def withholds_grants_behind(self, control: str) -> bool:
-        """One destination or secret bears on several controls, so withholding one of them hides it in all."""
-        groups = (each for each in (controls.NETWORK, controls.CREDENTIALS) if control in each)
-        return any(map(self.withholds, next(groups, (control,))))
 
     def withholds(self, key: str) -> bool:
         """Whether this control, or for `layer.*` and `control-gap` a gap that it covers, is withheld."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from posture import limits
-from posture.assess.generated_how import is_generated, is_outdated
 from posture.assess.result import AssessedAnswer, AssessedEnvironment, Assessment
 from posture.authoring.accepting import accept_command
 from posture.authoring.coverage import covers_patch, gaps_by_acceptance, written_acceptances
 from posture.authoring.editing import Patch
+from posture.authoring.generated_how import is_generated, is_outdated
 from posture.authoring.pending import ProjectEdit
 from posture.authoring.settling import Settled, first_answer, settle
 from posture.findings import BLINDING_RULES, Finding, InputError

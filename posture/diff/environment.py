@@ -13,6 +13,7 @@ from posture.assess.result import (
     NamedAsset,
     key_in,
 )
+from posture.assess.withholding import gives_away
 from posture.diff.answers import compare_answers
 from posture.diff.boundaries import compare_boundaries
 from posture.diff.change import PRESENT, Direction, Recorder, by_rank, paired
@@ -75,7 +76,7 @@ def _withheld_reasons(before: AssessedEnvironment, after: AssessedEnvironment) -
         yield from (opening.reason for opening in after.openings)
     for boundary in after.boundaries.values():
         for control, verdict in boundary.config.verdicts.items() if boundary.config else ():
-            if any(side.withholds_grants_behind(control) for side in (before, after)):
+            if any(gives_away(side, control, verdict) for side in (before, after)):
                 yield verdict.reason
 
 

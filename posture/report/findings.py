@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from posture.assess.result import AssessedEnvironment, AssessedSurface
 from posture.findings import Finding
@@ -12,17 +11,6 @@ from posture.text import counted
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 _HEADING = ("environment", "depth", "checked", "enforced", "n/a", "gaps", "errors", "warnings", "notes")
-
-
-class SurfaceFigures(NamedTuple):
-    """What the table shows of a surface."""
-
-    id: str
-    environments: dict[str, list[str]]
-
-
-def figures_of(surface: AssessedSurface) -> SurfaceFigures:
-    return SurfaceFigures(surface.id, {name: _figures(each) for name, each in surface.environments.items()})
 
 
 def findings_text(findings: Iterable[Finding], style: Style) -> str:
@@ -45,7 +33,7 @@ def findings_text(findings: Iterable[Finding], style: Style) -> str:
 
 
 def check_text(
-    findings: Sequence[Finding], surfaces: Sequence[SurfaceFigures], style: Style, *, show_notes: bool
+    findings: Sequence[Finding], surfaces: Sequence[AssessedSurface], style: Style, *, show_notes: bool
 ) -> str:
     shown = findings_text((each for each in findings if show_notes or each.level != "note"), style)
     rows = list(_rows(findings, surfaces))
@@ -67,7 +55,7 @@ def _finding_text(finding: Finding, style: Style) -> str:
     return diagnostic(heading, finding.message, places, finding.help, style, _COLOURS[finding.level])
 
 
-def _rows(findings: Sequence[Finding], surfaces: Sequence[SurfaceFigures]) -> Iterator[list[str]]:
+def _rows(findings: Sequence[Finding], surfaces: Sequence[AssessedSurface]) -> Iterator[list[str]]:
     levels = Counter((finding.surface, finding.environment, finding.level) for finding in findings)
 
     def counts(surface: str, environment: str | None) -> list[str]:
@@ -76,8 +64,8 @@ def _rows(findings: Sequence[Finding], surfaces: Sequence[SurfaceFigures]) -> It
     for surface in surfaces:
         if (own := counts(surface.id, None)) != ["0", "0", "0"]:
             yield [surface.id, "", "", "", "", "", *own]
-        for name, figures in surface.environments.items():
-            yield [f"{surface.id}/{name}", *figures, *counts(surface.id, name)]
+        for name, environment in surface.environments.items():
+            yield [f"{surface.id}/{name}", *_figures(environment), *counts(surface.id, name)]
 
 
 def _figures(environment: AssessedEnvironment) -> list[str]:

@@ -33,7 +33,6 @@ RULE_IDS = (
     "contradicted-boundary",
     "unexplained-answer",
     "unverified-config",
-    "outdated-how",
     "revealed-answer",
     "stale-sources",
     "unfinished-draft",

@@ -86,7 +86,7 @@ def check(scope: EnvironmentScope) -> Iterator[Finding]:
         message = f"{answer.control.id} is {answer.status} in {scope.environment.id}, but {but}"
         related = ((verdict.span, "contradicted here"),)
         yield scope.answer_finding(
-            RULE, message, fix, answer, detail=detail, related=related, quotes_config=record is None
+            RULE, message, fix, answer, detail=detail, related=related, quoted=None if record else verdict
         )
 
 

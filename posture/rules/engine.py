@@ -23,10 +23,6 @@ def findings_of(assessment: Assessment) -> tuple[Finding, ...]:
             scope = EnvironmentScope(assessment.project, surface, environment)
             found = (finding for check in environment_checks for finding in check(scope))
             findings += _not_caused_by(environment.merged.damage, found)
-    return distinct_and_sorted(findings)
-
-
-def distinct_and_sorted(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     distinct = {_order(finding): finding for finding in findings}
     return tuple(distinct[key] for key in sorted(distinct))
 

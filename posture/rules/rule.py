@@ -1,22 +1,21 @@
 """What a rule is."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
 
 from posture.findings import Finding, Level
-
-if TYPE_CHECKING:
-    from posture.rules.scope import EnvironmentScope, SurfaceScope
+from posture.rules.scope import EnvironmentScope, SurfaceScope
 
 
-class Rule(NamedTuple):
+@dataclass(slots=True)
+class Rule:
     id: str
     level: Level
     summary: str
     docstring: str | None
     """Of the rule's module. It is the manual, in Markdown, and its examples run as tests."""
-    on_surface: "Callable[[SurfaceScope], Iterator[Finding]] | None" = None
-    on_environment: "Callable[[EnvironmentScope], Iterator[Finding]] | None" = None
+    on_surface: Callable[[SurfaceScope], Iterator[Finding]] | None = None
+    on_environment: Callable[[EnvironmentScope], Iterator[Finding]] | None = None
     follows_control: bool = False
     """A `should` control gives a warning, where a `must` gives an error."""
     softened: bool = False

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from posture.assess.acceptances import concerns_advisories
 from posture.assess.result import (
@@ -14,13 +14,23 @@ from posture.assess.result import (
     AssessedSurface,
     BoundaryAdvisory,
 )
+from posture.assess.withholding import gives_away
+from posture.deploy.verdict import Verdict
 from posture.findings import Finding, Level, Span
-from posture.rules.rule import Rule
 from posture.spec.checklist import Control
 from posture.spec.project import Place, Project
 from posture.text import shown
 
 Related = tuple[tuple[Span, str], ...]
+
+
+class Graded(Protocol):
+    """The parts of a `Rule` that decide how serious its findings are."""
+
+    id: str
+    level: Level
+    follows_control: bool
+    softened: bool
 
 
 class Wording(NamedTuple):
@@ -52,7 +62,7 @@ class SurfaceScope:
 
     def finding(
         self,
-        rule: Rule,
+        rule: Graded,
         message: str,
         help: str,
         span: Span,
@@ -108,7 +118,7 @@ class SurfaceScope:
 
     def acceptance_finding(
         self,
-        rule: Rule,
+        rule: Graded,
         what: str,
         help: str,
         accepted: AssessedAcceptance,
@@ -165,7 +175,7 @@ class EnvironmentScope(SurfaceScope):
 
     def answer_finding(
         self,
-        rule: Rule,
+        rule: Graded,
         message: str,
         help: str,
         answer: AssessedAnswer,
@@ -174,9 +184,10 @@ class EnvironmentScope(SurfaceScope):
         detail: str = "",
         related: Related = (),
         cause: Span | None = None,
-        quotes_config: bool = False,
+        quoted: Verdict | None = None,
     ) -> Finding:
-        is_withheld = quotes_config and self.environment.withholds_grants_behind(answer.control.id)
+        """`quoted` is the verdict of a config, if the finding gives its reason."""
+        is_withheld = quoted is not None and gives_away(self.environment, answer.control.id, quoted)
         if self.is_inherited(answer.place):
             related = ((answer.place.key_span(), "inherited from here"), *related)
         return self.finding(
@@ -193,7 +204,7 @@ class EnvironmentScope(SurfaceScope):
             cause=cause,
         )
 
-    def depth_finding(self, rule: Rule, message: str, fix: str) -> Finding:
+    def depth_finding(self, rule: Graded, message: str, fix: str) -> Finding:
         environment, openings = self.environment, self.environment.openings
         wording = self.acceptable(message, fix, rule.id, environment.depth_acceptance)
         return self.finding(
@@ -216,7 +227,7 @@ class EnvironmentScope(SurfaceScope):
                 yield from ((boundary, advisory, where) for advisory in boundary.advisories)
 
     def advisory_finding(
-        self, rule: Rule, message: str, fix: str, boundary: AssessedBoundary, advisory: BoundaryAdvisory
+        self, rule: Graded, message: str, fix: str, boundary: AssessedBoundary, advisory: BoundaryAdvisory
     ) -> Finding:
         wording = self.acceptable(message, fix, advisory.match.id, advisory.acceptance)
         return self.finding(

@@ -71,7 +71,7 @@ def check(scope: EnvironmentScope) -> Iterator[Finding]:
             )
             fix = "if that file is what is deployed, make the answer `enforced`; `posture sync` does that"
             yield scope.answer_finding(
-                RULE, message, fix, answer, related=((verdict.span, "confirmed here"),)
+                RULE, message, fix, answer, related=((verdict.span, "confirmed here"),), quoted=verdict
             )
 
 

@@ -83,7 +83,7 @@ def check(scope: EnvironmentScope) -> Iterator[Finding]:
             answer,
             is_note=answer.is_gap,
             related=((verdict.span, "not settled here"),) if verdict else (),
-            quotes_config=verdict is not None,
+            quoted=verdict,
         )
 
 

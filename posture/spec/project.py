@@ -3,7 +3,6 @@
 import datetime
 import posixpath
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
@@ -13,7 +12,6 @@ from posture.spec.checklist import Checklist
 from posture.spec.discovery import SETTINGS_FILE, NoSpecsError
 from posture.spec.model import Acceptance, Surface
 from posture.spec.settings import Settings, read_requirements
-from posture.spec.swallowed import report_swallowed_keys
 from posture.syntax.document import Document, KeyPath
 from posture.syntax.loading import read_document
 
@@ -73,11 +71,8 @@ class Project:
         return {name for document in self.unreadable for name in _likely_ids(document.source)}
 
 
-def load_project(files: Files, today: datetime.date, only: Sequence[str] | None = None) -> Project:
-    """Raises NoSpecsError if there is nothing to check. Every other problem becomes a finding.
-
-    With `only`, it loads those specs, and the files that are named after the surfaces they inherit from.
-    """
+def load_project(files: Files, today: datetime.date) -> Project:
+    """Raises NoSpecsError if there is nothing to check. Every other problem becomes a finding."""
     settings, settings_document, checklist, findings = read_requirements(files, today)
     try:
         paths = spec_paths(files, settings)
@@ -92,8 +87,8 @@ def load_project(files: Files, today: datetime.date, only: Sequence[str] | None 
 
     specs: dict[str, Spec] = {}
     loaded, unreadable = [], []
-    documents = _read_specs(files, today, paths, only)
-    for document in (documents[path] for path in paths if path in documents):
+    for path in paths:
+        document = read_document(files, path, Surface, "a spec", today, _stand_ins(path, today))
         if document.value is None:
             unreadable.append(document)
             findings += (replace(finding, private=True) for finding in document.findings)
@@ -116,24 +111,6 @@ def load_project(files: Files, today: datetime.date, only: Sequence[str] | None 
         tuple(unreadable),
         tuple(findings),
     )
-
-
-def _read_specs(
-    files: Files, today: datetime.date, paths: list[str], only: Sequence[str] | None
-) -> dict[str, Document[Surface]]:
-    by_stem = {} if only is None else {_stem(path): path for path in paths}
-    documents, pending = {}, list(paths if only is None else only)
-    while pending:
-        if (path := pending.pop()) in documents:
-            continue
-        document = documents[path] = read_document(
-            files, path, Surface, "a spec", today, _stand_ins(path, today)
-        )
-        report_swallowed_keys(document)
-        for environment in document.value.environments.values() if document.value else ():
-            if parent := by_stem.get((environment.inherits or "").partition("/")[0]):
-                pending.append(parent)
-    return documents
 
 
 def _settings_span(document: Document[Settings]) -> Span | None:

@@ -12,6 +12,7 @@ from posture.files.disk import Files
 from posture.findings import InputError, Source, Span, finding_from
 from posture.syntax.document import Document
 from posture.syntax.models import Context, Model
+from posture.syntax.private_keys import slipped_keys
 from posture.syntax.repair import Repair
 from posture.syntax.tree import Map, Text
 from posture.syntax.yaml_tree import ParsedYaml, parse_yaml
@@ -58,10 +59,16 @@ def read_document(
         document.findings.append(finding_from(complaint, "invalid-spec", tree.span))
         return document
     document.skipped = list(islice(_skipped(tree, parsed), limits.PROBLEMS_PER_FILE))
+    slipped = list(islice(slipped_keys(document.source, parsed), limits.PROBLEMS_PER_FILE))
+    document.findings += (each.finding for each in slipped)
+    if slipped and "visibility" not in model.model_fields:
+        return document  # A draft leaves out a spec with a mistake, but would use any other file.
     try:
         document.value = model.model_validate(tree, context=Context(today))
     except ValidationError:
         Repair(document, tree, model, today, stand_ins).run()
+    if any(each.key == "visibility" for each in slipped):
+        document.damaged.add(("visibility",))
     if any(error.span and _opens_block(error.span) for error in parsed.duplicates):
         # Only the first of two blocks was read, so what seems to be missing may be in the second.
         document.damaged.add(("?",))

@@ -3,7 +3,7 @@
 import datetime
 import json
 
-from posture.advisories.matching import read_advisories
+from posture.advisories.reading import read_advisories
 from posture.files.disk import DiskFiles
 from tests.support import TODAY, write_files
 

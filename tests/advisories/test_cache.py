@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from posture.advisories import cache, extraction, limits
-from posture.advisories.matching import read_advisories
+from posture.advisories.reading import read_advisories
 from posture.files.disk import DiskFiles
 from posture.files.revision import files_at
 from tests.advisories.support import PURL, entry, record, span

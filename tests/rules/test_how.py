@@ -3,6 +3,7 @@
 import pytest
 
 from tests.specs import assessed, check, of_rule, write_project
+from tests.support import TODAY, run_posture
 
 SPEC = """
     environments:
@@ -80,16 +81,23 @@ def test_without_any_config_how_is_needed(tmp_path):
         ("filesystem.host-paths", "No host path is mounted.", "volumes: ['/srv:/srv:ro']", True),
     ],
 )
-def test_a_generated_how_that_has_gone_stale(tmp_path, control, how, setting, is_outdated):
-    found = rules(tmp_path, f'{control}: {{status: enforced, how: "{how}"}}', setting)
-    assert found == ["outdated-how"] * is_outdated
+def test_sync_removes_a_generated_how_that_has_gone_stale(tmp_path, control, how, setting, is_outdated):
+    assert rules(tmp_path, f'{control}: {{status: enforced, how: "{how}"}}', setting) == []
+    assert run_posture("sync", "--today", TODAY, cwd=tmp_path).status == 0
+    assert (assessed(tmp_path).answers[control].answer.how is None) == is_outdated
+
+
+def test_a_spec_that_names_a_former_rule_still_opens(tmp_path):
+    accepted = "accepted: {outdated-how: {reason: A., by: B, until: 2027-01-01, basis: temporary}}"
+    found = {each["rule"] for each in check(write_project(tmp_path, accepted))}
+    assert found - NOISE == {"invalid-acceptance", "no-boundary"}
 
 
 @pytest.mark.parametrize(
     ("public", "setting", "is_revealed"),
     [
-        ("privilege.capabilities: {status: absent}", "privileged: true", True),
-        ("network.egress-default-deny: {status: absent}", "network_mode: host", True),
+        ("privilege.capabilities: {status: absent}", "privileged: true", False),
+        ("network.egress-default-deny: {status: absent}", "network_mode: host", False),
         ("intake.screening: {status: absent, how: 'See `pid: host`.'}", "pid: host", True),
         ("resources.memory: {status: absent}", "privileged: true", False),
         ("resources.memory: {status: absent}", "", False),
@@ -98,6 +106,15 @@ def test_a_generated_how_that_has_gone_stale(tmp_path, control, how, setting, is
 def test_a_public_answer_that_gives_a_withheld_one_away(tmp_path, public, setting, is_revealed):
     withheld = "privilege.no-host-sharing: {status: partial, how: So., withheld: true}"
     assert ("revealed-answer" in rules(tmp_path, f"{withheld}\n          {public}", setting)) == is_revealed
+
+
+def test_another_environment_that_quotes_the_same_line_gives_it_away(tmp_path):
+    answers = (
+        "privilege.no-host-sharing: {status: absent, withheld: true}\n"
+        "      other:\n        inherits: demo/worker\n"
+        "        controls: {privilege.no-host-sharing: {status: absent, withheld: false}}"
+    )
+    assert "revealed-answer" in rules(tmp_path, answers, "pid: host")
 
 
 @pytest.mark.parametrize(

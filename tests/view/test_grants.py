@@ -161,14 +161,6 @@ def test_text_stays_text_in_grants_tests_and_history(tmp_path):
         ]
 
 
-@pytest.mark.parametrize(("limit", "is_replaced"), [("512M", False), ("8G", True)])
-def test_a_generated_how_that_went_stale_gives_way_to_the_config_s_words(tmp_path, limit, is_replaced):
-    memory = {"resources.memory": {"status": "enforced", "how": "It has a memory limit (`512M`)."}}
-    answer = worker_of(service(tmp_path, memory, mem_limit=limit)).controls["resources.memory"]
-    assert answer.how_from_config == is_replaced
-    assert ("512M" in published(tmp_path)) != is_replaced
-
-
 @pytest.mark.parametrize("control", ["privilege.capabilities", "filesystem.host-paths", "resources.cpu"])
 def test_withholding_an_answer_hides_no_warning(tmp_path, control):
     def warnings(is_withheld):
