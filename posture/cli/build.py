@@ -4,13 +4,13 @@ import argparse
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from posture.cli.options import add_tests, add_today
+from posture.publish.building import Request, checked_site
+from posture.report.terminal import printable
 from posture.spec.discovery import find_root
-
-if TYPE_CHECKING:
-    from posture.publish.building import Request
+from posture.text import counted
 
 _FEWEST_STEPS_WORTH_SHOWING = 60
 _MOST_FILES_NAMED = 5
@@ -32,17 +32,11 @@ def add_site_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(today=None)
 
 
-def request_of(args: argparse.Namespace) -> "Request":
-    from posture.publish.building import Request
-
+def request_of(args: argparse.Namespace) -> Request:
     return Request(find_root(Path.cwd()), args.config, args.today, args.draft, args.tests)
 
 
 def run(args: argparse.Namespace) -> int:
-    from posture.publish.building import checked_site
-    from posture.report.terminal import printable
-    from posture.text import counted
-
     with checked_site(request_of(args), sys.stderr) as site:
         view = site.publication.view
         if view is None:

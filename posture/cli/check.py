@@ -5,15 +5,16 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from posture.assess.result import AssessedSurface
+from posture.checking import narrowed
 from posture.cli.options import add_tests, add_today, check_here
 from posture.files.disk import DiskFiles, fence_of
-from posture.spec.discovery import find_root, is_in_a_project
-
-if TYPE_CHECKING:
-    from posture.findings import Finding
-    from posture.report.findings import SurfaceFigures
+from posture.findings import Finding
+from posture.report.code_hosts import annotations, sarif_log
+from posture.report.findings import check_text, totals_text
+from posture.report.terminal import Style
+from posture.spec.discovery import is_in_a_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,49 +54,27 @@ def run(args: argparse.Namespace) -> int:
             print(_report(args, [], [], Path.cwd()))
         return 0
 
-    from posture.report.findings import figures_of
-    from posture.splitting import check_in_parts
-
-    root = find_root(Path.cwd())
-    needs_whole = args.baseline is not None or args.paths
-    in_parts = None if needs_whole else check_in_parts(root, args.today, args.tests, figures_of)
-    findings, surfaces = in_parts or _check_whole(args)
-    print(_report(args, findings, surfaces, root))
-    return int(any(finding.level in ("error", args.fail_on) for finding in findings))
-
-
-def _check_whole(args: argparse.Namespace) -> tuple[Sequence["Finding"], list["SurfaceFigures"]]:
-    from posture.report.findings import figures_of
-
     checked = check_here(args)
     findings: Sequence[Finding] = checked.findings
     surfaces = list(checked.assessment.surfaces)
     if args.baseline is not None:
-        from posture.diff.baseline import against_baseline
+        from posture.diff.baseline import against_baseline  # All of `diff` comes with it.
 
         findings = against_baseline(checked, args.baseline)
     if args.paths:
-        from posture.checking import narrowed
-
         findings, surfaces = narrowed(checked, findings, args.paths)
-    return findings, [figures_of(surface) for surface in surfaces]
+    print(_report(args, findings, surfaces, checked.root))
+    return int(any(finding.level in ("error", args.fail_on) for finding in findings))
 
 
 def _report(
-    args: argparse.Namespace, findings: Sequence["Finding"], surfaces: Sequence["SurfaceFigures"], root: Path
+    args: argparse.Namespace, findings: Sequence[Finding], surfaces: Sequence[AssessedSurface], root: Path
 ) -> str:
-    from posture.report.findings import check_text, totals_text
-    from posture.report.terminal import Style
-
     if args.format == "json":
         return json.dumps({"format": 1, "findings": [finding.as_json() for finding in findings]}, indent=2)
     if args.format == "sarif":
-        from posture.report.code_hosts import sarif_log
-
         return json.dumps(sarif_log(findings, root), indent=2)
     if args.format == "github":
-        from posture.report.code_hosts import annotations
-
         print(totals_text(findings, Style()), file=sys.stderr)
         return "\n".join(annotations(findings, root))
     return check_text(findings, surfaces, Style.of(sys.stdout), show_notes=args.notes)

@@ -5,7 +5,9 @@ import sys
 from pathlib import Path
 
 from posture.cli.options import add_tests, add_today
+from posture.publish.embedding import embeddings_of, write_embeddings
 from posture.report.terminal import Style, diagnostic, printable
+from posture.view.publication import publication_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,9 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from posture.publish.embedding import embeddings_of, write_embeddings
-    from posture.view.publication import publication_of
-
     publication = publication_of(Path.cwd(), args.today, Style.of(sys.stderr), draft=False, tests=args.tests)
     if publication.view is None:
         print(publication.report, file=sys.stderr)

@@ -6,8 +6,11 @@ from pathlib import Path
 
 from posture.cli.options import add_tests, add_today
 from posture.findings import InputError
+from posture.publish import exporting
 from posture.report.terminal import Style, printable
 from posture.text import counted
+from posture.view.prose import is_linkable
+from posture.view.publication import publication_of
 
 _NO_PAGE = (
     "note: the brief does not link to the surface's page; set `site_url` in mkdocs.yml, or use `--link URL`"
@@ -40,9 +43,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from posture.publish import exporting
-    from posture.view.publication import publication_of
-
     _refuse_mismatched_options(args)
     style = Style.of(sys.stderr)
     publication = publication_of(Path.cwd(), args.today, style, draft=args.draft, tests=args.tests)
@@ -71,8 +71,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _refuse_mismatched_options(args: argparse.Namespace) -> None:
-    from posture.view.prose import is_linkable
-
     if args.form == "markdown" and args.out is None:
         raise InputError("`export markdown` writes a folder of pages", "name the folder with `--out DIR`")
     if args.form != "markdown" and args.include:

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from posture.cli.build import add_site_arguments, request_of
+from posture.publish.serving import serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from posture.publish.serving import serve
-
     return 0 if serve(request_of(args), args.host, args.port, sys.stderr) else 1
 
 

@@ -13,6 +13,7 @@ from posture.spec.checklist import AddonId, Checklist, builtin_checklist, with_a
 from posture.spec.discovery import SETTINGS_FILE, NoSpecsError, find_root
 from posture.spec.evidence import WebUrl
 from posture.spec.model import SharedAcceptance
+from posture.spec.team_checklist import with_team_checklists
 from posture.syntax.document import Document
 from posture.syntax.loading import read_document
 from posture.syntax.models import Entries, FilePath, Flag, FormatVersion, Many, Model, Positive, choice
@@ -82,8 +83,6 @@ def _read_checklists(
     checklist = with_addons(builtin_checklist(), settings.addons)
     findings: list[Finding] = []
     if settings.checklists:
-        from posture.spec.team_checklist import with_team_checklists
-
         checklist, findings = with_team_checklists(checklist, files, settings.checklists, today)
     for index, finding in enumerate(findings):
         # A file that could not be opened has no line to show, so the finding goes where it is named.
