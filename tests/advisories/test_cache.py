@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from posture.advisories import cache, extraction, limits
+from posture.advisories import cache, limits, reading
 from posture.advisories.reading import read_advisories
 from posture.files.disk import DiskFiles
 from posture.files.revision import files_at
@@ -37,13 +37,13 @@ class Project:
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    project, extract_from = Project(tmp_path), extraction.extract_from
+    project, extract_from = Project(tmp_path), reading.extract_from
 
     def counting(*arguments):
         project.readings += 1
         return extract_from(*arguments)
 
-    monkeypatch.setattr(extraction, "extract_from", counting)
+    monkeypatch.setattr(reading, "extract_from", counting)
     monkeypatch.setattr(limits, "CACHED_FROM_BYTES", 100)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return project
@@ -104,7 +104,7 @@ def test_a_fresh_checkout_and_a_revision_share_the_entry(project, tmp_path):
 
 
 def test_an_edit_during_the_reading_is_not_kept_under_the_old_content(project, monkeypatch):
-    text, extract_from = project.export.read_text(), extraction.extract_from
+    text, extract_from = project.export.read_text(), reading.extract_from
 
     def edited(*arguments):
         project.export.write_text(text.replace("2.0.0", "1.0.0"))
@@ -112,9 +112,9 @@ def test_an_edit_during_the_reading_is_not_kept_under_the_old_content(project, m
         project.export.write_text(text)
         return found
 
-    monkeypatch.setattr(extraction, "extract_from", edited)
+    monkeypatch.setattr(reading, "extract_from", edited)
     assert project.ids() == []
-    monkeypatch.setattr(extraction, "extract_from", extract_from)
+    monkeypatch.setattr(reading, "extract_from", extract_from)
     assert project.ids() == ["TEST-1", "TEST-2"]
 
 

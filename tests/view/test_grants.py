@@ -185,9 +185,9 @@ def test_withholding_an_answer_hides_no_warning(tmp_path, control):
 def test_no_reason_beside_a_public_answer_spells_out_a_withheld_one(tmp_path, withheld, setting, word):
     def reasons(is_withheld):
         controls = {f"{layer}.*": "unknown" for layer in ("boundary", "privilege", "filesystem", "network")}
-        controls |= {name: {"status": "enforced"} for name in ("network.no-metadata", "resources.memory")}
+        controls |= {name: {"status": "enforced"} for name in ("network.no-metadata", "resources.cpu")}
         controls[withheld] = {"status": "unknown", "withheld": is_withheld}
-        text = yaml.safe_dump({"services": {"a": {"image": "a", "mem_limit": "256m", **setting}}})
+        text = yaml.safe_dump({"services": {"a": {"image": "a", **setting}}})
         answers = worker_of(project(tmp_path, text, controls, publish=True)).controls
         return {
             name: [each.reason for each in (*answer.confirmations, *answer.contradictions)]
@@ -199,4 +199,4 @@ def test_no_reason_beside_a_public_answer_spells_out_a_withheld_one(tmp_path, wi
     assert word in str([*plain.values()])
     assert word not in str([*careful.values()])
     assert list(map(len, careful.values())) == list(map(len, plain.values()))
-    assert careful["resources.memory"] == plain["resources.memory"] != []
+    assert careful["resources.cpu"] == plain["resources.cpu"] != []
