@@ -21,7 +21,7 @@ from posture.publish.wording.summary import (
     where_to_answer,
 )
 from posture.publish.wording.tally import group_words, status_words, tally_of, worst_gaps
-from posture.text import in_sentence, joined
+from posture.text import in_sentence, joined, mid_sentence
 from posture.view.model import (
     PublicAcceptance,
     PublicAnswer,
@@ -72,7 +72,6 @@ class _Brief:
             for environment in surface.environments.values()
         ]
         self._common_cells = _common_cells(self._subjects)
-        self._standard = _standard_details(self._subjects)
         places: dict[_Statement, list[int]] = defaultdict(list)
         for number, subject in enumerate(self._subjects):
             for statement in dict.fromkeys(self._statements(subject)):
@@ -137,12 +136,6 @@ class _Brief:
         notes = [
             f"**{name}** In every environment: {plain(text)}." for name, text in self._common_cells.items()
         ]
-        for (question, headline), details in self._standard.items():
-            meaning = plain(" ".join(details))
-            if question in self._common_cells:
-                notes[list(self._common_cells).index(question)] += f" {meaning}"
-            else:
-                notes.append(f'**{question}** Wherever the answer is "{plain(headline)}": {meaning}')
         if notes:
             yield bullets(notes)
         yield " ".join(filter(None, [_HOW_TO_READ, quotations_words(self._surfaces)]))
@@ -197,11 +190,8 @@ class _Brief:
 
     def _statements(self, subject: _Subject) -> Iterator[_Statement]:
         for reply in subject.replies:
-            is_standard = (reply.question, reply.headline) in self._standard
-            headline = [] if reply.question in subject.cells else [f"{reply.headline}."]
-            details = () if is_standard else reply.details
-            if words := [*headline, *reply.warnings, *details, *filter(None, [reply.age_warning])]:
-                yield _Statement(reply.question, plain(" ".join(words)))
+            if reply.question not in subject.cells or str(reply) != f"{reply.headline}.":
+                yield _Statement(reply.question, plain(str(reply)))
         if subject.environment.run_by:
             yield _Statement(plain(run_by_words(subject.environment)), NOT_APPLIED)
         if subject.environment.counts["withheld"]:
@@ -228,16 +218,6 @@ def _common_cells(subjects: Sequence[_Subject]) -> dict[str, str]:
     return {name: first[name] for name in first if all(each.cells[name] == first[name] for each in subjects)}
 
 
-def _standard_details(subjects: Sequence[_Subject]) -> dict[tuple[str, str], tuple[str, ...]]:
-    """The explanations that come with an answer in the table every time, and more than once."""
-    seen: dict[tuple[str, str], list[tuple[str, ...]]] = defaultdict(list)
-    for subject in subjects:
-        for reply in subject.replies:
-            if reply.question in subject.cells:
-                seen[reply.question, reply.headline].append(reply.details)
-    return {key: each[0] for key, each in seen.items() if each[0] and len(each) > 1 and len(set(each)) == 1}
-
-
 def _lines(statements: Sequence[_Statement]) -> Iterator[str]:
     is_long = sum(bool(each.status) for each in statements) > _SHORT_LIST
     labels: dict[tuple[str, str], list[_Statement]] = defaultdict(list)
@@ -260,7 +240,9 @@ def _boundary_statements(environment: PublicEnvironment) -> Iterator[_Statement]
     for boundary in environment.boundaries:
         name = plain(boundary.name)
         if boundary.open_reason:
-            yield _Statement(f"{name} is not counted as a barrier.", sentence(prose(boundary.open_reason)))
+            yield _Statement(
+                f"Not counted as a barrier: {mid_sentence(name)}.", sentence(prose(boundary.open_reason))
+            )
         if boundary.component is None:
             continue
         sentences: list[str] = []

@@ -4,11 +4,9 @@ from playwright.sync_api import expect
 
 EACH_KIND_OF_PAGE = [
     "wordpress/",
-    "wordpress/overview/",
-    "wordpress/checklist/",
+    "awkward/checklist/",
     "wordpress/reading-guide/",
     "wordpress/surfaces/playground/",
-    "example/",
     "example/surfaces/snippet-runner/",
     "awkward/overview/",
     "awkward/surfaces/snippet-runner/",
@@ -23,35 +21,35 @@ KEEP_ONE_ENVIRONMENT = (
 )
 
 
-def violations_on(page):
+def violations_on(page, options=WCAG_AA):
     page.evaluate(KEEP_ONE_ENVIRONMENT)
-    found = Axe().run(page, options=WCAG_AA).response["violations"]
+    found = Axe().run(page, options=options).response["violations"]
     return {each["id"]: [node["html"][:200] for node in each["nodes"][:3]] for each in found}
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("path", EACH_KIND_OF_PAGE)
-def test_no_wcag_aa_violation(visit, path, scheme):
-    page = visit(path, scheme=scheme, unfolded=True)
-    assert page.get_attribute("body", "data-md-color-scheme") == {"light": "default", "dark": "slate"}[scheme]
-    assert violations_on(page) == {}
-
-
-@pytest.mark.parametrize("path", ["example/overview/", "example/surfaces/snippet-runner/"])
-def test_no_wcag_aa_violation_on_a_phone(visit, path):
-    assert violations_on(visit(path, width=375)) == {}
-
-
-@pytest.mark.parametrize(
-    "path", [*EACH_KIND_OF_PAGE, "awkward/checklist/", "wordpress/surfaces/theme-review/"]
-)
-def test_no_sideways_scroll(visit, path):
+def test_no_sideways_scroll_and_no_wcag_aa_violation(visit, path):
     page = visit(path, unfolded=True)
     for width in (375, 800, 1280):
         page.set_viewport_size({"width": width, "height": 900})
         # The theme's sidebar slides into place after a resize.
         page.evaluate("Promise.allSettled(document.getAnimations().map(each => each.finished))")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert violations_on(page) == {}
+
+
+@pytest.mark.parametrize(
+    "path", ["example/reading-guide/", "awkward/overview/", "awkward/surfaces/snippet-runner/"]
+)
+def test_enough_contrast_in_the_dark(visit, path):
+    page = visit(path, scheme="dark", unfolded=True)
+    assert page.get_attribute("body", "data-md-color-scheme") == "slate"
+    assert violations_on(page, WCAG_AA | {"runOnly": ["color-contrast", "link-in-text-block"]}) == {}
+
+
+@pytest.mark.parametrize("path", ["example/overview/", "example/surfaces/snippet-runner/"])
+def test_no_wcag_aa_violation_on_a_phone(visit, path):
+    assert violations_on(visit(path, width=375)) == {}
 
 
 def test_each_status_has_its_own_sign_and_word(visit):

@@ -1,13 +1,16 @@
 import contextlib
+import datetime
 import socket
 import subprocess
 import sys
 import threading
 from http.client import HTTPConnection
 
-from posture.publish.serving import error_panel
+from posture.publish.serving import Watcher, error_panel
+from posture.report.terminal import Style
+from posture.view.publication import publication_of
 from tests.publish.support import SPEC
-from tests.support import TODAY, edit, fences_tested_by, run_posture, write_files
+from tests.support import TODAY, commit_all, edit, fences_tested_by, run_posture, write_files
 
 GIVE_UP_AFTER = 120
 
@@ -64,6 +67,16 @@ def test_it_rebuilds_when_a_spec_or_its_config_changes_and_outlives_errors(examp
         wait_for("mkdocs.yml cannot be used")
         assert "A fresh container" in page()
     assert not (example / "public").exists()
+
+
+def test_a_commit_is_among_what_it_watches(example):
+    commit_all(example)
+    edit(example / SPEC, "One container per run", "A fresh container")
+    watcher = Watcher()
+    watcher.add(publication_of(example, datetime.date.fromisoformat(TODAY), Style(), draft=False).inputs)
+    assert not watcher.has_changed()
+    commit_all(example)
+    assert watcher.has_changed()
 
 
 def test_mkdocs_serve_watches_the_specs_too(example):

@@ -155,7 +155,6 @@ def report(stamp=' timestamp="2026-12-20T10:00:00"', inside=""):
     ("text", "expected"),
     [
         (report(), "Checked against the team's own test: the test passed on 2026-12-20."),
-        (report(""), "the test passed in a run that has no date."),
         (report(' timestamp="2024-01-01"'), "It passed on 2024-01-01. That is too long ago"),
         (
             report(inside="<failure>zzsecret</failure>"),
@@ -337,7 +336,7 @@ def test_a_page_stands_no_longer_than_the_test_run_that_it_rests_on(example):
 
 def test_the_overview_counts_gaps_and_unknowns_beside_the_worst_gap(example):
     text = text_of(answer(example, "resources.cpu", status="unknown"), "overview.md")
-    assert "Recurring boundary tests (planned) 2 more gaps. 2 unknown." in text
+    assert "Recurring boundary tests (planned) 2 more gaps. 2 controls unknown." in text
 
 
 def test_what_outlasts_a_boundary_is_not_confirmed_if_only_an_unconfirmed_vm_parts_them(example):

@@ -1,6 +1,7 @@
 """What the pages say."""
 
 import json
+import re
 
 import pytest
 
@@ -223,7 +224,7 @@ def test_a_contradiction_is_shown_even_when_the_answer_points_elsewhere(example)
     answer = {"status": "enforced", "how": "The host.", "by": "elsewhere", "evidence": ["audit"]}
     change_spec(example, lambda _, worker: worker["controls"].update({"filesystem.read-only-base": answer}))
     text = page_of(example).text
-    assert "The host. By something outside these layers. [1] Contradicted by the configuration" in text
+    assert re.search(r"The host\. \[\d\] Contradicted by the configuration", text)
     assert "evidence disagrees" in text
 
 

@@ -67,11 +67,7 @@ def _test_result(evidence: PublicEvidence, test: PublicTest) -> str:
         return "It is in none of the reports."
     what = "was skipped" if test.result == "skipped" else test.result
     age = " That is too long ago to count as a check." if evidence.state == "stale" else ""
-    return f"It {what} {run_words(evidence)}.{age}"
-
-
-def run_words(evidence: PublicEvidence) -> str:
-    return f"on {evidence.date}" if evidence.date else "in a run that has no date"
+    return f"It {what} on {evidence.date}.{age}"
 
 
 def check_mark(evidence: PublicEvidence) -> str:
@@ -100,11 +96,14 @@ def doubtful_keys(surface: PublicSurface) -> list[str]:
     return [key for key, item in surface.evidence.items() if is_doubtful(item)]
 
 
-def short_location_words(evidence: PublicEvidence) -> str:
-    """Enough to know a link by. What has no link is given in full."""
+def location_parts(evidence: PublicEvidence) -> tuple[str, str, str]:
+    """The middle one is enough to know a link by. Paper, which has no links, needs all three."""
+    words = location_words(evidence)
     if evidence.kind == "link":
-        return (evidence.url or "").partition("//")[2].partition("/")[0]
-    return location_words(evidence).rpartition("/")[2] if evidence.url else location_words(evidence)
+        host, slash, path = words.partition("//")[2].partition("/")
+        return "", host, slash + path
+    folder, slash, name = words.rpartition("/") if evidence.url else ("", "", words)
+    return folder + slash, name, ""
 
 
 def location_words(evidence: PublicEvidence) -> str:

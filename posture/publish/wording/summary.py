@@ -1,6 +1,7 @@
 """The few questions that a reader brings to an environment, answered in words."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from posture.publish.wording.doubts import (
@@ -18,7 +19,13 @@ from posture.publish.wording.labels import CHECKED_BY, RUNS, STATUS
 from posture.publish.wording.reach import assets_words, in_reach, ways_out
 from posture.publish.wording.tally import group_of, tally_of, worst_gaps
 from posture.text import counted, in_sentence, joined, mid_sentence
-from posture.view.model import PublicChecklist, PublicDetection, PublicEnvironment, PublicSurface
+from posture.view.model import (
+    PublicChecklist,
+    PublicDetection,
+    PublicEnvironment,
+    PublicObservation,
+    PublicSurface,
+)
 from posture.view.prose import one_line
 
 MOST_GAPS_NAMED = 3
@@ -97,7 +104,8 @@ def _barriers(environment: PublicEnvironment) -> Iterator[str]:
         shared = ", since some fail together" if len(counting) > environment.depth else ""
         yield f"That is {environment.depth} independent barriers{shared}."
     if bypassed := [each.name for each in environment.boundaries if each.bypassed]:
-        yield f"Not counted as a barrier: {mid_sentence(in_sentence(bypassed))}."
+        opening = "Not counted as a barrier" if counting else "Around the code"
+        yield f"{opening}: {mid_sentence(in_sentence(bypassed))}."
     for boundary in environment.boundaries:
         for advisory in filter(is_mitigated, boundary.advisories or ()):
             accepted = advisory.acceptance
@@ -161,24 +169,32 @@ def _checked(environment: PublicEnvironment) -> Reply:
     barriers = [each for each in environment.boundaries if each.barrier]
     shown = [each for each in barriers if each.assurance == "configured"]
     answers = [each for each in environment.controls.values() if group_of(each) == "checked"]
-    headline, details = "No protection was checked", ["What is said here is the authors' word."]
+    headline, details = "No protection was checked", []
     if shown or answers:
         total = counted(len(environment.controls) + len(environment.not_asked), "control")
         things = [*(each.name for each in shown), *([f"{len(answers)} of {total}"] if answers else [])]
         headline = f"Part of it: {mid_sentence(in_sentence(things))}"
-        sources = {seen.source for each in answers for seen in each.confirmations}
-        means = [
-            words for name, words in CHECKED_BY.items() if name in sources or (shown and name == "config")
+        checks = [
+            *(each.shown_by for each in shown),
+            *(seen for each in answers for seen in each.confirmations),
         ]
-        others = mid_sentence(in_sentence(each.name for each in barriers if each not in shown))
-        rest = f"The rest, including {others}," if others else "The rest"
-        details = [f"That was checked against {joined(means)}. {rest} is the authors' word."]
+        details.append(f"That was checked against {_sources_of(checks)}.")
+    if gaps := [each.contradictions for each in environment.controls.values() if each.contradictions]:
+        details.append(f"{counted(len(gaps), 'gap')} showed up in {_sources_of(chain(*gaps))}.")
+    others = mid_sentence(in_sentence(each.name for each in barriers if each not in shown))
+    rest = f"The rest, including {others}," if others else "The rest"
+    details.append(f"{rest if details else 'All of this'} is the authors' word.")
     if is_independence_unchecked(environment):
         details.append("That the barriers are independent was not checked.")
     if dates := environment.own_evidence_dates:
         span = " to ".join(dict.fromkeys(map(str, (dates.since, dates.until))))
         details.append(f"The evidence dates from {span}.")
     return Reply("How much was checked?", headline, tuple(details))
+
+
+def _sources_of(observations: Iterable[PublicObservation | None]) -> str:
+    sources = {seen.source for seen in observations if seen}
+    return joined(words for name, words in CHECKED_BY.items() if name in sources)
 
 
 def _age_warning(environment: PublicEnvironment) -> str | None:
