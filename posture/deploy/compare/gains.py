@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from posture.deploy import controls as c
+from posture.deploy.compare.consequences import consequence_of
 from posture.deploy.compare.gain import Gain as Gain
 from posture.deploy.config import ConfigReport
 from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, beyond
+from posture.deploy.parsing.placeholders import shown
 from posture.deploy.verdict import Unsettled
 from posture.findings import Span
 from posture.text import joined
@@ -61,8 +63,8 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
         if gone[likeness := _SCRATCH if is_scratch else grant.likeness]:
             gone[likeness] -= 1
             continue
-        was, reason = earlier.value if earlier else None, _difference(grant, earlier)
-        if was == grant.value and not reason:
+        was, (severity, reason) = earlier.value if earlier else None, consequence_of(grant)
+        if was == grant.value:
             reason = "what stands behind this text has changed"
         yield Gain(
             grant.kind,
@@ -71,13 +73,14 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
             grant.span,
             grant.is_certainly_wider(earlier),
             grant.controls,
-            reason,
+            _difference(grant, earlier) or reason,
+            severity=severity,
         )
 
 
 def _difference(grant: Grant, earlier: Grant | None) -> str | None:
     if isinstance(grant, Syscalls) and isinstance(earlier, Syscalls) and (calls := grant.beyond(earlier)):
-        more = [f"{len(calls) - _MOST_CALLS_NAMED} more"] * (len(calls) > _MOST_CALLS_NAMED)
+        more = [f"{len(calls) - _MOST_CALLS_NAMED} more"] if len(calls) > _MOST_CALLS_NAMED else []
         return f"it may now also call {joined([*calls[:_MOST_CALLS_NAMED], *more])}"
     return None
 
@@ -98,6 +101,7 @@ def _new_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
                 False,
                 doubt.about or c.ALL,
                 doubt.reason,
+                _name_of(doubt),
             )
 
 
@@ -107,7 +111,11 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
         # Nobody knows what it did, so it may have been a protection.
         may_protect = (doubt.unread is not None or not doubt.about) and not doubt.only_gives
         if may_protect and doubt.reason not in reasons_now:
-            yield Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason)
+            yield Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason, _name_of(doubt))
+
+
+def _name_of(doubt: Unsettled) -> str:
+    return shown(doubt.unread) if doubt.unread else ""
 
 
 def _may_hide_a_gain(doubt: Unsettled, before: ConfigReport) -> bool:

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from posture.deploy.compare.contents import Content, lines_in
-from posture.deploy.compare.gain import Gain
+from posture.deploy.compare.gain import Gain, Severity
 from posture.deploy.compare.hosts import Listed, denied_names, is_covered, listed_in
 from posture.deploy.compare.lines import Line
 from posture.deploy.compare.masking import masked, shown_line
@@ -143,7 +143,8 @@ class _Comparison(NamedTuple):
         known = {host for each in was for host in each.hosts}
         reached = {host: each.line for each in now for host in each.hosts if not is_covered(host, known)}
         for host, line in reached.items():
-            yield Gain("egress", None, host, line.span, True, NETWORK, f"{self.name} now lists it")
+            reason = f"it can send data there, since {self.name} now lists it"
+            yield Gain("egress", None, host, line.span, True, NETWORK, reason, severity=Severity.MEDIUM)
 
         removed, added, place = self._changed(was, now, set(reached))
         if (added and not self.rules.only_takes) or (removed and not self.rules.only_gives):
