@@ -42,7 +42,9 @@ def _compare_boundary(old: AssessedBoundary, new: AssessedBoundary, recorder: Re
     state = boundary.at(opening.span, opening.reason) if opening else boundary.at(place.key_span("bypassed"))
     state.rank("boundary", lambda each: "open" if each.is_open else "holding", lambda each: not each.is_open)
     boundary.at(place.value_span("kind")).note("boundary kind", lambda each: each.boundary.kind)
-    boundary.at(place.key_span("config")).rank("config", _binding, lambda each: each.config is not None)
+    problem = new.config_problem
+    config = boundary.at((problem and problem.span) or place.key_span("config"), problem and problem.message)
+    config.rank("config", _binding, lambda each: each.config is not None)
     if old.is_open == new.is_open:
         boundary.at(place.key_span()).rank(
             "boundary assurance",

@@ -159,7 +159,7 @@ class ReportComparer:
 def record_gain(recorder: Recorder, subject: str, direction: Direction, gain: Gain) -> None:
     aspect = "unjudged setting" if gain.kind == "setting" else f"{gain.kind} grant"
     recorder.about(subject, gain.before, gain.after, gain.span, gain.reason).record(
-        aspect, direction, is_certain=gain.is_certain
+        aspect, direction, is_certain=gain.is_certain, gain=gain
     )
 
 
@@ -192,9 +192,8 @@ def _by_line(found: Iterable[Gain]) -> Iterator[Gain]:
     for gain in found:
         place = gain.span and (gain.span.path, gain.span.line)
         pair = gain.before is None, gain.after is None
-        groups.setdefault((gain.kind, place, gain.is_certain, gain.reason, gain.controls, pair), []).append(
-            gain
-        )
+        alike = (gain.kind, gain.is_certain, gain.reason, gain.what, gain.controls)
+        groups.setdefault((place, pair, alike), []).append(gain)
     for first, *others in groups.values():
         before = joined(filter(None, [first.before, *(each.before for each in others)]))
         after = joined(filter(None, [first.after, *(each.after for each in others)]))

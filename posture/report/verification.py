@@ -76,9 +76,9 @@ def _differences(comparison: HeadComparison) -> Iterator[str]:
 
 def _gain_words(gain: Gain) -> str:
     if gain.kind == "setting":
-        return f"a setting was {gain.after}: {gain.reason}"
+        return ": ".join(filter(None, [f"{gain.what or 'a setting'} was {gain.after}", gain.reason]))
     change = f"{gain.before} is now {gain.after}" if gain.before else gain.after
-    return f"{gain.kind}: {change}" + f"; {gain.reason}" * bool(gain.reason)
+    return "; ".join(filter(None, [f"{gain.kind}: {change}", gain.reason]))
 
 
 def _unchecked_blocks(

@@ -40,10 +40,6 @@ class Side(NamedTuple):
         ]
 
 
-def watched_paths(report: ConfigReport) -> list[str]:
-    return report.watched_paths()
-
-
 def allowed_hosts(files: Files, watched: WatchedFiles) -> list[str]:
     contents = Side([watched], files).contents(watched).values()
     denied = denied_names([line for each in contents for line in each.lines])

@@ -31,14 +31,14 @@ def opening_in(facts: Sequence[Fact]) -> Verdict | None:
 def openings(sandbox: Sandbox) -> Iterator[tuple[Grant, str]]:
     """Each with the reason why it is one."""
     for fact in sandbox.facts:
-        if isinstance(fact, Grant) and (reason := _why_it_opens(fact)):
+        if isinstance(fact, Grant) and (reason := why_it_opens(fact)):
             yield fact, reason
     if any(not each.shows_sockets and host_paths.cleaned(each.source) == "/" for each in sandbox.mounts):
         roots = (user for user in sandbox.users if user.is_root)
         yield from ((user, "it is root, and sees the host's whole file system") for user in roots)
 
 
-def _why_it_opens(grant: Grant) -> str | None:
+def why_it_opens(grant: Grant) -> str | None:
     match grant:
         case Privilege(power=power) if power in _OPENING_POWERS:
             return grant.reason or f"it is given {grant.value}"
