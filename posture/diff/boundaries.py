@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import get_args
 
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
-from posture.diff.change import PRESENT, Direction, Recorder, Topic, paired
+from posture.diff.change import PRESENT, UNREADABLE, Direction, Recorder, Topic, paired
 from posture.diff.configs import ConfigComparer, compare_verdicts
 from posture.spec.vocabulary import Assurance
 
@@ -43,7 +43,8 @@ def _compare_boundary(old: AssessedBoundary, new: AssessedBoundary, recorder: Re
     state.rank("boundary", lambda each: "open" if each.is_open else "holding", lambda each: not each.is_open)
     boundary.at(place.value_span("kind")).note("boundary kind", lambda each: each.boundary.kind)
     problem = new.config_problem
-    config = boundary.at((problem and problem.span) or place.key_span("config"), problem and problem.message)
+    reason = problem and f"{problem.message}; {problem.help}"
+    config = boundary.at((problem and problem.span) or place.key_span("config"), reason)
     config.rank("config", _binding, lambda each: each.config is not None)
     if old.is_open == new.is_open:
         boundary.at(place.key_span()).rank(
@@ -54,7 +55,7 @@ def _compare_boundary(old: AssessedBoundary, new: AssessedBoundary, recorder: Re
 
 
 def _binding(each: AssessedBoundary) -> str | None:
-    return "unreadable" if each.config_problem else PRESENT if each.config else None
+    return UNREADABLE if each.config_problem else PRESENT if each.config else None
 
 
 def _compare_component(

@@ -24,13 +24,16 @@ def causes_of(changes: Sequence[Change]) -> list[Cause]:
 
 
 def worth_listing(changes: Sequence[Change]) -> list[Change]:
-    """Leave out a digest whose change has a name, and all that follows from a config that is not read."""
+    """Leave out what is no news beside another change, such as all that follows from an unread config."""
     named = {_boundary(each) for each in changes if each.is_about_a_grant}
-    unread = {_boundary(each)[:2] for each in changes if each.aspect == "config" and each.direction == "weaker"}
+    unread = {
+        _boundary(each)[:2] for each in changes if each.aspect == "config" and each.direction == "weaker"
+    }
     return [
         each
         for each in changes
         if not (each.aspect == "config digest" and _boundary(each) in named)
+        and not (each.topic.verdict_of and each.direction == "neutral")
         and not (_boundary(each)[:2] in unread and _rests_on_a_config(each))
     ]
 
@@ -43,7 +46,9 @@ def _rests_on_a_config(change: Change) -> bool:
 
 def _within(changes: Sequence[Change]) -> list[Cause]:
     """They have one direction and one environment."""
-    grants = sorted((Cause(each, []) for each in changes if each.is_about_a_grant), key=lambda each: each.change.rank)
+    grants = sorted(
+        (Cause(each, []) for each in changes if each.is_about_a_grant), key=lambda each: each.change.rank
+    )
     by_control: dict[str, Cause] = {}
     for verdict in filter(_is_a_verdict, changes):
         if cause := _cause_of(verdict, grants):
@@ -51,13 +56,16 @@ def _within(changes: Sequence[Change]) -> list[Cause]:
     restated = {change.subject for change in changes if change.aspect == "status"}
     opened = (_cause_of(each, grants) for each in changes if _is_about_barriers(each) and each.reason)
     opening = next(filter(None, opened), None)
+    # A setting that posture cannot judge leaves the barriers standing, but unchecked.
+    doubt = next((each for each in by_control.values() if not each.change.certain), None)
 
     others = []
     for change in (each for each in changes if not each.is_about_a_grant):
         if _is_a_verdict(change):
             cause = _cause_of(change, grants)
         elif _is_about_barriers(change):
-            cause = opening
+            is_unchecked = change.before == "configured" or change.subject == "depth_checked"
+            cause = opening or (doubt if is_unchecked else None)
         else:
             cause = by_control.get(change.subject) if change.aspect in ("status", "by") else None
         if cause is None:
@@ -70,13 +78,17 @@ def _within(changes: Sequence[Change]) -> list[Cause]:
 
 def _is_a_verdict(change: Change) -> bool:
     has_a_config = change.aspect == "assurance" and change.reason is not None
-    return change.is_a_verdict or (has_a_config and "configured" in (change.before, change.after))
+    return change.topic.verdict_of is not None or (
+        has_a_config and "configured" in (change.before, change.after)
+    )
 
 
 def _is_about_barriers(change: Change) -> bool:
     if change.aspect == "boundary":
         return None not in (change.before, change.after)
-    return change.aspect in _OF_A_BARRIER or (change.aspect == "setting" and change.subject in _COUNTS_OF_BARRIERS)
+    return change.aspect in _OF_A_BARRIER or (
+        change.aspect == "setting" and change.subject in _COUNTS_OF_BARRIERS
+    )
 
 
 def _cause_of(effect: Change, grants: Sequence[Cause]) -> Cause | None:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar, get_args
 
+from posture.deploy.compare.gain import Gain, Severity
 from posture.findings import Finding, Span
 
 Direction: TypeAlias = Literal["weaker", "stronger", "neutral"]
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
-PRESENT = "present"
+PRESENT, UNREADABLE = "present", "unreadable"
 _Value = TypeVar("_Value")
 
 
@@ -21,6 +22,8 @@ class Topic(NamedTuple):
     """False if that config lacks `publish` on either side. A pull request may show it, but a page may not."""
     controls: tuple[str, ...] = ()
     is_advisory: bool = False
+    verdict_of: str | None = None
+    """Set if the change is to what that boundary's config says of a control."""
 
 
 class Change(NamedTuple):
@@ -42,10 +45,19 @@ class Change(NamedTuple):
     certain: bool = True
     """False for a change that counts as weaker only because it cannot be shown harmless."""
     topic: Topic = Topic()
+    gain: Gain | None = None
+    """Set if the change is to what the code is given."""
 
     @property
     def is_about_a_grant(self) -> bool:
-        return self.aspect.endswith(" grant") or self.aspect == "unjudged setting"
+        return self.gain is not None
+
+    @property
+    def rank(self) -> int:
+        """Its place in a list, worst first. A config that is no longer read could hide anything."""
+        if self.gain:
+            return self.gain.severity
+        return Severity.HOST if self.aspect == "config" else len(Severity)
 
     def as_json(self) -> dict[str, str | int | bool | None]:
         keys = ("direction", "surface", "environment", "subject", "aspect", "before", "after", "reason")
@@ -120,7 +132,9 @@ class Comparison(Generic[_Value]):
                 aspect, direction, is_certain=is_certain
             )
 
-    def record(self, aspect: str, direction: Direction, *, is_certain: bool = True) -> None:
+    def record(
+        self, aspect: str, direction: Direction, *, is_certain: bool = True, gain: Gain | None = None
+    ) -> None:
         """Even if the two versions read the same."""
         to = self.recorder
         direction = "neutral" if direction == "stronger" and to.doubts_gains else direction
@@ -137,6 +151,7 @@ class Comparison(Generic[_Value]):
                 public_reason,
                 is_certain,
                 to.topic,
+                gain,
             )
         )
 
@@ -173,7 +188,7 @@ class Comparison(Generic[_Value]):
 
 
 def in_order(changes: Iterable[Change]) -> list[Change]:
-    """Return each distinct change once, with the weakenings first."""
+    """Return each distinct change once, with the worst first."""
     distinct = {_order(change): change for change in changes}
     return [distinct[key] for key in sorted(distinct)]
 
@@ -187,8 +202,9 @@ def _order(change: Change) -> tuple[int | str, ...]:
         change.before,
         change.after,
         change.reason,
+        change.gain and change.gain.what,
     )
-    return (DIRECTIONS.index(change.direction), *(part or "" for part in where), change.private)
+    return (DIRECTIONS.index(change.direction), change.rank, *(part or "" for part in where), change.private)
 
 
 def by_rank(before: float, after: float) -> Direction:

@@ -73,13 +73,16 @@ def compare_verdicts(
     """`explained` are the controls whose change of verdict was reported with their answer."""
     if not (old.config and new.config):
         return
+    # A gap that a new doubt hides is not mended.
+    new_doubts = {each.reason for each in new.config.doubts} - {each.reason for each in old.config.doubts}
     for control, was, now in paired(old.config.verdicts, new.config.verdicts):
         answer = sides[1].answers.get(control)
         if control in explained and answer and answer.config and answer.config.boundary == new.id:
             continue
         span, reason = (now.span, now.reason) if now else (new.config_place.key_span(), None)
         within = recorder.hiding(any(side.withholds(control) for side in sides))
-        verdict = within.about(control, was, now, span, reason)
+        within = within.doubting_gains(any(each in (reason or "") for each in new_doubts))
+        verdict = within.on(Topic(verdict_of=new.id)).about(control, was, now, span, reason)
         verdict.rank(f"config of {new.id}", _outcome, lambda each: STRENGTH[_outcome(each)])
 
 

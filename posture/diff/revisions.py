@@ -7,11 +7,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from posture.checking import CheckedProject, check_project
-from posture.deploy.compare.watching import watched_paths
 from posture.diff.change import Change, Difference
 from posture.diff.project import changes_between
 from posture.files.disk import fence_of, to_native, work_tree_of
 from posture.files.git import Git
+from posture.files.matching import matching
 from posture.files.revision import files_at, paths_at
 from posture.findings import BLINDING_RULES, UNREADABLE_RULES, InputError
 from posture.spec.discovery import SETTINGS_FILE, NoSpecsError, find_root, folders_upward
@@ -91,7 +91,9 @@ def _bound(side: CheckedProject) -> Iterator[str]:
     for boundary in (boundary for each in environments for boundary in each.boundaries.values()):
         if (written := boundary.boundary.config) and not written.repo:
             yield from written.files
-            yield from (*report.paths, *watched_paths(report)) if (report := boundary.config) else ()
+            yield from (*report.paths, *report.watched_paths()) if (report := boundary.config) else ()
+        for watch in boundary.watches:
+            yield from matching(watch.files, watch.watched.patterns) if watch.paths else ()
 
 
 def _ignored(before: CheckedProject) -> list[str]:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from posture.deploy import controls
 from posture.deploy.agents import agent_of, companions_of
 from posture.deploy.compare.gain import Gain
 from posture.deploy.config import ConfigReport, ConfigRequest, Configs
 from posture.deploy.formats import FORMATS
-from posture.diff.change import PRESENT, Change, Recorder
+from posture.diff.change import PRESENT, UNREADABLE, Change, Recorder
 from posture.diff.defaults import defaults_for
 from posture.diff.reports import ReportComparer, record_gain
 from posture.findings import InputError, MissingToolError, Source, Span
@@ -95,8 +94,9 @@ class _TargetComparer(NamedTuple):
         kept = [(was.reports[name], each) for name, each in now.reports.items() if name in was.reports]
         if now.problems:
             problem, gone = now.problems[0], []
-            reason = f"it cannot be read, so it was not compared: {problem.message}"
-            self._doubt(path, "changed", problem.span or Span(Source(path)), reason)
+            place = problem.span or Span(Source(path))
+            unread = self.recorder.about(path, PRESENT, UNREADABLE, place, problem.message)
+            unread.record("config", "weaker", is_certain=False)
         if len(gone) == len(new) == 1:
             kept.append((gone.pop(), new.pop()))
         for report in new:
@@ -138,11 +138,6 @@ class _TargetComparer(NamedTuple):
         return [
             gain for direction, gain in self.reports.changes(was, now, is_here=False) if direction == "weaker"
         ]
-
-    def _doubt(self, subject: str, state: str, span: Span, reason: str) -> None:
-        record_gain(
-            self.recorder, subject, "weaker", Gain("setting", None, state, span, False, controls.ALL, reason)
-        )
 
 
 def _place_of(gain: Gain) -> object:

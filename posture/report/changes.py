@@ -5,20 +5,28 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from posture.diff.causes import Cause, causes_of
-from posture.diff.change import DIRECTIONS, PRESENT, Change, Difference
+from posture.deploy.compare.gain import Gain
+from posture.diff.causes import Cause, causes_of, worth_listing
+from posture.diff.change import PRESENT, UNREADABLE, Change, Difference
 from posture.report.terminal import Style, printable
-from posture.text import counted
+from posture.text import counted, joined
 
 _COLOURS = {"weaker": "red", "stronger": "green", "neutral": "dim"}
 # GitHub refuses a comment of more than 65,536 characters.
 _GRANT_CHARACTERS, _WEAKER_CHARACTERS, _FOLDED_CHARACTERS = 20_000, 20_000, 10_000
-_KIND_NOUNS = {
-    "privilege": "a privilege: ",
-    "egress": "egress to ",
-    "ingress": "ingress from ",
-    "limit": "an allowance for ",
+# What the code does with a grant that comes, and with one that goes.
+_VERBS = {
+    "privilege": ("gains", "loses"),
+    "egress": ("can now reach", "can no longer reach"),
+    "ingress": ("now takes connections from", "no longer takes connections from"),
+    "limit": ("gains an allowance for", "loses an allowance for"),
 }
+_VERDICTS = {
+    "holds": "the config now confirms",
+    "contradicted": "the config now contradicts",
+    "cannot-tell": "the config no longer settles",
+}
+_MOST_CONTROLS_NAMED = 4
 _HIDDEN = "Internal surfaces, withheld answers and unpublished advisories are never listed here."
 
 
@@ -40,14 +48,14 @@ def complaints(found: Difference, style: Style, *, is_public: bool) -> Iterator[
 
 
 def changes_json(found: Difference, coverage: dict[str, object]) -> str:
-    listed = [change.as_json() for change in found.changes]
+    listed = [{**change.as_json(), "summary": what_changed(change, str)} for change in found.changes]
     return json.dumps(
         {"format": 1, "complete": not found.blind_spots, "changes": listed, **coverage}, indent=2
     )
 
 
 def changes_text(changes: Sequence[Change], revision: str, style: Style) -> str:
-    lines, causes = [], causes_of(changes)
+    lines, causes = [], causes_of(worth_listing(changes))
     for change, effects in causes:
         heading = style.paint(
             change.direction if change.certain else "may be weaker", _COLOURS[change.direction]
@@ -58,13 +66,15 @@ def changes_text(changes: Sequence[Change], revision: str, style: Style) -> str:
             reason = f": {change.reason}" if change.reason else ""
             place = printable(f"{change.span.path}:{change.span.line}{reason}")
             lines.append(f"  {style.paint('-->', 'blue')} {place}")
+        for line in change.gain.lines if change.gain else ():
+            lines.append(f"      {style.paint(printable(line), 'red' if line.startswith('-') else 'green')}")
         lines += (f"      {printable(line)}" for line in _effect_lines(effects, str))
     summary = f"{_tally(causes)} since {revision}" if changes else f"no changes since {revision}"
     return "\n".join([*lines, "", printable(summary)] if lines else [printable(summary)])
 
 
 def changes_markdown(found: Difference, revision: str) -> str:
-    shown = causes_of([change for change in found.changes if not change.private])
+    shown = causes_of([change for change in worth_listing(found.changes) if not change.private])
     hidden = sum(change.private and change.direction == "weaker" for change in found.changes)
     headline = _tally(shown) if shown else "nothing to list"
     parts = [f"## Isolation posture: {headline}", f"Compared with {in_code(revision)}. {_HIDDEN}"]
@@ -86,19 +96,31 @@ def changes_markdown(found: Difference, revision: str) -> str:
 
 
 def _effect_lines(effects: Sequence[Change], quoted: Callable[[str], str]) -> Iterator[str]:
-    """Controls that moved in the same way share a line."""
-    alike: dict[object, list[Change]] = {}
+    """Controls that moved in the same way share a line. An answer's assurance only repeats its verdict."""
+    judged = {each.subject for each in effects if each.topic.verdict_of}
+    alike: dict[str, list[str]] = {}
     for each in effects:
-        alike.setdefault((each.aspect, each.before, each.after), []).append(each)
-    for *others, last in alike.values():
-        yield ", ".join([*(quoted(each.subject) for each in others), what_changed(last, quoted)])
+        if each.topic.verdict_of:
+            alike.setdefault(_VERDICTS[each.after or ""], []).append(each.subject)
+        elif each.aspect == "assurance" and each.subject not in judged:
+            outcome = {"configured": "holds", "contradicted": "contradicted"}.get(
+                each.after or "", "cannot-tell"
+            )
+            alike.setdefault(_VERDICTS[outcome], []).append(each.subject)
+        elif each.aspect != "assurance":
+            yield what_changed(each, quoted)
+    for verb, controls in sorted(alike.items(), reverse=True):
+        names = [quoted(each) for each in controls]
+        if len(names) > _MOST_CONTROLS_NAMED + 1:
+            names[_MOST_CONTROLS_NAMED:] = [f"{len(names) - _MOST_CONTROLS_NAMED} more"]
+        yield f"{verb} {joined(names)}"
 
 
 def _tally(causes: Sequence[Cause]) -> str:
     counts = Counter(each.change.direction for each in causes)
     uncertain = sum(not each.change.certain for each in causes)
     doubt = f" ({uncertain} of them uncertain)" if uncertain else ""
-    return ", ".join(f"{counts[each]} {each}{doubt * (each == 'weaker')}" for each in DIRECTIONS)
+    return f"{counts['weaker']} weaker{doubt}, {counts['stronger']} stronger, {counts['neutral']} neutral"
 
 
 def _table(changes: Sequence[Cause], budget: int) -> str:
@@ -117,7 +139,7 @@ def _table(changes: Sequence[Cause], budget: int) -> str:
 
 
 def _is_about_a_target(change: Change) -> bool:
-    return change.is_about_a_grant or change.aspect == "target"
+    return change.is_about_a_grant or change.aspect in ("target", "config")
 
 
 def _where(change: Change) -> str:
@@ -128,24 +150,24 @@ def _where(change: Change) -> str:
 
 def what_changed(change: Change, quoted: Callable[[str], str]) -> str:
     subject = quoted(change.subject)
-    if change.aspect == "unjudged setting":
-        return f"in {subject}, something that posture cannot judge was {change.after}"
-    if change.is_about_a_grant:
-        kind = change.aspect.removesuffix(" grant")
-        if change.before and change.before == change.after:
-            return f"in {subject}, its {kind} is no longer the same: {quoted(change.before)}"
-        if change.before and change.after:
-            (name, _, before), (same, _, after) = (
-                each.rpartition(": ") for each in (change.before, change.after)
-            )
-            if kind == "limit" and name and name == same:
-                return (
-                    f"in {subject}, the limit on {quoted(name)} goes from {quoted(before)} to {quoted(after)}"
-                )
-            return f"in {subject}, its {kind} goes from {quoted(change.before)} to {quoted(change.after)}"
-        verb = "gains" if change.after else "loses"
-        noun = _KIND_NOUNS.get(kind, f"{kind} ")
-        return f"in {subject}, the code {verb} {noun}{quoted(change.after or change.before or '')}"
+    if change.gain:
+        return f"in {subject}, {_gain_words(change.gain, quoted)}"
+    if change.aspect == "config" and change.after == UNREADABLE:
+        name = f"the config of {subject}" if change.surface else subject
+        return f"{name} cannot be read, so it was not compared"
+    if change.aspect == "watch":
+        state = (
+            "now watched"
+            if not change.before
+            else "watched less closely"
+            if change.after
+            else "no longer watched"
+        )
+        return f"in {subject}, {quoted(change.after or change.before or '')} is {state}"
+    if change.aspect == "boundary assurance" and change.before == "configured":
+        return f"no config shows {subject} any more"
+    if change.aspect == "boundary" and change.after == "open":
+        return f"{subject} no longer counts as a barrier"
     if change.aspect == "asset in reach":
         return f"asset {subject} is {'now' if change.after else 'no longer listed as'} within reach"
     if {change.before, change.after} == {None, PRESENT}:
@@ -154,6 +176,23 @@ def what_changed(change: Change, quoted: Callable[[str], str]) -> str:
         return f"{subject} reworded"
     before, after = (quoted(value) if value else "(none)" for value in (change.before, change.after))
     return f"{subject}{'' if change.aspect == 'setting' else f' {change.aspect}'}: {before} -> {after}"
+
+
+def _gain_words(gain: Gain, quoted: Callable[[str], str]) -> str:
+    kind, before, after = gain.kind, gain.before, gain.after
+    if kind == "setting":
+        parts = (gain.what or "something that posture cannot judge").split("`")
+        what = "".join(quoted(part) if index % 2 else part for index, part in enumerate(parts))
+        return f"there is a change to {what}" if after == "changed" else f"{what} was {after}"
+    if not (before and after):
+        comes, goes = _VERBS.get(kind, (f"gains {kind}", f"loses {kind}"))
+        return f"the code {comes if after else goes} {quoted(after or before or '')}"
+    if before == after:
+        return f"its {kind} is no longer the same: {quoted(before)}"
+    (name, _, was), (same, _, now) = before.rpartition(": "), after.rpartition(": ")
+    if kind == "limit" and name and name == same:
+        return f"the limit on {quoted(name)} goes from {quoted(was)} to {quoted(now)}"
+    return f"its {kind} goes from {quoted(before)} to {quoted(after)}"
 
 
 def in_code(text: str) -> str:

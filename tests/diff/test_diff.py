@@ -226,7 +226,7 @@ def test_markdown_omits_a_reason_that_a_withheld_verdict_shares(project):
     )
     edit(project / COMPOSE, "cpus: 1", "cpus: 1\n    use_api_socket: true")
     comment = diff(project, "--format", "markdown").stdout
-    assert "`holding` -> `open`" in comment
+    assert "no longer counts as a barrier" in comment
     assert "network.no-metadata" in comment
     assert "socket" not in comment
     assert "use_api_socket" in diff(project).stdout

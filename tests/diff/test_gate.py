@@ -27,7 +27,7 @@ def test_a_gain_is_named_with_its_line_in_every_format(tmp_path):
     (row,) = (
         line for line in diff(tmp_path, "--format", "markdown").stdout.splitlines() if "NET_RAW" in line
     )
-    assert "the code gains capability `NET_RAW` | `compose.yaml:9`" in row
+    assert "the code gains capability `NET_RAW`<br>it can forge and capture packets | `compose.yaml:9`" in row
 
 
 def test_one_cause_is_said_once_even_after_sync(tmp_path):

@@ -8,7 +8,9 @@ from posture.deploy.model.addresses import breadth_of, internal_part
 from posture.deploy.model.host_paths import cleaned
 from posture.deploy.rules.openings import why_it_opens
 
-_CREDENTIAL_PATH = re.compile(r"/\.(?:ssh|aws|gnupg|kube|docker|azure|netrc|npmrc|config/g(?:h|cloud))(?:/|$)")
+_CREDENTIAL_PATH = re.compile(
+    r"/\.(?:ssh|aws|gnupg|kube|docker|azure|netrc|npmrc|config/g(?:h|cloud))(?:/|$)"
+)
 _CAPABILITIES = {
     "SYS_ADMIN": "mount file systems, and use many of the known ways out of a container",
     "SYS_PTRACE": "read and control the other processes that it sees",
@@ -43,14 +45,16 @@ def consequence_of(grant: g.Grant) -> tuple[Severity, str | None]:
         if isinstance(grant, g.Capability):
             return Severity.HOST, reason
         cause = "with that" if isinstance(grant, g.Privilege) else f"{reason}; with that"
-        taken = "cluster" if isinstance(grant, g.Privilege) and grant.power is g.Power.CLUSTER_ADMIN else "host"
+        taken = (
+            "cluster" if isinstance(grant, g.Privilege) and grant.power is g.Power.CLUSTER_ADMIN else "host"
+        )
         return Severity.HOST, f"{cause} it can take over the {taken}"
     if grant.kind == "limit":
         return Severity.LOW, "it can use more, at the cost of whatever shares the host"
     match grant:
         case g.Capability(name=name) if name in _CAPABILITIES and grant.over_host:
             return Severity.HIGH, f"it can {_CAPABILITIES[name]}"
-        case g.Capability(name=name) if name in _LESSER_CAPABILITIES:
+        case g.Capability(name=name, is_chosen=True) if name in _LESSER_CAPABILITIES:
             return Severity.MEDIUM, f"it can {_LESSER_CAPABILITIES[name]}"
         case g.Capability():
             return Severity.MEDIUM, "it has more of root's powers"

@@ -115,7 +115,7 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
 
 
 def _name_of(doubt: Unsettled) -> str:
-    return shown(doubt.unread) if doubt.unread else ""
+    return f"{shown(doubt.unread)} (which posture cannot judge)" if doubt.unread else ""
 
 
 def _may_hide_a_gain(doubt: Unsettled, before: ConfigReport) -> bool:

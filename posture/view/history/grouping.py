@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from posture.deploy import controls
+from posture.deploy.compare.gain import Gain
 from posture.diff.causes import Cause, causes_of
 from posture.diff.change import DIRECTIONS, Change
 
 SOME_GRANT = "unlisted grant"
 """The aspect of a stand-in for whatever a config's change was, where its grants are not published."""
+_SOME_GAIN = Gain("setting", None, None, None, True, ())
 _FOLLOW_A_LAYER = ("depth", "depth_checked", "class", "no-boundary", "single-barrier")
 _ABOUT_LAYERS = ("asset in reach", "protected asset", "barriers before it", "boundary assurance")
 _ABOUT_A_GAP = ("accepted until", "gap")
@@ -31,10 +33,12 @@ def grouped(changes: Sequence[Change]) -> Iterator[Cause]:
 def _within(changes: Sequence[Change]) -> list[Cause]:
     """They have one environment and one direction."""
     grants = [each for each in changes if each.is_about_a_grant]
-    stand_in = changes[0]._replace(subject="", aspect=SOME_GRANT, span=None, reason=None, certain=True)
+    stand_in = changes[0]._replace(
+        subject="", aspect=SOME_GRANT, span=None, reason=None, certain=True, gain=_SOME_GAIN
+    )
     # What no grant is known to cause goes to the only one that there is, or else to the stand-in.
     fallback = grants[0] if len(grants) == 1 else stand_in
-    topic = fallback.topic._replace(controls=tuple(controls.ALL))
+    topic = fallback.topic._replace(controls=tuple(controls.ALL), verdict_of=None)
     causes = causes_of([*(each for each in changes if each is not fallback), fallback._replace(topic=topic)])
     # Layers move last, so that each takes its own effects along.
     for cause in sorted(causes, key=lambda each: each.change.aspect == "boundary"):

@@ -202,7 +202,7 @@ class _Words:
 
 
 def _control_words(change: Change) -> str | None:
-    if change.aspect.startswith("config of "):
+    if change.topic.verdict_of:
         return _ABOUT_CONTROLS[change.after or ""]
     was, now = (each in ("configured", "tested") for each in (change.before, change.after))
     if change.aspect == "assurance" and was != now and change.after != "contradicted":
