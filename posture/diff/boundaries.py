@@ -43,7 +43,7 @@ def _compare_boundary(old: AssessedBoundary, new: AssessedBoundary, recorder: Re
     state.rank("boundary", lambda each: "open" if each.is_open else "holding", lambda each: not each.is_open)
     boundary.at(place.value_span("kind")).note("boundary kind", lambda each: each.boundary.kind)
     problem = new.config_problem
-    reason = problem and f"{problem.message}; {problem.help}"
+    reason = f"{problem.message}; {problem.help}" if problem else None
     config = boundary.at((problem and problem.span) or place.key_span("config"), reason)
     config.rank("config", _binding, lambda each: each.config is not None)
     if old.is_open == new.is_open:

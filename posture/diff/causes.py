@@ -63,7 +63,7 @@ def _within(changes: Sequence[Change]) -> list[Cause]:
     for change in (each for each in changes if not each.is_about_a_grant):
         if _is_a_verdict(change):
             cause = _cause_of(change, grants)
-        elif _is_about_barriers(change):
+        elif _is_about_barriers(change) or change.aspect == "asset in reach":
             is_unchecked = change.before == "configured" or change.subject == "depth_checked"
             cause = opening or (doubt if is_unchecked else None)
         else:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from posture.deploy import controls
 from posture.deploy.agents import agent_of, companions_of
 from posture.deploy.compare.gain import Gain
 from posture.deploy.config import ConfigReport, ConfigRequest, Configs

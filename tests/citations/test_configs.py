@@ -164,7 +164,7 @@ def test_grants_that_differ_at_the_head_are_listed(bound):
     bound.change({PATH: COMPOSE.replace("256m", "8g").replace("API_TOKEN", "COLOUR")})
     result = bound.verify()
     assert (result.status, recorded(bound).head) == (0, "changed")
-    assert f"wider: limit: memory: 256 MiB is now memory: 8 GiB; it can use more" in result.stdout
+    assert "wider: limit: memory: 256 MiB is now memory: 8 GiB; it can use more" in result.stdout
     assert "narrower: secret: variable API_TOKEN is no longer given" in result.stdout
 
 

@@ -138,6 +138,7 @@ SQUID = "acl ok dstdomain .a.org b.org\nacl bad dstdomain c.org d.org\nhttp_acce
         ("squid.conf", SQUID, (" d.org", ""), ["changed"]),
         ("a.yaml", "hosts: [a.org, b.org]\n", ("b.org", "c.org"), ["c.org"]),
         ("a.py", 'HOSTS = ["a.org", "b.org"]\n', (', "b.org"', ""), []),
+        ("a.sh", "a\n", ("a", "note firewall.retry 127.0.0.11"), ["changed"]),
         ("a.py", "os.path\n", ("path", "sep"), ["changed"]),
     ],
 )
@@ -173,6 +174,8 @@ def test_keys_with_a_rule(after, expected):
         ("a.sh", "curl -u me:hunter2 x"),
         ("a.sh", 'curl -H "Authorization: Bearer hunter2" x'),
         ("a.sh", "login --token hunter2"),
+        ("a.sh", 'a "${DB_PASSWORD:-hunter2}"'),
+        ("a.conf", "BasicAuthPassword hunter2"),
         ("a.sh", "a ghp_hunter2hunter2hunter2"),
         ("squid.conf", "cache_peer a.org parent 80 0 login=me:hunter2"),
         ("a.conf", "upstream http://me:hunter2@a.org"),
@@ -186,6 +189,14 @@ def test_a_secret_is_never_shown(name, text):
     found = changes(name, "{}", text, lists_hosts=True, **RULES)
     assert found
     assert "hunter2" not in repr([(each.what, each.after, each.reason, each.lines) for each in found])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['echo "node ALL=(ALL) NOPASSWD:ALL" > x', '[ -n "${SSO_PASSWORD:-}" ]', 'echo "$KEY_B64" | base64 -d'],
+)
+def test_a_line_that_only_speaks_of_secrets_is_shown(text):
+    assert changes("gen-env.sh", "", text)[0].lines == (f"+ {text}",)
 
 
 def test_a_file_that_comes_or_goes_is_a_change():

@@ -16,10 +16,12 @@ _HOST = re.compile(
     r"|(?:\*{0,2}\\?\.)?(?:[a-z0-9][a-z0-9-]{0,62}\\?\.){1,12}(?P<ending>[a-z]{2,24})"
     r")(?P<port>:\d{1,5})?(?![\w(-]|\.\w|[^\s/]{0,200}@)"
 )
-_FILE_ENDINGS = re.compile(
-    "sh|bash|py|js|ts|rb|go|rs|md|txt|conf|cfg|ini|acl|json|ya?ml|toml|env|log|pid|sock|pem|crt|key|lock|tmp"
-    "|html|list|rules|service|gz|zip|so|bak|template"
+# Among other words, a dotted name with any other ending is more likely a file or an identifier.
+_USUAL_ENDING = re.compile(
+    "com|org|net|dev|app|edu|gov|info|cloud|tech|xyz|site|goog|internal|local|example|test"
+    "|(?!sh|py|js|ts|rb|go|rs|md|gz|xz|so|tf|db|id|ip)[a-z]{2}"
 )
+_LOCAL = re.compile(r"127\.|0\.0\.0\.0$|::1/")
 _DENYING = re.compile(r"(?i)den(?:y|ie)|block|black|drop|reject|except|exclu|forbid|disallow|\bban|!|\bnot\b")
 _ALLOWING = re.compile(r"(?i)allow|accept|permit|white|dstdomain")
 _PUNCTUATION = re.compile(r"""[\s\0"',\\-]*""")
@@ -86,7 +88,9 @@ def _listed(line: Line) -> Listed:
     is_alone = _PUNCTUATION.fullmatch(_HOST.sub("", line.text.partition(" #")[0])) is not None
 
     def taken(found: re.Match[str]) -> str:
-        if not is_alone and _FILE_ENDINGS.fullmatch(found["ending"] or "") and "//" not in found.string:
+        is_in_a_url = found.string[: found.start()].endswith("//")
+        is_likely = is_alone or is_in_a_url or found["address"] or _USUAL_ENDING.fullmatch(found["ending"])
+        if not is_likely or _LOCAL.match(found["host"]):
             return found[0]
         hosts.append(found[0].replace("\\", ""))
         return ""

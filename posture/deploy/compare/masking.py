@@ -11,18 +11,21 @@ _SECRET_FILE = re.compile(
     r"(?i)(?:^|[._-])env(?:$|[._-])|secret|credential|passw|token|shadow|^id_|\.(?:pem|key|tfvars)$"
     r"|^\.(?:envrc|npmrc|netrc|pypirc|pgpass)$"
 )
+_SCRIPT = re.compile(r"\.(?:sh|bash|py|js|ts|go)$")
 _SECRET_NAME = (
-    r"(?i:secret|token|passw|passphrase|(?<![a-z])pass(?![a-z])|credential|key|auth|login|cookie|dsn)"
+    r"(?i:secret|token|(?<!no)passw|passphrase|(?<![a-z])pass(?![a-z])|credential|key|auth|login|cookie|dsn)"
 )
 _ENVIRONMENT = re.compile(r"(?i)(?:^|\.)(?:\w*env|environment|headers|stringData)(?:\.|$)")
-_VALUE = r"""(?:"[^"]*"?|'[^']*'?|\S+)"""
+_NAME = rf"[\w-]{{0,40}}{_SECRET_NAME}[\w-]{{0,40}}+"
+_VALUE = r"""(?!["']?\$|\()(?:"[^"]*"?|'[^']*'?|\S+)"""
 _SECRETS = [
     re.compile(pattern)
     for pattern in (
         r"((?i:\bbearer|\bbasic|\bsshpass\s+-p|\s-u|\s--user)\s+)(?![\"']?\$|\d+\b)[^\s\"')]+",
-        rf"""({_SECRET_NAME}[\w-]{{0,40}}["']?\s*[=:]\s*)(?!["']?\$|\(){_VALUE}""",
-        rf"""({_SECRET_NAME}[\w-]{{0,40}}["',]*[ \t]+)(?![-$(=]|["']\$){_VALUE}""",
-        r"()(?<![\w+])(?=[\w+]{0,40}\d)(?=[\w+]{0,40}[A-Za-z])[\w+]{16,}[\w+/=.-]*",
+        rf"(\$\{{{_NAME}:?[-=])[^}}$]+",
+        rf"""((?<![\w${{-]){_NAME}["']?\s*[=:]\s*+){_VALUE}""",
+        rf"""((?:^|--|\bENV\s+){_NAME}["',]*[ \t]++)(?![-=]){_VALUE}""",
+        r"()(?<![A-Za-z0-9+])(?=[A-Za-z+]{0,40}\d)[A-Za-z0-9+]{16,}[\w+/=.-]*",
     )
 ]
 _HARMLESS_VALUE = re.compile(r"(?i)\d{0,5}|true|false|yes|no|on|off|none|all|null|\{\}|\[\]|\$\{?\w+\}?")
@@ -31,12 +34,13 @@ _HARMLESS_VALUE = re.compile(r"(?i)\d{0,5}|true|false|yes|no|on|off|none|all|nul
 def shown_line(line: Line, is_secret: bool) -> str:
     """Return the line as `key: value`, or as it is written."""
     text, key = line.text.strip(), line.key
-    is_secret = is_secret or _SECRET_FILE.search(posixpath.basename(line.span.path)) is not None
-    holds_secrets = is_secret or re.search(_SECRET_NAME, key) or _ENVIRONMENT.search(key)
+    file = posixpath.basename(line.span.path)
+    is_a_secret_file = _SECRET_FILE.search(file) and not _SCRIPT.search(file)
+    holds_secrets = is_secret or is_a_secret_file or re.search(_SECRET_NAME, key) or _ENVIRONMENT.search(key)
     if holds_secrets and not _HARMLESS_VALUE.fullmatch(text):
         name = re.match(r"(?:export )?[A-Z][A-Z0-9_]{0,60}=(?=[^=])", text)
         text = f"{name[0] if name else ''}{HIDDEN}"
-    return f"{masked(key)}: {masked(text)}" if key else masked(text)
+    return f"{SafeText(key)}: {masked(text)}" if key else masked(text)
 
 
 def masked(text: str) -> str:

@@ -1,6 +1,7 @@
 """Compares what is watched between two revisions. Any change that is not known to be harmless counts."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from posture.findings import InputError, Source, Span
 
 _MOST_LINES_ALIGNED = 1500
 _MOST_LINES_SHOWN = 12
+_FEWEST_STEPS_NAMED = 2
 
 
 class Side(NamedTuple):
@@ -145,11 +147,10 @@ class _Comparison(NamedTuple):
         removed, added, place = self._changed(was, now, set(reached))
         if (added and not self.rules.only_takes) or (removed and not self.rules.only_gives):
             state = "changed" if added and removed else "added" if added else "removed"
-            keys = [masked(line.key) for line in (*added, *removed) if line.key]
-            if keys and not is_whole:
-                yield self.gain(f"{all_shown(keys)} in {self.name}", state, place, removed, added)
-            else:
-                yield self.gain(self.name, state if is_whole else "changed", place, removed, added)
+            keys = {*_keys_of(added, earlier), *_keys_of(removed, later)}
+            what = f"{all_shown(sorted(keys))} in {self.name}" if keys else self.name
+            is_one_thing = len(keys) == 1 or (is_whole and not keys)
+            yield self.gain(what, state if is_one_thing else "changed", place, removed, added)
 
     def _listed(self, lines: Sequence[Line]) -> list[Listed]:
         return (
@@ -158,16 +159,22 @@ class _Comparison(NamedTuple):
 
     def _entries(self, earlier: Sequence[Line], later: Sequence[Line]) -> Iterator[Gain]:
         """Yield a gain for each new entry of a list that allows, and each lost one of a list that denies."""
-        for role, state, wide, narrow in (
-            ("allows", "added", later, earlier),
-            ("denies", "removed", earlier, later),
-        ):
-            kept = {(line.key, line.words) for line in narrow}
-            for line in wide:
-                if line.role == role and (line.key, line.words) not in kept:
-                    sibling = next((each.span for each in later if each.key == line.key), self.place)
-                    what = f"{shown(masked(line.text))} in {shown(line.key)}"
-                    yield self.gain(what, state, line.span if wide is later else sibling, [], [])
+        was, now = ({(line.key, line.words): line for line in side if line.role} for side in (earlier, later))
+        places = {line.key: line.span for line in later}
+        for entry, line in {**was, **now}.items():
+            if line.role == "allows" and entry not in was:
+                state, span, reason = "added", line.span, "that list says what the code may do"
+            elif line.role == "denies" and entry not in now:
+                state, reason = "removed", "that list says what the code may not do"
+                span = places.get(line.key) or self.place or line.span
+            else:
+                continue
+            what = f"{shown(masked(line.text))} in {shown(line.key)}"
+            yield Gain("setting", None, state, span, True, self._controls, reason, what, (), Severity.MEDIUM)
+
+    @property
+    def _controls(self) -> tuple[str, ...]:
+        return decided_by(self.rules.about)
 
     def _changed(
         self, was: Sequence[Listed], now: Sequence[Listed], reached: set[str]
@@ -201,11 +208,21 @@ class _Comparison(NamedTuple):
             state,
             span,
             False,
-            decided_by(self.rules.about),
+            self._controls,
             self.rules.reason,
             what,
             tuple(lines),
         )
+
+
+def _keys_of(changed: Iterable[Line], other_side: Sequence[Line]) -> Iterator[str]:
+    """Name a section that the other side lacks by its own key, such as `hooks.Stop`, and not by all it holds."""
+    known = {line.path[:length] for line in other_side for length in range(len(line.path) + 1)}
+    for line in changed:
+        lengths = range(_FEWEST_STEPS_NAMED, len(line.path))
+        length = next((each for each in lengths if line.path[:each] not in known), None)
+        if key := replace(line, path=line.path[:length]).key:
+            yield key
 
 
 def _differences(
