@@ -174,6 +174,8 @@ def test_keys_with_a_rule(after, expected):
         ("a.sh", "curl -u me:hunter2 x"),
         ("a.sh", 'curl -H "Authorization: Bearer hunter2" x'),
         ("a.sh", "login --token hunter2"),
+        ("a.sh", "PASSWORD=hunter2.example.org"),
+        ("a.yaml", "environment: {UPSTREAM_PASSWORD: hunter2.example.org}"),
         ("a.sh", 'a "${DB_PASSWORD:-hunter2}"'),
         ("a.conf", "BasicAuthPassword hunter2"),
         ("a.sh", "a ghp_hunter2hunter2hunter2"),

@@ -8,6 +8,7 @@ from ipaddress import ip_network
 from typing import NamedTuple
 
 from posture.deploy.compare.lines import Line
+from posture.deploy.compare.masking import without_secrets
 from posture.deploy.model.addresses import within
 
 _HOST = re.compile(
@@ -87,10 +88,14 @@ def _listed(line: Line) -> Listed:
     hosts: list[str] = []
     is_alone = _PUNCTUATION.fullmatch(_HOST.sub("", line.text.partition(" #")[0])) is not None
 
+    visible = without_secrets(f"{line.key.rpartition('.')[2]}: {line.text}" if line.path else line.text)
+
     def taken(found: re.Match[str]) -> str:
         is_in_a_url = found.string[: found.start()].endswith("//")
         is_likely = is_alone or is_in_a_url or found["address"] or _USUAL_ENDING.fullmatch(found["ending"])
         if not is_likely or _LOCAL.match(found["host"]):
+            return found[0]
+        if found[0] not in visible:
             return found[0]
         hosts.append(found[0].replace("\\", ""))
         return ""

@@ -47,6 +47,10 @@ def masked(text: str) -> str:
     text, cut = text[:_LONGEST_LINE], "..." if len(text) > _LONGEST_LINE else ""
     # What was cut may have held the `@` that marks a password.
     text = re.sub(r"\S*$", "", text) if cut else text
+    return without_secrets(text) + cut
+
+
+def without_secrets(text: str) -> str:
     for pattern in _SECRETS:
         text = pattern.sub(rf"\1{HIDDEN}", text)
-    return SafeText(text) + cut
+    return SafeText(text)

@@ -216,7 +216,7 @@ class _Comparison(NamedTuple):
 
 
 def _keys_of(changed: Iterable[Line], other_side: Sequence[Line]) -> Iterator[str]:
-    """Name a section that the other side lacks by its own key, such as `hooks.Stop`, and not by all it holds."""
+    """A section that the other side lacks is named by its own key, such as `hooks.Stop`."""
     known = {line.path[:length] for line in other_side for length in range(len(line.path) + 1)}
     for line in changed:
         lengths = range(_FEWEST_STEPS_NAMED, len(line.path))
