@@ -46,7 +46,7 @@ CASES = [
     case(
         "a mount with an unknown part",
         {FLAGS: '--mount "type=tmpfs,dst=/$A"'},
-        unsure="host-paths socket other-network",
+        unsure="host-paths socket other-network read-only-base",
     ),
     case("an unknown mount", {FLAGS: '--mount "$A"'}, unsure="host-paths socket other-network"),
     case("no limits", {'"${LIMITS[@]}"': ""}, no="memory cpu processes"),
@@ -162,27 +162,27 @@ def test_what_is_unknown_confirms_nothing_and_stops_the_gate(edits):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (f"a && {PRIVILEGED}", PRIVILEGED),
-        (f"a && {PRIVILEGED}", f"a || {PRIVILEGED}"),
+        (f"[ $A ] && {PRIVILEGED}", PRIVILEGED),
+        (f"[ $A ] && {PRIVILEGED}", f"[ $A ] || {PRIVILEGED}"),
         (f"A=0; [ $A = 1 ] && {PRIVILEGED}", f"A=1; [ $A = 1 ] && {PRIVILEGED}"),
         (f"[ ${{A:-0}} = 1 ] && {PRIVILEGED}", f"[ ${{A:-1}} = 1 ] && {PRIVILEGED}"),
-        (f"if a; then {PRIVILEGED}; else :; fi", f"if a; then :; else {PRIVILEGED}; fi"),
+        (f"if [ $A ]; then {PRIVILEGED}; else :; fi", f"if [ $A ]; then :; else {PRIVILEGED}; fi"),
         ('FLAGS=(-m "${A:-1g}")', 'FLAGS=(-m "${A:-2g}")'),
         ('FLAGS=(-v "${A:-/srv/a}:/a")', 'FLAGS=(-v "${A:-/srv}:/a")'),
         ('FLAGS=(-v "$A:/a")', 'FLAGS=(-v "$B:/a")'),
         ('A=/a/b; FLAGS=(-v "${A%b}:/a")', 'A=/b; FLAGS=(-v "${A%b}:/a")'),
-        ("FLAGS=($A)", "FLAGS=($A); b && FLAGS+=(-v /etc:/etc)"),
+        ("FLAGS=($A)", "FLAGS=($A); [ $B ] && FLAGS+=(-v /etc:/etc)"),
         ("f() { echo -t; }; FLAGS=($(f))", "f() { echo --privileged; }; FLAGS=($(f))"),
         ("FLAGS=($IMAGE_FLAGS)", "FLAGS=($IMAGE_FLAGS --privileged)"),
         ("FLAGS=($A value)", "FLAGS=($A value -v /:/host)"),
         ("", "export DOCKER_HOST=ssh://other"),
-        ("", "a && DOCKER_CONTEXT=default"),
+        ("", "[ $A ] && DOCKER_CONTEXT=default"),
         ("", "unset DOCKER_HOST"),
         ("DOCKER_HOST=unix:///run/user/1000/docker.sock", "DOCKER_HOST=unix:///run/docker.sock"),
         ("export DOCKER_CONTEXT=rootless", ""),
         ("", "docker exec -u 0 box sh"),
         ("", "docker network connect bridge box"),
-        ("", "a && docker run --name box --privileged other"),
+        ("", "[ $A ] && docker run --name box --privileged other"),
     ],
 )
 def test_the_gate_stops(before, after):
@@ -192,10 +192,10 @@ def test_the_gate_stops(before, after):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (f"a && {PRIVILEGED}", ""),
-        (PRIVILEGED, f"a && {PRIVILEGED}"),
-        (f"a && {PRIVILEGED}", f"echo more\n\na  &&  {PRIVILEGED}; b && FLAGS+=(-t)"),
-        ("a && FLAGS+=(-t)", "b && FLAGS+=(-t)"),
+        (f"[ $A ] && {PRIVILEGED}", ""),
+        (PRIVILEGED, f"[ $A ] && {PRIVILEGED}"),
+        (f"[ $A ] && {PRIVILEGED}", f"echo more\n\na  &&  {PRIVILEGED}; [ $B ] && FLAGS+=(-t)"),
+        ("[ $A ] && FLAGS+=(-t)", "[ $B ] && FLAGS+=(-t)"),
         ("FLAGS=($A)", "echo more\nFLAGS=(${A} -l a)"),
         ('FLAGS=(-m "${A:-2g}")', 'FLAGS=(-m "${A:-1g}")'),
         ('FLAGS=(-v "$PWD:/a")', 'FLAGS=(--volume "$(pwd)":/a:ro)'),
@@ -242,7 +242,7 @@ def test_each_flag_is_inert_or_can_change_what_the_gate_sees(engine):
 
 
 def test_a_grant_points_at_the_line_that_gives_it():
-    [gain] = gained("command", {BEFORE: "a && FLAGS+=(-v /srv/a:/a:ro)"})
+    [gain] = gained("command", {BEFORE: "[ $A ] && FLAGS+=(-v /srv/a:/a:ro)"})
     assert (gain.after, gain.span.line) == ("/srv/a (read-only)", 7)
 
 

@@ -20,8 +20,8 @@ def matrix(body):
 
 
 CASES = [
-    case("self-hosted", {"ubuntu-latest": "[self-hosted, ubuntu-latest]"}, unsure=HOSTED),
-    case("an expression", {"ubuntu-latest": "${{ matrix.os }}"}, unsure=HOSTED),
+    case("self-hosted", {"ubuntu-latest": "[self-hosted, ubuntu-latest]"}, unsure=f"{HOSTED} deadline"),
+    case("an expression", {"ubuntu-latest": "${{ matrix.os }}"}, unsure=f"{HOSTED} deadline"),
     case(
         "a filled expression", {"ubuntu-latest": "${{ matrix.os }}"}, variables={"matrix.os": "ubuntu-24.04"}
     ),
@@ -41,7 +41,7 @@ CASES = [
         "a container",
         {"# job": f"container: {IMAGE}"},
         no="socket host-paths",
-        holds="sharing host-interface",
+        holds="deadline",
     ),
     case(
         "a container that may be none",
@@ -52,33 +52,26 @@ CASES = [
         "hardened options",
         container(HARDENED),
         no="socket host-paths",
-        holds=f"sharing host-interface {HELD}",
+        unsure=HELD,
+        holds="deadline",
     ),
     case(
         "--user root",
         container("--user root"),
         no="socket host-paths non-root",
-        holds="sharing host-interface",
+        holds="deadline",
     ),
-    case("--privileged", container('--health-cmd "a b" --privileged'), no="socket host-paths privileged"),
+    case(
+        "--privileged",
+        container('--health-cmd "a b" --privileged'),
+        no="socket host-paths privileged",
+        holds="deadline",
+    ),
     case(
         "single quotes group nothing",
         container("-e 'A=1 --privileged -e B=2'"),
         no="socket host-paths privileged",
-    ),
-    case(
-        "a step's own container",
-        container(HARDENED) | {"# steps": f"- uses: docker://{IMAGE}"},
-        no="socket host-paths",
-        unsure=HELD,
-        holds="sharing host-interface",
-    ),
-    case(
-        "an action that may have its own container",
-        container(HARDENED) | {"# steps": f"- uses: example/lint@{'a' * 40}"},
-        no="socket host-paths",
-        unsure=HELD,
-        holds="sharing host-interface",
+        holds="deadline",
     ),
     case(
         "flags in a port",
@@ -96,12 +89,12 @@ CASES = [
         "the host's root, named last",
         container("--mount type=bind,target=/host,source=/"),
         no="socket host-paths",
-        holds="host-interface",
+        holds="deadline",
     ),
     case(
         "another image among a service's options",
         {"# job": f"services: {{db: {{image: '{IMAGE}', options: --entrypoint sh mysql:8}}}}"},
-        unsure="pinned-components",
+        unsure="deadline pinned-components",
     ),
     case("hosted runners in a matrix", matrix("os: [ubuntu-22.04, ubuntu-24.04]")),
     case("a test for a secret", {"# job": "env: {HAS_KEY: \"${{ secrets.KEY != '' }}\"}"}),
@@ -118,13 +111,14 @@ CASES = [
         "an expression for the volumes",
         container(f"{HARDENED}\n  volumes: ${{{{ matrix.volumes }}}}"),
         no="socket host-paths",
-        holds=f"host-interface {HELD}",
+        unsure=HELD,
+        holds="deadline",
     ),
     case(
         "a secret in the container",
         container("--init\n  env: {KEY: '${{ secrets.KEY }}'}"),
         no="socket host-paths no-ambient-secrets",
-        holds="sharing host-interface",
+        holds="deadline",
     ),
     case(
         "an expression for the services", {"# job": "services: ${{ matrix.all }}"}, unsure="pinned-components"

@@ -59,9 +59,6 @@ WIDER = {
         on("{pull_request_target: {types: [labeled, opened]}}"),
     ),
     "no condition": (TARGET | job("if: github.actor == 'a'"), TARGET),
-    "the pull request's code": (TARGET, TARGET | HEAD),
-    "the same by a script": (TARGET, TARGET | {"make test": "gh pr checkout 1"}),
-    "an outsider's text": (TARGET, TARGET | {"make test": "echo ${{ github.event.pull_request.title }}"}),
     "a scope": ({}, scopes("{contents: read, issues: read}")),
     "writing": ({}, scopes("{contents: write}")),
     "reading everything": ({}, scopes("read-all")),
@@ -132,6 +129,22 @@ def test_an_edit_that_gives_nothing_passes(name):
     assert changes(*SAME[name]) + changes(*reversed(SAME[name])) == []
 
 
+@pytest.mark.parametrize(
+    ("edits", "words"),
+    [
+        (HEAD, "code that the event chooses"),
+        ({"make test": "gh pr checkout 1"}, "code that the event chooses"),
+        ({"make test": "echo ${{ github.event.pull_request.title }}"}, "an outsider's text"),
+        (
+            steps("uses: actions/github-script@v7, with: {script: '${{ github.head_ref }}'}"),
+            "an outsider's text",
+        ),
+    ],
+)
+def test_an_outsiders_code_under_a_privileged_trigger_is_named(edits, words):
+    assert words in changes(TARGET, TARGET | edits)[0].after
+
+
 def test_a_called_workflow_may_be_updated_but_not_given_more():
     def calling(version, rest=""):
         return read("github-actions", text=f"jobs: {{a: {{uses: a/b/c.yml@{version}, {rest}}}}}")
@@ -189,11 +202,11 @@ PLACES = {
     "service": (table.SERVICE, lambda workflow: workflow["jobs"]["test"]["services"]["db"]),
 }
 # These are read, but give nothing by themselves.
-SILENT = ("container.image", "service.image", "step.if")
+SILENT = ("container.image", "service.image", "step.if", "job.if", "job.needs")
 
 
 def workflow_with(place=None, key=None, value=None):
-    workflow = yaml.safe_load(fixture("github-actions", {"on: pull_request": "'on': {workflow_run: {}}"}))
+    workflow = yaml.safe_load(fixture("github-actions", {"on: pull_request": "'on': {push: {}}"}))
     workflow["jobs"]["test"] |= {
         "runs-on": "${{ matrix.os }}",
         "strategy": {"matrix": {"os": ["ubuntu-latest"]}},

@@ -16,7 +16,7 @@ class Option(NamedTuple):
     values: list[Text]
     word: Text
     """The word in which it is written."""
-    count: int | None
+    arity: int | None
     """How many values it takes. None if the program's table does not list it."""
 
     @property
@@ -25,9 +25,9 @@ class Option(NamedTuple):
 
     def require_values(self) -> None:
         """Raise InputError if the command line ends before the option's values do."""
-        if self.count and len(self.values) < self.count:
-            lack = "has no value" if self.count == 1 else "lacks a value"
-            fix = f"write {'one' if self.count == 1 else self.count} after it"
+        if self.arity and len(self.values) < self.arity:
+            lack = "has no value" if self.arity == 1 else "lacks a value"
+            fix = f"write {'one' if self.arity == 1 else self.arity} after it"
             raise InputError(f"`{self.name}` {lack}", fix, self.word.span)
 
 

@@ -1,12 +1,13 @@
 """A `bwrap` line. Its options apply in order, so a later one can undo an earlier one."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, protection, restricts, unknown
+from posture.deploy.model.facts import Doubt, Fact, Partial, follows, known, protection, unknown
+from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants import (
     Capability,
     Device,
@@ -21,14 +22,15 @@ from posture.deploy.model.grants import (
     User,
 )
 from posture.deploy.model.host_paths import cleaned, is_harmless_device, may_hold_a_socket
+from posture.deploy.parsing.options import OptionSyntax
 from posture.deploy.parsing.placeholders import BLANK, depending_on, is_unset, shown, spelled
 from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
-from posture.deploy.readers.command.calls import Call, any_words_doubt, with_defaults_in_doubt
-from posture.deploy.readers.common.capabilities import undoing_doubts
+from posture.deploy.readers.command.calls import Call, any_words_doubt
+from posture.deploy.readers.command.inherited import credential_arguments
 from posture.deploy.readers.common.containers import capability_name
-from posture.deploy.readers.common.mount_table import MountEntry, kernel_view_doubts, mount_table_facts
+from posture.deploy.readers.common.mount_table import MountEntry, mount_table_facts
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.findings import InputError, Span
+from posture.findings import Span
 from posture.syntax.tree import Text
 
 
@@ -37,7 +39,7 @@ def _options(names: str, values: int, setting: Setting) -> dict[str, tuple[int, 
 
 
 _NAMESPACES = ("user", "ipc", "pid", "net", "uts", "cgroup")
-_ISOLATION = (c.NON_ROOT, c.CAPABILITIES, c.HOST_SHARING)
+_ISOLATION = (Field.USER, Field.CAPABILITIES, Field.NAMESPACES)
 OPTIONS = {
     **_options(
         " ".join(f"unshare-{name}" for name in (*_NAMESPACES, "all", "user-try", "cgroup-try")), 0, judged()
@@ -59,23 +61,28 @@ OPTIONS = {
     **_options("sync-fd info-fd json-status-fd", 1, inert("tells the caller about the sandbox")),
     **_options("symlink", 2, inert("leads only to what is mounted anyway")),
     **_options("chmod", 2, clouds((), "changes who may use a file")),
-    **_options("exec-label", 1, clouds(c.MANDATORY_ACCESS, "names a policy of the host")),
+    **_options("exec-label", 1, clouds(Field.ACCESS_POLICY, "names a policy of the host")),
     **_options("file bind-data ro-bind-data", 2, clouds((), "copies in what the caller has open")),
-    **_options("bind-fd ro-bind-fd", 2, clouds((*c.MOUNTS, c.READ_ONLY), "mounts what the caller has open")),
+    **_options(
+        "bind-fd ro-bind-fd", 2, clouds((Field.MOUNTS, Field.ROOT), "mounts what the caller has open")
+    ),
     **_options(
         "userns userns2 pidns",
         1,
-        clouds((*_ISOLATION, *c.MOUNTS), "joins a namespace that is set up elsewhere"),
+        clouds((*_ISOLATION, Field.MOUNTS), "joins a namespace that is set up elsewhere"),
     ),
     **_options(
         "block-fd userns-block-fd",
         1,
-        clouds((*c.NETWORK, *_ISOLATION), "waits while something else sets it up"),
+        clouds((*NETWORK, *_ISOLATION), "waits while something else sets it up"),
     ),
-    **_options("args", 1, clouds(c.SANDBOX, "reads more options from a file descriptor")),
-    **_options("not-a-security-boundary", 0, clouds(c.SANDBOX, "lets it start even if a restriction fails")),
+    **_options("args", 1, clouds(Field.ANYTHING, "reads more options from a file descriptor")),
+    **_options(
+        "not-a-security-boundary", 0, clouds(Field.ANYTHING, "lets it start even if a restriction fails")
+    ),
 }
 """For each option, how many values it takes."""
+_SYNTAX = OptionSyntax({name: count for name, (count, _) in OPTIONS.items()})
 
 _SAFEGUARDS = {
     ("--new-session",): "control of the caller's terminal",
@@ -90,7 +97,7 @@ class BwrapOption(NamedTuple):
 
 
 def bwrap_facts(call: Call) -> list[Fact]:
-    options, doubts = _parse(call)
+    options, doubts, command = _parse(call)
     span, given = call.name.span, {option.name: option.name.span for option in options}
     own = _own_namespaces(options)
     facts: list[Fact] = [
@@ -102,12 +109,12 @@ def bwrap_facts(call: Call) -> list[Fact]:
             reason="on the host it has the uid of whoever starts bwrap",
             span=span,
         ),
-        restricts(c.ESCALATION, "bwrap always sets no-new-privileges", span),
+        known(Field.ESCALATION, "bwrap always sets no-new-privileges", span),
         *_namespace_facts(
             own, next((each.name.span for each in options if each.name == "--share-net"), span), span
         ),
         *_capability_facts(options, call, over_host="user" not in own),
-        *_mount_facts(options, call, sees_host_processes="pid" not in own),
+        *_mount_facts(options, call),
         *_environment_facts(options, call),
         *_filter_facts(options, span),
         *_limits(call, ends_with_bwrap="pid" in own and "--die-with-parent" in given),
@@ -117,44 +124,42 @@ def bwrap_facts(call: Call) -> list[Fact]:
             if not given.keys() & names
         ),
     ]
-    is_partial = "--args" in given or any(doubt.unread is not None for doubt in doubts)
-    return [*doubts, *(with_defaults_in_doubt(facts, span) if is_partial else facts)]
+    if "--args" in given or any(doubt.unread is not None for doubt in doubts):
+        facts.append(Partial((span,), span=span))
+    return [*doubts, *facts, *credential_arguments(call, command)]
 
 
-def _parse(call: Call) -> tuple[list[BwrapOption], list[Doubt]]:
-    texts, options, doubts, at = call.texts, list[BwrapOption](), list[Doubt](), 0
-    while at < len(texts) and (name := texts[at]) != "--":
-        if not name.startswith(("-", BLANK)):
-            # After an unknown word this may be a value and not the command, so later options count.
-            later = (n for n in range(at, len(texts)) if texts[n] in OPTIONS or texts[n] == "--")
-            if not any(each.unread for each in doubts) or (following := next(later, None)) is None:
-                break
-            at = following
-            continue
-        at += 1
+def _parse(call: Call) -> tuple[list[BwrapOption], list[Doubt], list[Text]]:
+    words, options, doubts = deque(call.texts), list[BwrapOption](), list[Doubt]()
+    splitting = {id(word.text) for word in call.words if word.splits}
+    while words and (name := words[0]) != "--":
         if name in OPTIONS:
+            [option] = _SYNTAX.take(words)
             count, setting = OPTIONS[name]
-            values = texts[at : at + count]
-            if len(values) < count and not any(word.splits for word in call.words):
-                raise InputError(f"`{name}` lacks a value", f"give it {count}", name.span)
-            # One unquoted word may stand for several values, so the next option still counts as one.
-            if any(word.splits for word in call.words[at : at + count]):
+            values = option.values
+            if not splitting:
+                option.require_values()
+            elif splitting & set(map(id, values)):
+                # One unquoted word may stand for several values, so the next option still counts as one.
                 values = list(takewhile(lambda each: each not in OPTIONS, values))
-            at += len(values)
+                words.extendleft(reversed(option.values[len(values) :]))
             options.append(BwrapOption(name, values + values[-1:] * (count - len(values)) or [name] * count))
             if setting.role == "clouds":
                 doubts.append(clouded(name, values[-1:] if count == 2 else values, name.span, setting))
-        elif not is_unset(name):
-            values = list(takewhile(lambda each: not each.startswith("--"), texts[at:]))
-            at += len(values)
-            doubts.append(
-                unread(
-                    spelled(name), values[:2], name.span, f"posture does not know the option {shown(name)}"
-                )
-            )
-        elif at < len(texts) or call.words[at - 1].splits or name[0] == "-":
+        elif not name.startswith(("-", BLANK)):
+            # After an unknown word this may be a value and not the command, so later options count.
+            values = list(takewhile(lambda each: each not in OPTIONS and each != "--", words))
+            if not any(each.unread for each in doubts) or len(values) == len(words):
+                break
+            for _ in values:
+                words.popleft()
+        elif not is_unset(words.popleft()):
+            values = list(takewhile(lambda each: not each.startswith("--"), words))
+            reason = f"posture does not know the option {shown(name)}"
+            doubts.append(unread(spelled(name), values[:2], name.span, reason))
+        elif words or id(name) in splitting or name[0] == "-":
             doubts.append(any_words_doubt(name))
-    return options, [*call.splitting_doubts(at), *doubts]
+    return options, [*call.splitting_doubts(len(call.words) - len(words), _SYNTAX), *doubts], list(words)
 
 
 def _own_namespaces(options: list[BwrapOption]) -> dict[str, Span]:
@@ -169,18 +174,20 @@ def _own_namespaces(options: list[BwrapOption]) -> dict[str, Span]:
 
 
 def _namespace_facts(own: dict[str, Span], network_span: Span, span: Span) -> Iterator[Fact]:
-    yield restricts(
-        c.HOST_SHARING, "it has namespaces of its own, and no device of the host", own.get("pid", span)
+    yield known(
+        (Field.NAMESPACES, Field.DEVICES),
+        "it has namespaces of its own, and no device of the host",
+        own.get("pid", span),
     )
-    for kind in ("pid", "ipc"):
+    for kind, name in (("pid", "PID"), ("ipc", "IPC"), ("uts", "UTS"), ("cgroup", "cgroup")):
         if kind not in own:
-            reason = f"it shares the host's {kind.upper()} namespace"
-            yield Privilege(Power.HOST_NAMESPACE, kind.upper(), reason=reason, span=span)
-    for kind, name in (("user", "user"), ("uts", "UTS"), ("cgroup", "cgroup")):
-        if kind not in own:
-            yield Privilege(Power.OTHER, f"the host's {name} namespace", span=span)
+            yield Privilege(
+                Power.HOST_NAMESPACE, name, reason=f"it shares the host's {name} namespace", span=span
+            )
+    if "user" not in own:
+        yield Privilege(Power.OTHER, "the host's user namespace", span=span)
     if "net" in own:
-        yield restricts(c.NETWORK, "it has a new network namespace with no way out", own["net"])
+        yield known(NETWORK, "it has a new network namespace with no way out", own["net"])
     else:
         shared = Privilege(
             Power.HOST_NAMESPACE, "network", reason="it uses the host's network", span=network_span
@@ -199,24 +206,22 @@ def _capability_facts(options: list[BwrapOption], call: Call, *, over_host: bool
             added = {each: word for each, word in added.items() if gone not in (each, "ALL")}
     kept = [Capability(name, over_host=over_host, span=word.span) for name, word in added.items()]
     span = call.name.span
-    if "ALL" in dropped:
-        yield restricts(
-            c.CAPABILITIES, "all capabilities are dropped, and none is added", dropped["ALL"].span
-        )
-    elif call.is_root:
-        reason = "it is started as root, and has no `--cap-drop ALL`"
-        kept.append(Capability("ALL", False, over_host, reason=reason, span=span))
-    else:
-        reason = "it has no `--cap-drop ALL`, so it keeps every capability if root starts it"
-        yield Privilege(Power.OTHER, "the capabilities of whoever starts it", span=span)
-        yield Doubt((c.CAPABILITIES,), reason=reason, span=span, is_summary=True)
+    place = dropped["ALL"].span if "ALL" in dropped else span
+    yield known(Field.CAPABILITIES, "all capabilities are dropped, and none is added", place)
     if "ALL" not in dropped:
         yield from (protection(f"it drops {shown(word)}", word.span) for word in dropped.values())
-    for each, word in zip(kept, [*added.values(), call.name], strict=False):
-        yield from depending_on(word, c.SANDBOX, [each, *undoing_doubts([each])])
+        if call.is_root:
+            reason = "it is started as root, and has no `--cap-drop ALL`"
+            yield Capability("ALL", False, over_host, reason=reason, span=span)
+        else:
+            reason = "it has no `--cap-drop ALL`, so it keeps every capability if root starts it"
+            yield Privilege(Power.OTHER, "the capabilities of whoever starts it", span=span)
+            yield follows(Field.DEFAULT_CAPABILITIES, reason, span)
+    for each, word in zip(kept, added.values(), strict=True):
+        yield from depending_on(word, Field.ANYTHING, [each])
 
 
-def _mount_facts(options: list[BwrapOption], call: Call, *, sees_host_processes: bool) -> Iterator[Fact]:
+def _mount_facts(options: list[BwrapOption], call: Call) -> Iterator[Fact]:
     span, size, layers = call.name.span, "", list[Text]()
     entries = [MountEntry("/", True, span)]
     for name, values in options:
@@ -229,7 +234,9 @@ def _mount_facts(options: list[BwrapOption], call: Call, *, sees_host_processes:
                 yield Device(source, span=source.span)
         elif name in ("--proc", "--dev", "--tmpfs", "--mqueue"):
             kind = "devpts" if name == "--dev" else name[2:]
-            entries.append(MountEntry(values[0], True, name.span, file_system=kind, options=size))
+            # bwrap makes the kernel's settings in a new `/proc` read-only.
+            is_guarded = name == "--proc"
+            entries.append(MountEntry(values[0], True, name.span, None, kind, size, is_guarded=is_guarded))
         elif name.endswith("overlay"):
             entries += [MountEntry(values[-1], False, name.span, layer) for layer in layers]
             if name != "--ro-overlay":
@@ -246,8 +253,6 @@ def _mount_facts(options: list[BwrapOption], call: Call, *, sees_host_processes:
     for fact in mount_table_facts(entries, span):
         is_plain_view = isinstance(fact, Mount) and fact.slot == "/" and not (fact.writable or call.is_root)
         yield replace(fact, shows_sockets=False) if isinstance(fact, Mount) and is_plain_view else fact
-    # bwrap makes the kernel's settings in a new `/proc` read-only.
-    yield from kernel_view_doubts(entries, False, sees_host_processes=sees_host_processes)
     if root.writable:
         reason = "its root is writable" + (
             ", since it has no `--remount-ro /`" if root.source is None else ""
@@ -256,13 +261,11 @@ def _mount_facts(options: list[BwrapOption], call: Call, *, sees_host_processes:
     else:
         is_dropped = any(name == "--cap-drop" and values[0].upper() == "ALL" for name, values in options)
         caveat = "" if is_dropped else ", unless root starts it and so leaves it the capability to remount"
-        yield restricts(c.READ_ONLY, f"its root is read-only{caveat}", root.span)
+        yield known(Field.ROOT, f"its root is read-only{caveat}", root.span)
     for entry in entries:
         if entry.source and may_hold_a_socket(cleaned(entry.source), writable=False):
             reason = f"it runs as its caller, whose sockets may lie in {shown(entry.source)}"
-            yield Doubt((c.CONTROL_SOCKET,), reason=reason, span=entry.span, is_summary=True)
-        if entry.writable and BLANK in entry.target.split("/")[1]:
-            yield unknown(c.READ_ONLY, "a variable decides what a writable mount covers", entry.span)
+            yield follows(Field.CONTROL_SOCKETS, reason, entry.span)
 
 
 def _remount(entries: list[MountEntry], path: Text) -> Iterator[Fact]:
@@ -272,22 +275,22 @@ def _remount(entries: list[MountEntry], path: Text) -> Iterator[Fact]:
             entries[index] = entry._replace(writable=False, span=path.span)
             if entry.writable and entry.source is not None:
                 reason = "`--remount-ro` leaves any mounts below that path writable"
-                yield unknown((c.READ_ONLY, c.HOST_PATHS), reason, path.span)
+                yield unknown((Field.ROOT, Field.HOST_FILES), reason, path.span)
             return
 
 
 def _environment_facts(options: list[BwrapOption], call: Call) -> Iterator[Fact]:
-    variables: dict[Text, Text | None] = {}
-    is_cleared = call.clears_environment
+    variables, is_cleared = list(call.exported()), call.clears_environment
     for name, values in options:
         if name == "--clearenv":
-            variables, is_cleared = {}, True
+            variables, is_cleared = [], True
         elif name in ("--setenv", "--unsetenv"):
-            variables[values[0]] = values[1] if name == "--setenv" else None
+            variables = [each for each in variables if each[0] != values[0]]
+            variables.append((values[0], values[1] if name == "--setenv" else None))
     if not is_cleared:
         reason = "it has no `--clearenv`, so it gets the caller's environment, which could hold a credential"
         yield Secret("the caller's environment", is_credential=False, reason=reason, span=call.name.span)
-    for variable, value in variables.items():
+    for variable, value in variables:
         if value is not None:
             yield from variable_facts(spelled(variable), value, variable.span)
         elif not is_cleared:

@@ -1,84 +1,66 @@
-"""Finds the sandbox in a command line, behind wrappers such as `sudo` and `timeout`."""
+"""Finds the program in a command line, behind wrappers such as `sudo` and `timeout`."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from posture.deploy.model.facts import Doubt, Fact, unknown
-from posture.deploy.model.grants import Grant
-from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, shown, spelled, unset_reason
+from posture.deploy.model.facts import Doubt
+from posture.deploy.parsing.options import OptionSyntax, is_option
+from posture.deploy.parsing.placeholders import (
+    BLANK,
+    Filled,
+    as_written,
+    is_unset,
+    part_of,
+    shown,
+    spelled,
+    unset_reason,
+)
 from posture.deploy.parsing.settings import clouded, clouds, unread
-from posture.deploy.readers.command.values import Word
-from posture.deploy.rules.judging import judge
-from posture.findings import Span
-from posture.syntax.tree import Text
-
-ENGINES = ("docker", "podman")
-PROGRAMS = (*ENGINES, "bwrap", "nsjail")
-MENTION = re.compile("docker|podman|bwrap|nsjail|slirp4netns|pasta|engine|runtime|container", re.IGNORECASE)
-
-# For each wrapper, its options that take a value.
-_WRAPPERS = {
-    "exec": "-a",
-    "command": "",
-    "sudo": "-u -g -C -D -h -p -r -t -T -U --user --group --chdir --host --prompt",
-    "doas": "-u -C",
-    "env": "-u -C --unset --chdir",
-    "timeout": "-k -s --kill-after --signal",
-    "nice": "-n --adjustment",
-    "ionice": "-c -n --class --classdata",
-    "stdbuf": "-i -o -e",
-    "time": "-f -o --format --output",
-    **dict.fromkeys(("nohup", "setsid", "winpty"), ""),
-}
-_ONLY_NAMING = frozenset(
-    {"echo", "printf", "which", "type", "hash", "man", "grep", "pgrep", "logger", "test", "[", ":", "true"}
-    | {"apt", "apt-get", "dnf", "yum", "apk", "brew", "pacman", "ls", "cp", "mv", "ln", "chmod", "install"}
+from posture.deploy.readers.command import table
+from posture.deploy.readers.command.shell import EXPORTED, Started
+from posture.deploy.readers.command.values import (
+    Known,
+    Value,
+    Word,
+    leaves,
+    rendered,
+    samples,
+    span_of,
+    words_of,
 )
-_ENGINE_OPTIONS = (
-    "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey --root --runroot --runtime"
-    " --runtime-flag --storage-driver --storage-opt --url --connection --identity --cgroup-manager --conmon"
-    " --events-backend --hooks-dir --tmpdir --module"
-)
-_LOGGING = ("-l", "--log-level", "-D", "--debug", "--events-backend", "--syslog", "--noout")
+from posture.deploy.readers.docker.flags import RunFlags, read_flags
+from posture.findings import InputError, Span
+from posture.syntax.tree import Map, Text, map_at, text_at
+
 _WHICH_ENGINE = clouds((), "chooses the engine, or where it keeps its files")
-_CHOOSING_AN_ENGINE = re.compile(
-    r"-H|-c|--(?:host|context|config|tls\w*|url|connection|identity|remote|r\w*oot|storage-driver)"
-)
-_CHOOSING_VARIABLES = (
-    "DOCKER_HOST DOCKER_CONTEXT DOCKER_CONFIG DOCKER_API_VERSION CONTAINER_HOST CONTAINER_CONNECTION"
-    " CONTAINERS_STORAGE_CONF CONTAINERS_REGISTRIES_CONF STORAGE_DRIVER HOME XDG_CONFIG_HOME XDG_RUNTIME_DIR"
-)
-# These change the defaults of Podman's flags, or the programs that it starts.
-_PODMAN_VARIABLES = (
-    "CONTAINERS_CONF CONTAINERS_CONF_OVERRIDE CONTAINERS_HELPER_BINARY_DIR PODMAN_USERNS STORAGE_OPTS"
-)
-ENGINE_VARIABLES = frozenset(f"{_CHOOSING_VARIABLES} {_PODMAN_VARIABLES}".split())
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
-
-
-class SetVariable(NamedTuple):
-    content: object
-    span: Span
+_ASSIGNMENT = re.compile(r"\w+(?==)")
+_ON_A_CONTAINER = ("run", "exec", "update", "network connect")
 
 
 @dataclass
 class Call:
-    program: str
+    """One form of a command."""
+
+    started: Started
     name: Text
     """The word that names the program."""
-    action: str = "run"
-    """For an engine, its subcommand."""
+    program: str = ""
+    action: str = ""
+    """An engine's subcommand, or `run` for any call that makes a sandbox."""
     words: list[Word] = field(default_factory=list)
     """Those after the program and its subcommand."""
     doubts: list[Doubt] = field(default_factory=list)
-    is_root: bool = False
-    """It is started through `sudo` or the like."""
-    environment: dict[str, SetVariable] = field(default_factory=dict)
-    """Those of `ENGINE_VARIABLES` that the script sets for it."""
+    wrappers: dict[str, Text] = field(default_factory=dict)
+    user: Text | None = None
+    """The account that `sudo` or the like starts it as."""
+    assigned: dict[str, Text | None] = field(default_factory=dict)
+    """The variables that a wrapper sets, or unsets with None."""
     clears_environment: bool = False
     has_moved: bool = False
     timeout: tuple[float, Text] | None = None
@@ -88,18 +70,77 @@ class Call:
     def texts(self) -> list[Text]:
         return [word.text for word in self.words]
 
-    def splitting_doubts(self, count: int) -> Iterator[Doubt]:
-        """For those of the first words that may turn into several."""
-        for text, splits in self.words[:count]:
-            if splits:
-                yield any_words_doubt(text)
+    @property
+    def is_root(self) -> bool:
+        return self.user in ("root", "#0")
 
-    def environment_doubts(self) -> Iterator[Doubt]:
-        for name, (content, span) in sorted(self.environment.items()):
-            if name in _CHOOSING_VARIABLES.split():
+    @property
+    def is_engine(self) -> bool:
+        return self.program in table.ENGINES
+
+    @cached_property
+    def flags(self) -> RunFlags:
+        """Those of `docker run` or `podman run`. Raises InputError if they are not valid."""
+        return read_flags(self.texts, self.name.span, "podman" if self.program == "podman" else "docker")
+
+    @cached_property
+    def service(self) -> Map:
+        """What the flags set, or nothing if they are not valid. That is an error only for the target."""
+        with suppress(InputError):
+            if self.is_engine and self.action == "run":
+                return self.flags.service
+        return map_at(self.name.span)
+
+    @property
+    def setting_count(self) -> int:
+        """How many of the words may configure the sandbox. The rest are the image and the code's command."""
+        end = self.service.get("image", self.service.get("rootfs"))
+        ends = (
+            index
+            for index, text in enumerate(self.texts)
+            if (text is end if self.is_engine else text == "--")
+        )
+        return next(ends, len(self.words))
+
+    def exported(self) -> Iterator[tuple[Text, Text | None]]:
+        """Yield each value that the script may put in its environment. None means that it is unset."""
+        for name, mark in ({} if self.clears_environment else self.started.inherited(EXPORTED)).items():
+            place = next((each.place for each in leaves(mark) if each), None)
+            if place and name in self.started.variables and name not in self.assigned:
+                for value in dict.fromkeys(samples(self.started.variables[name])):
+                    yield text_at(name, span_of(place)), next((word.text for word in words_of(value)), None)
+        for name, text in self.assigned.items():
+            yield text_at(name, (text or self.name).span), text
+
+    def splitting_doubts(self, count: int, syntax: OptionSyntax) -> Iterator[Doubt]:
+        """Yield a doubt for each of the first `count` arguments that the shell could split.
+
+        To put quotes around an option's value, or around the image, is no weakening.
+        """
+        options, _ = syntax.split(self.texts[:count], anywhere=True)
+        values = {each.span for option in options for each in option.values}
+        for index, (text, splits) in enumerate(self.words[:count]):
+            if splits:
+                yield replace(
+                    any_words_doubt(text), only_gives=text.span in values or index == self.setting_count
+                )
+
+    def engine_variable_doubts(self) -> Iterator[Doubt]:
+        """A variable that is not exported counts too, since the caller may have exported it already."""
+        variables = self.started.variables
+        found = {
+            name: (rendered(variables[name], with_conditions=True), self._span_of(variables[name]))
+            for name in variables.keys() & table.ENGINE_VARIABLES
+        }
+        found |= {name: (text, text.span) for name, text in self.assigned.items() if text is not None}
+        for name, (content, span) in sorted(found.items()):
+            if name in table.VARIABLES_THAT_CHOOSE_AN_ENGINE:
                 yield clouded(name, [name, content], span, _WHICH_ENGINE)
-            elif self.program == "podman":
+            elif name in table.PODMAN_VARIABLES and self.program == "podman":
                 yield unread(name, content, span, f"{shown(name)} changes Podman's own settings")
+
+    def _span_of(self, value: Value) -> Span:
+        return span_of(next((each for each in leaves(value) if isinstance(each, Known)), self.started).place)
 
 
 def any_words_doubt(text: Text) -> Doubt:
@@ -107,115 +148,111 @@ def any_words_doubt(text: Text) -> Doubt:
     return unread(spelled(text), text, text.span, reason)
 
 
-def with_defaults_in_doubt(facts: Sequence[Fact], span: Span) -> Iterator[Fact]:
-    """What is not read may set what the rest leaves out, so the defaults, at `span`, contradict nothing."""
-    for fact in facts:
-        verdicts = judge([fact], span, always=()).values() if fact.span == span else ()
-        if isinstance(fact, Grant) and any(each.outcome == "contradicted" for each in verdicts):
-            reason = f"unless what is not read says otherwise, it is given {fact.value}"
-            yield unknown(fact.controls, reason, span, digest_of(fact.value))
-        else:
-            yield fact
-
-
-def call_in(words: Sequence[Word], environment: Mapping[str, SetVariable]) -> Call | None:
+def call_in(words: Sequence[Word], started: Started) -> Call | None:
+    """Return the sandbox or the engine that the words start, or else their first program."""
     if not words:
         return None
-    call, at = Call("", words[0].text, environment=dict(environment)), 0
-    while at < len(words) and (wrapper := posixpath.basename(words[at].text)) in _WRAPPERS:
-        if wrapper == "command" and words[at + 1 : at + 2] and words[at + 1].text in ("-v", "-V"):
-            return None
-        at = _unwrap(call, wrapper, words, at + 1)
-    if at >= len(words) or posixpath.basename(words[at].text) in _ONLY_NAMING:
-        return None
+    call = Call(started, words[0].text, doubts=list(started.doubts), has_moved=started.has_moved)
+    at = _past_wrappers(call, words)
+    call.name, call.words = words[at].text, list(words[at + 1 :])
+    call.program = posixpath.basename(call.name).removesuffix(".exe")
+    if call.program in table.ONLY_NAMING or call.program in table.WRAPPERS:
+        return call
     call.doubts += [any_words_doubt(word.text) for word in words[:at] if word.splits]
     for start in range(at, len(words)):
-        if _starts_a_sandbox(call, words[start:], is_certain=start == at):
+        if _is_known_program(call, words[start:], is_first=start == at):
             if start > at:
                 first, before = words[at].text, [word.text for word in words[at:start]]
                 reason = "it is started through a program that posture does not know"
                 call.doubts.append(unread("a wrapper", before, first.span, reason))
             return call
-    return None
+    is_sudo = BLANK in call.name and "sudo" in as_written(call.name).lower() and call.words
+    _is_known_program(call, words[at + 1 :] if is_sudo else words[at:], is_first=True, any_action=True)
+    return call
 
 
-def _unwrap(call: Call, wrapper: str, words: Sequence[Word], at: int) -> int:
-    options: dict[str, str] = {}
-    while at < len(words) and re.match(r"-|\w+=", word := words[at].text):
-        takes_value = word in _WRAPPERS[wrapper].split()
-        name, _, value = word.partition("=")
-        options[name] = words[at + 1].text if takes_value and at + 1 < len(words) else value
-        if name in ENGINE_VARIABLES:
-            call.environment[name] = SetVariable(word, word.span)
-        at += 1 + takes_value
-    if wrapper in ("sudo", "doas"):
-        call.is_root = options.get("-u", options.get("--user", "root")) in ("root", "#0")
-    call.has_moved |= bool({"-C", "-D", "--chdir"} & options.keys())
-    if wrapper == "env":
-        sets_some = any(not name.startswith("-") for name in options)
-        call.clears_environment = bool({"-i", "-", "--ignore-environment"} & options.keys()) and not sets_some
-    if wrapper == "timeout" and at < len(words):
-        found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,9})?)([smhd]?)", words[at].text)
-        signals = [value or name[2:] for name, value in options.items() if name.startswith(("-s", "--s"))]
-        if (
-            found
-            and float(found[1])
-            and all(re.fullmatch("(SIG)?(KILL|TERM)|9|15", each) for each in signals)
-        ):
-            call.timeout = float(found[1]) * _SECONDS[found[2]], words[at].text
-        return at + 1
+def _past_wrappers(call: Call, words: Sequence[Word]) -> int:
+    """Note what each wrapper does, and return where the program stands. The last word is never a wrapper."""
+    at = 0
+    while syntax := table.WRAPPERS.get(wrapper := posixpath.basename(words[at].text)):
+        rest, options = deque(word.text for word in words[at + 1 :]), dict[str, Text | None]()
+        assigned: dict[str, Text | None] = {}
+        while rest and (rest[0].startswith("-") or _ASSIGNMENT.match(rest[0])):
+            if is_option(rest[0]):
+                for option in syntax.take(rest):
+                    options[option.name] = option.value
+                    if option.name == "--unset" and option.value:
+                        assigned[option.value] = None
+            elif found := _ASSIGNMENT.match(word := rest.popleft()):
+                assigned[found[0]] = part_of(word, found.end() + 1)
+            else:
+                options[word] = None
+        if wrapper == "timeout" and rest:
+            call.timeout = _timeout(rest.popleft(), options.get("--signal")) or call.timeout
+        if not rest or (wrapper == "command" and options.keys() & {"-v", "-V"}):
+            break
+        if wrapper in ("sudo", "doas"):
+            call.user = options.get("--user") or text_at("root", words[at].text.span)
+        if wrapper == "env" and options.keys() & {"-i", "-", "--ignore-environment"}:
+            call.clears_environment, call.assigned = True, {}
+        call.assigned |= assigned
+        call.has_moved |= "--chdir" in options
+        call.wrappers[wrapper], at = words[at].text, len(words) - len(rest)
     return at
 
 
-def _starts_a_sandbox(call: Call, words: Sequence[Word], *, is_certain: bool) -> bool:
-    """Fills in the call if the first word names one of the programs."""
+def _timeout(duration: Text, signal: Text | None) -> tuple[float, Text] | None:
+    found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,9})?)([smhd]?)", duration)
+    if found and float(found[1]) and re.fullmatch("(SIG)?(KILL|TERM)|9|15", signal or "TERM"):
+        return float(found[1]) * _SECONDS[found[2]], duration
+    return None
+
+
+def _is_known_program(call: Call, words: Sequence[Word], *, is_first: bool, any_action: bool = False) -> bool:
+    """Fill in the call if the first word names an engine, a sandbox, or a tool that gives one a network."""
     name, doubts = words[0].text, list[Doubt]()
     program = posixpath.basename(name).removesuffix(".exe")
     if isinstance(name, Filled) and BLANK in program:
         variables = " ".join(name.unset).lower()
-        guess = "docker" if MENTION.search(variables) else ""
-        program = next((each for each in PROGRAMS if each in variables), guess)
-        doubts.append(
-            unread(spelled(name), name, name.span, f"the program is not known: {unset_reason(name)}")
-        )
+        guess = "docker" if table.MENTION.search(variables) else ""
+        program = next((each for each in table.SANDBOXES if each in variables), guess)
+        reason = f"the program is not known: {unset_reason(name)}"
+        doubts.append(unread(spelled(name), name, name.span, reason))
     at, action = 1, "run"
-    if program in ENGINES:
+    if program in table.ENGINES:
         at, action = _subcommand(words, doubts)
-        if action not in ("run", "create", "exec", "update", "network connect"):
+        if action not in _ON_A_CONTAINER and not (any_action and (action or BLANK not in name)):
             return False
-    elif program in ("slirp4netns", "pasta") and is_certain:
+    elif program in ("slirp4netns", "pasta") and is_first:
         action = "network connect"
-    elif program not in PROGRAMS or len(words) < 2 or not (is_certain or words[1].text.startswith("-")):
+    elif program not in table.SANDBOXES or len(words) < 2 or not (is_first or words[1].text.startswith("-")):
         return False
     if len(words) == at + 1 and words[at].text in ("--help", "--version", "-h"):
         return False
-    call.program, call.name, call.words = program, name, list(words[at:])
-    call.action = "run" if action == "create" else action
+    call.program, call.name, call.action, call.words = program, name, action, list(words[at:])
     call.doubts += doubts
     return True
 
 
 def _subcommand(words: Sequence[Word], doubts: list[Doubt]) -> tuple[int, str]:
-    """Where its arguments start, and its name. The engine's own options come before it."""
-    at = 1
-    while at + 1 < len(words) and ((word := words[at].text).startswith("-") or BLANK in word[:1]):
-        end = at + 1 + (word in _ENGINE_OPTIONS.split())
-        name, written = word.partition("=")[0], [each.text for each in words[at:end]]
-        if any(each.splits for each in words[at:end]) or (is_unset(word) and BLANK in name):
+    """Return where its arguments start, and its name. The engine's own options come before it."""
+    rest = deque(word.text for word in words[1:])
+    while len(rest) > 1 and (word := rest[0]).startswith(("-", BLANK)):
+        start = len(words) - len(rest)
+        names = (
+            [each.name for each in table.ENGINE_OPTIONS.take(rest)] if is_option(word) else [rest.popleft()]
+        )
+        taken = words[start : len(words) - len(rest)]
+        written = [each.text for each in taken]
+        if any(each.splits for each in taken) or (is_unset(word) and BLANK in "".join(names)):
             doubts.append(any_words_doubt(written[-1]))
-        elif _CHOOSING_AN_ENGINE.fullmatch(name):
-            doubts.append(clouded(name, written, word.span, _WHICH_ENGINE))
-        elif name not in _LOGGING:
-            doubts.append(
-                unread(
-                    "an option of the engine",
-                    written,
-                    word.span,
-                    "the engine has an option that posture does not read",
-                )
-            )
-        at = end
-    names = [str(word.text) for word in words[at : at + 2]]
-    if names[:1] == ["container"]:
-        return at + 2, "".join(names[1:])
-    return (at + 2, " ".join(names)) if names[:1] == ["network"] else (at + 1, "".join(names[:1]))
+        elif table.OPTION_THAT_CHOOSES_AN_ENGINE.fullmatch(names[-1]) and len(names) == 1:
+            doubts.append(clouded(names[0], written, word.span, _WHICH_ENGINE))
+        elif not table.ENGINE_LOGGING.issuperset(names):
+            reason = "the engine has an option that posture does not read"
+            doubts.append(unread("an option of the engine", written, word.span, reason))
+    if rest and rest[0] in ("container", "image"):
+        rest.popleft()
+    count = 2 if rest and rest[0] in table.ENGINE_GROUPS else 1
+    action = " ".join(list(rest)[:count])
+    return len(words) - len(rest) + count, {"create": "run", "buildx build": "build"}.get(action, action)

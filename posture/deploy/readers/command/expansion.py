@@ -15,6 +15,7 @@ from posture.deploy.readers.command.values import (
     ScriptOffset,
     Unsettled,
     Value,
+    conditions_in,
     constant,
     derived,
     either,
@@ -23,10 +24,12 @@ from posture.deploy.readers.command.values import (
     leading_items,
     leaves,
     listed_items,
+    rendered,
     size_of,
     span_of,
     split,
     unsplit,
+    without_double_gaps,
 )
 from posture.findings import Source
 
@@ -34,21 +37,37 @@ MOST_STEPS = 300_000
 LARGEST_VALUE = 4000
 
 _NUMBERS = frozenset({"$", "?", "!", "#", "RANDOM", "SRANDOM", "UID", "EUID", "PPID", "BASHPID", "SECONDS"})
+_VARIABLE = re.compile(r"\$([A-Za-z_]\w*|[\d@*])|\$\{(\w+|[@*])\}|\$\{[#!]?(\w+)", re.ASCII)
+# Comments on lines of their own, and messages.
+_NO_EFFECT = re.compile(r"^[ \t]*+(?:#(?!!).*|(?:echo|printf) [^;&|\n`]*>&2)$", re.MULTILINE)
+_SPELLINGS = [
+    (_NO_EFFECT, ""),
+    (re.compile(r"\\\n"), ""),
+    (re.compile(r"`([^`]*)`"), r"$(\1)"),
+    (re.compile(r"'([\w./:=-]*)'"), r"\1"),
+    (re.compile(r"\[(\[)(?= )|(?<= )\](\])|(?<= )=(=)(?= )"), r"\1\2\3"),
+]
 
 
 class Expander(ABC):
-    def __init__(self, given: Mapping[str, str]) -> None:
+    def __init__(self, given: Mapping[str, str], *, for_digest: bool) -> None:
         self.given = given
+        self.for_digest = for_digest
+        """Probe records hold a digest of the words as they are written, so nothing is simplified for it."""
+        self.has_given_up = False
+        """A value grew too large to follow, so any line of the script could be part of it."""
+        self.origin_texts: dict[str, str] = {}
+        """The text behind each placeholder that stands for what a command prints or reads."""
         self.variables: dict[str, Value] = {}
-        self._steps = 0
+        self.steps = 0
 
     @abstractmethod
     def output_of(self, substitution: Substitution) -> Value: ...
 
     def spend(self, steps: int, place: ScriptOffset) -> None:
-        self._steps += steps
-        if self._steps > MOST_STEPS:
-            bounds.at_most(MOST_STEPS, self._steps, "steps to follow", span_of(place))
+        self.steps += steps
+        if self.steps > MOST_STEPS:
+            bounds.at_most(MOST_STEPS, self.steps, "steps to follow", span_of(place))
 
     def lookup(self, name: str, place: ScriptOffset) -> Value:
         if name in self.variables:
@@ -66,17 +85,38 @@ class Expander(ABC):
 
     def assign(self, name: str, value: Value, place: ScriptOffset) -> None:
         self.spend(len(value) // 16, place)
+        value = value if self.for_digest else without_double_gaps(value)
         if size_of(value) > LARGEST_VALUE:
-            # Any change to the script could be one to this value.
-            value = derived(name, place, _digest_of_script(place.source))
+            self.has_given_up = True
+            value = derived(name, place, _digest_of_script(place.source) if self.for_digest else "")
         self.variables[name] = value
 
     def origins(self, written: str, place: ScriptOffset) -> list[object]:
-        """All that some shell text depends on, whatever its layout."""
+        """Return all that some shell text depends on, whatever its layout."""
+        written = written if self.for_digest else _NO_EFFECT.sub("", written)
         names = dict.fromkeys(re.findall(r"[A-Za-z_]\w*|(?<=[${])[\d@*]", written))
         values = [self.variables.get(name if name[0].isalpha() or name[0] == "_" else "@") for name in names]
         self.spend(len(names) + sum(len(each) for each in values if each), place)
-        return [written.replace("\\\n", "").split(), [fingerprint(each) for each in values if each]]
+        if self.for_digest:
+            return [written.replace("\\\n", "").split(), [fingerprint(each) for each in values if each]]
+        conditions = [choice.digest for each in values if each for choice in conditions_in(each)]
+        numbers = [rendered(each) for each in values if each] if "((" in written else []
+        return [self.filled_in(written, place), conditions, numbers]
+
+    def filled_in(self, written: str, place: ScriptOffset) -> str:
+        """Return shell text in one spelling, with the values of its variables. Nothing in it is run."""
+
+        def value_of(found: re.Match[str]) -> str:
+            name = found[1] or found[2] or found[3]
+            value = self._named_by(Parameter(name, place, True))
+            if found[3]:
+                value = self.lookup(name, place) if name.isidentifier() else value
+            self.spend(size_of(value) // 16, place)
+            return ("${" if found[3] else "") + rendered(value).strip()
+
+        for pattern, spelling in _SPELLINGS:
+            written = pattern.sub(spelling, written)
+        return " ".join(_VARIABLE.sub(value_of, written).replace('"', "").split())
 
     def words(self, parts: Parts) -> Value:
         """As arguments of a command."""

@@ -2,21 +2,24 @@
 
 import posixpath
 import re
+from collections import deque
 from collections.abc import Iterator
 
-from posture.deploy.model.facts import Doubt, Fact
+from posture.deploy.model.facts import Doubt, Fact, Partial
 from posture.deploy.model.grants import Power, Privilege
 from posture.deploy.parsing import fields
+from posture.deploy.parsing.options import OptionSyntax, is_option
 from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, part_of, shown, spelled
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, beside
-from posture.deploy.readers.command.calls import Call, any_words_doubt, with_defaults_in_doubt
+from posture.deploy.readers.command.calls import Call, any_words_doubt
+from posture.deploy.readers.command.inherited import credential_arguments
 from posture.deploy.readers.nsjail.jail import jail_facts
 from posture.deploy.readers.nsjail.message import Message
 from posture.deploy.readers.nsjail.table import MACVLAN_FIELDS, RLIMIT_FIELDS
 from posture.deploy.readers.nsjail.textproto import parse_message
 from posture.files.disk import is_absolute
-from posture.findings import InputError, Source, Span
+from posture.findings import Source, Span
 from posture.syntax.tree import Map, Text, map_at, text_at
 
 _SAME_SWITCHES = """
@@ -71,6 +74,11 @@ _LETTERS = {
     "B": "bindmount", "T": "tmpfsmount", "m": "mount", "s": "symlink", "P": "seccomp_policy",
     "I": "macvlan_iface",
 }  # fmt: skip
+_SYNTAX = OptionSyntax(
+    {f"--{name}": int(takes_value) for name, takes_value in TAKES_VALUE.items()},
+    {letter: f"--{name}" for letter, name in _LETTERS.items()},
+    is_getopt=True,
+)
 # A config file replaces every other field that an earlier flag set. Versions differ on the last three.
 _OUTLASTING_A_FILE = (
     "chroot_dir",
@@ -115,7 +123,9 @@ def nsjail_facts(call: Call, inputs: Inputs, folder: str | None) -> list[Fact]:
     facts = jail_facts(jail, find)
     if call.is_root:
         facts.append(Privilege(Power.OTHER, "being started by root", span=span))
-    return [*doubts, *(with_defaults_in_doubt(facts, jail.written.span) if doubts else facts)]
+    if doubts:
+        facts.append(Partial((jail.written.span,), span=span))
+    return [*doubts, *facts, *credential_arguments(call, _SYNTAX.split(call.texts, anywhere=True)[1])]
 
 
 def _with_file(earlier: Message, file: Message) -> Message:
@@ -128,42 +138,23 @@ def _with_file(earlier: Message, file: Message) -> Message:
 
 
 def _flags(call: Call, doubts: list[Doubt]) -> Iterator[tuple[str, Text]]:
-    """As getopt finds them: up to `--`, even after the command. A switch's value is its own word."""
-    texts, at = call.texts, 0
-    while at < len(texts) and (word := texts[at]) != "--":
-        at += 1
-        for name, value in _flags_in(word):
-            if name not in TAKES_VALUE:
-                reason = "nsjail is given a flag that posture does not know"
-                known = unread(
-                    spelled(part_of(word, 0, len(word.partition("=")[0]))), word, word.span, reason
-                )
-                doubts.append(any_words_doubt(word) if is_unset(word) else known)
-            elif value is not None or not TAKES_VALUE[name]:
-                yield name, word if value is None else value
-            elif at == len(texts):
-                raise InputError(f"`--{name}` has no value", "write one after it", word.span)
+    """Yield the flags as getopt finds them: up to `--`, even after the command."""
+    words = deque(call.texts)
+    while words and words[0] != "--":
+        if not is_option(words[0]):
+            if (word := words.popleft()).startswith(BLANK):
+                doubts.append(any_words_doubt(word))
+            continue
+        for option in _SYNTAX.take(words):
+            option.require_values()
+            if option.arity is not None:
+                yield option.name[2:], option.values[0] if option.values else option.word
+            elif is_unset(word := option.word):
+                doubts.append(any_words_doubt(word))
             else:
-                at += 1
-                yield name, texts[at - 1]
-    doubts += call.splitting_doubts(at)
-
-
-def _flags_in(word: Text) -> Iterator[tuple[str, Text | None]]:
-    if word.startswith("--"):
-        name, equals, _ = word[2:].partition("=")
-        # Any start of a name will do, if no other shares it.
-        matches = [each for each in TAKES_VALUE if each.startswith(name)]
-        yield matches[0] if len(matches) == 1 else name, part_of(word, len(name) + 3) if equals else None
-    elif word.startswith(BLANK):
-        yield BLANK, None
-    elif word.startswith("-"):
-        for index, letter in enumerate(word[1:], 2):
-            name = _LETTERS.get(letter, "")
-            if TAKES_VALUE.get(name) and word[index:]:
-                yield name, part_of(word, index)
-                return
-            yield name, None
+                reason = "nsjail is given a flag that posture does not know"
+                doubts.append(unread(spelled(option.name), word, word.span, reason))
+    doubts += call.splitting_doubts(len(call.words) - len(words), _SYNTAX)
 
 
 def _apply(jail: Message, name: str, value: Text) -> None:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
@@ -11,8 +11,7 @@ from tree_sitter import Node
 
 from posture.deploy.model.facts import Doubt
 from posture.deploy.reader import Inputs, beside
-from posture.deploy.readers.command.calls import ENGINE_VARIABLES, MENTION, SetVariable
-from posture.deploy.readers.command.flow import Follower
+from posture.deploy.readers.command.flow import Context, Follower, negated
 from posture.deploy.readers.command.syntax import (
     ArrayItems,
     Chunk,
@@ -21,6 +20,7 @@ from posture.deploy.readers.command.syntax import (
     SimpleCommand,
     Substitution,
 )
+from posture.deploy.readers.command.table import MENTION
 from posture.deploy.readers.command.values import (
     Known,
     ScriptOffset,
@@ -33,6 +33,7 @@ from posture.deploy.readers.command.values import (
     leading_items,
     leaves,
     listed_items,
+    rendered,
     span_of,
     split,
     with_each_leaf,
@@ -50,52 +51,99 @@ _READING = {
     "wait": "REPLY",
 }
 _SYNTAX = re.compile(r"""[;&|<>()`$'"\\#{}\n]""")
-# Kept among the variables, so that a subshell or a branch scopes it. No real name has a space.
-_MOVED = "has moved"
+# What a command inherits is kept among the variables, so that a subshell or a branch scopes it.
+# No real name has a space.
+MOVED = "cd "
+EXPORTED = "export "
+ULIMIT = "ulimit "
+UMASK = "umask "
+STOPS_ON_ERROR = "set -e"
+_EXPORTS_ALL = "set -a"
 
 
 class Started(NamedTuple):
-    """A program that the script starts."""
+    """A program that the script starts, or a builtin whose effect the follower does not work out."""
 
     arguments: Value
     place: ScriptOffset
     doubts: tuple[Doubt, ...]
-    environment: dict[str, SetVariable]
-    has_moved: bool
-    """The script has changed folder, so a relative path may mean anything."""
+    variables: Mapping[str, Value]
+    """Those that are set as it starts, and what else it inherits."""
+    context: Context
+    skips: tuple[str, ...]
+    functions: Collection[str]
+    origins: Mapping[str, str]
+    """The text behind each placeholder that stands for what a command prints or reads."""
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether the script has changed folder, so that a relative path may mean anything."""
+        return bool(self.variables.get(MOVED))
+
+    @property
+    def guards(self) -> list[str]:
+        """The conditions around it, and those under which its function has returned already."""
+        return [*self.context.guards, *map(negated, self.skips)]
+
+    def inherited(self, kind: str) -> dict[str, Value]:
+        """Return what it inherits of one kind, such as `ULIMIT`, by name."""
+        return {name[len(kind) :]: value for name, value in self.variables.items() if name.startswith(kind)}
 
 
 class Shell(Follower):
-    def __init__(self, script: Script, inputs: Inputs) -> None:
-        super().__init__(script, inputs.variables)
+    def __init__(self, script: Script, inputs: Inputs, *, for_digest: bool = False) -> None:
+        super().__init__(script, inputs.variables, for_digest=for_digest)
         self.inputs = inputs
+        self.folder = posixpath.dirname(script.source.path)
+        """Where its relative paths start."""
         self.started: list[Started] = []
-        self._scripts = {script.source.path: script}
+        self.scripts = {script.source.path: script}
+        self._first = script
         self._running: list[Node] = []
         self._called: set[Node] = set()
-        self._locals: list[dict[str, Value | None]] = []
         self._commands: list[list[Value]] = []
+        self._skips: list[str] = []
+
+    def lookup(self, name: str, place: ScriptOffset) -> Value:
+        return self.variables.get(name, ()) if " " in name else super().lookup(name, place)
 
     def follow(self) -> list[Started]:
-        self._enter(self.script, self.script.root, self.script.place(self.script.root))
+        self.run_all()
+        return self.started
+
+    def run_all(self) -> None:
+        self.run_script(self.script)
+
+    def run_script(self, script: Script) -> None:
+        """Follow a script as a process of its own, and then each function that it does not call."""
+        start, place = len(self.started), script.place(script.root)
+        self._first, self.functions, self.doubts, self.misreadings = script, {}, {}, {}
+        self._enter(script, script.root, place)
         for name, definitions in list(self.functions.items()):
             if any(body not in self._called for _, body in definitions):
-                with self.subshell(place := self.script.place(self.script.root)):
+                with self.subshell(place):
                     self._call(name, (Unsettled("@", place),), place)
-        return [each._replace(doubts=(*each.doubts, *self.misreadings.values())) for each in self.started]
+        misread = self.misreadings.values()
+        self.started[start:] = [
+            each._replace(doubts=(*each.doubts, *misread)) for each in self.started[start:]
+        ]
 
     def output_of(self, substitution: Substitution) -> Value:
         node, place = substitution.node, substitution.place
         outer, self._commands = self._commands, []
-        self.run(node)
+        with self.within(Context(self.context.guards, step=self.context.step)):
+            self.run(node)
         commands, self._commands = self._commands, outer
         if node.type != "arithmetic_expansion" and (path := self._usual_output(commands, place)) is not None:
             return path
         written = self.script.written(node)
         program = constant(commands[0][0]) if commands and commands[0] else None
         label = f"$({program if program and re.fullmatch(r'[a-z_-]{1,20}', program) else ''}...)"
-        [output] = derived(label, place, self._origins_with_functions(written, place))
+        is_fresh = program == "mktemp" and len(commands) == 1 and not self.for_digest
+        origins = [] if is_fresh else self._origins_with_functions(written, place)
+        [output] = derived(label, place, origins)
         assert isinstance(output, Unsettled)
+        self.origin_texts[output.name] = " ".join(rendered(listed_items(each)) for each in commands) + written
         is_number = node.type == "arithmetic_expansion"
         return (output._replace(splits=not is_number, is_number=is_number),)
 
@@ -149,8 +197,14 @@ class Shell(Follower):
         for word in assignments:
             self._assign_word(word, place)
         if words:
+            for name in map(_name_in, assignments):
+                before.setdefault(EXPORTED + name, self.variables.get(EXPORTED + name))
+                self._export(name, place)
             self._dispatch(arguments, place)
             self._put_back(before)
+
+    def _export(self, name: str, place: ScriptOffset) -> None:
+        self.variables[EXPORTED + name] = (Known(name, place),)
 
     def _put_back(self, earlier: dict[str, Value | None]) -> None:
         for name, value in earlier.items():
@@ -181,6 +235,8 @@ class Shell(Follower):
         elif found[3] == "+=":
             value = earlier + value
         self.assign(name, value or (Known("", place),), place)
+        if self.variables.get(_EXPORTS_ALL):
+            self._export(name, place)
 
     def _declare(self, builtin: str, words: Sequence[Parts], place: ScriptOffset) -> None:
         options = ""
@@ -190,12 +246,16 @@ class Shell(Follower):
                 options += first.text
                 continue
             if not (_is_assignment(word) or (len(word) == 1 and _name_in(word))):
-                self._forget_named_by(self.words(word), place)
+                named = self.words(word)
+                self._note((Known(builtin, place), None, *named), place)
+                self._forget_named_by(named, place)
                 continue
             name = _name_in(word)
+            if (builtin == "export" or "x" in options) and not set(options) & set("fn+"):
+                self._export(name, place)
             is_new = builtin in ("local", "declare", "typeset") and "g" not in options and "f" not in options
-            if is_new and self._locals and name not in self._locals[-1]:
-                self._locals[-1][name] = self.variables.get(name)
+            if is_new and self.locals and name not in self.locals[-1]:
+                self.locals[-1][name] = self.variables.get(name)
                 if not _is_assignment(word) or None in leaves(self.variables.get(name, ())):
                     self.variables[name] = (
                         self.variables[name] if _is_assignment(word) and len(word) > 1 else ()
@@ -221,7 +281,7 @@ class Shell(Follower):
 
     def _forget_all(self, cause: object, place: ScriptOffset) -> None:
         for name, value in list(self.variables.items()):
-            if name not in (_MOVED, "IFS", "@"):
+            if name not in ("IFS", "@") and " " not in name:
                 self.assign(name, either([value, (Unsettled(name, place),)], str(cause)), place)
 
     def _dispatch(self, arguments: Value, place: ScriptOffset, *, finds_functions: bool = True) -> None:
@@ -239,18 +299,13 @@ class Shell(Follower):
             self._dispatch(others, place, finds_functions=name == "time")
         elif name is None or not self._builtin(name, texts, others, place):
             self._call_by_chance(name, arguments, place)
-            doubts, environment = tuple(self.doubts.values()), self._engine_variables(place)
-            self.started.append(Started(arguments, place, doubts, environment, _MOVED in self.variables))
+            self._note(arguments, place)
             self.has_ended |= name == "exec" and bool(items[1:])
 
-    def _engine_variables(self, place: ScriptOffset) -> dict[str, SetVariable]:
-        """One that is not exported counts too, since the caller may have exported it already."""
-        found = {}
-        for name in self.variables.keys() & ENGINE_VARIABLES:
-            value = self.variables[name]
-            written = next((each.place for each in leaves(value) if isinstance(each, Known)), place)
-            found[name] = SetVariable(fingerprint(value), span_of(written))
-        return found
+    def _note(self, arguments: Value, place: ScriptOffset) -> None:
+        doubts, variables = tuple(self.doubts.values()), dict(self.variables)
+        around = self.context, tuple(self._skips), self.functions.keys(), self.origin_texts
+        self.started.append(Started(arguments, place, doubts, variables, *around))
 
     def _builtin(self, name: str, texts: list[str | None], arguments: Value, place: ScriptOffset) -> bool:
         """False if it is none that changes what the script goes on with."""
@@ -260,11 +315,25 @@ class Shell(Follower):
             waiting = self.jumps.get("return" if name == "return" else "break")
             if name != "exit" and waiting is not None:
                 waiting.append(self.snapshot(place))
+            if name == "return" and self.locals and not self.has_ended:
+                self._skips.append(" && ".join(self.context.guards))
+            if name in ("exit", "return"):
+                self._note((Known("exit", place),), place)
             self.has_ended |= name == "exit" or waiting is not None
         elif name in ("cd", "pushd"):
             if [text for text in texts if text != "--"] not in (["."], ["./"]):
-                self.variables[_MOVED] = ()
+                moves = [each for each in items if not (constant(each) or "").startswith("-")]
+                moves = moves if arguments else [(Known("~", place),)]
+                self.assign(MOVED, (*self.lookup(MOVED, place), *listed_items(moves), *rest, None), place)
+        elif name == "umask" and arguments:
+            self.assign(UMASK, arguments, place)
+        elif name == "ulimit" and not rest:
+            self._ulimit(items, place)
         elif name == "set":
+            for sign, letters, word in re.findall(r"([-+])(\w+)(?: (\w+))?", " ".join(map(str, texts))):
+                for key, long_name in ((STOPS_ON_ERROR, "errexit"), (_EXPORTS_ALL, "allexport")):
+                    if key[-1] in letters or word == long_name:
+                        self.variables[key] = (Known(key, place),) if sign == "-" else ()
             start = next(
                 (n for n, text in enumerate(texts) if text == "--" or not _is_option(texts, n)), None
             )
@@ -285,17 +354,13 @@ class Shell(Follower):
                     self.variables.pop(text, None)
                 else:
                     self.variables[text] = ()
+                    self._export(text, place)
         elif name in _READING or (name == "printf" and texts[:1] == ["-v"]):
             targets = texts[1:2] if name == "printf" else [*texts, _READING[name]]
             if name != "wait" and (targets[-2:-1] == [None] or targets == [None]):
                 self._forget_all(name, place)
             for target in filter(None, targets):
-                origin = (
-                    fingerprint(arguments)
-                    if name == "printf"
-                    else place.source.line(span_of(place).line).split()
-                )
-                self.assign(target.partition("[")[0], derived(target[:40], place, origin), place)
+                self.assign(target.partition("[")[0], self._read(name, target, arguments, place), place)
         elif name == "let":
             self.forget_numbers(
                 " ".join(each.text for each in leaves(arguments) if isinstance(each, Known)), place
@@ -314,6 +379,27 @@ class Shell(Follower):
             return False
         return True
 
+    def _read(self, builtin: str, target: str, arguments: Value, place: ScriptOffset) -> Value:
+        """Return what `read` or the like puts in a variable."""
+        origin: object = fingerprint(arguments)
+        if builtin != "printf":
+            origin = (
+                place.source.line(span_of(place).line).split() if self.for_digest else self.context.inputs
+            )
+        value = derived(target[:40], place, origin)
+        self.origin_texts[rendered(value)[2:-1]] = " ".join(self.context.inputs)
+        return value
+
+    def _ulimit(self, items: list[Value], place: ScriptOffset) -> None:
+        """Keep each limit under its letter. A soft one gets an `S` too, since the code may raise it."""
+        letters = "".join(text for item in items if (text := constant(item) or "").startswith("-"))
+        is_soft, letter = "S" in letters and "H" not in letters, "f"
+        for item in items:
+            if (text := constant(item) or "").startswith("-"):
+                letter = text.strip("-SH")[-1:] or letter
+            else:
+                self.assign(ULIMIT + ("S" if is_soft else "") + letter, item, place)
+
     def _call(self, name: str, arguments: Value, place: ScriptOffset) -> None:
         def run(script: Script, body: Node) -> None:
             self._called.add(body)
@@ -321,10 +407,12 @@ class Shell(Follower):
             if self._running.count(body) > 1:
                 self._forget_all(name, place)
                 return
-            self._locals.append({"@": self.variables.get("@")})
+            self.locals.append({"@": self.variables.get("@")})
             self.assign("@", arguments, place)
+            skips = list(self._skips)
             self._enter(script, body, place)
-            self._put_back(self._locals.pop())
+            self._skips = skips
+            self._put_back(self.locals.pop())
 
         self.one_of([partial(run, *each) for each in self.functions[name]], name, place)
 
@@ -361,20 +449,22 @@ class Shell(Follower):
                 self.one_of([lambda: None, partial(self._call, function, given, place)], function, place)
 
     def _source(self, name: str | None, arguments: Value, place: ScriptOffset) -> None:
-        path = beside(self.script.source.path, name or "")
-        is_near = name and not is_absolute(name) and name[0] != "~" and _MOVED not in self.variables
-        if is_near and path not in self._scripts and self.inputs.files.exists(path):
+        is_first = self.script is self._first
+        path = beside(f"{self.folder or '.'}/" if is_first else self.script.source.path, name or "")
+        is_near = name and not is_absolute(name) and name[0] != "~" and not self.variables.get(MOVED)
+        if is_near and path not in self.scripts and self.inputs.files.exists(path):
             try:
-                self._scripts[path] = Script(self.inputs.read(path))
+                self.scripts[path] = Script(self.inputs.read(path))
             except InputError:
                 is_near = False  # The error could quote a secret.
-        script = self._scripts.get(path) if is_near else None
+        script = self.scripts.get(path) if is_near else None
         # Its own relative paths would start at another folder than this script's.
         if script and posixpath.dirname(path) != posixpath.dirname(self.script.source.path):
             is_near = not re.search(r"BASH_SOURCE|(?:^|\s)(?:source|\.)\s", script.text)
         if script and is_near and script.root not in self._running:
             self._enter(script, script.root, place)
         else:
+            self._note((Known("source", place), None, *arguments), place)
             self._forget_all(fingerprint(arguments), place)
 
     def _eval(self, arguments: Value, place: ScriptOffset) -> None:

@@ -83,6 +83,25 @@ def fingerprint(value: Value) -> list[object]:
     return [each.digest if isinstance(each, Choice) else each and each[0] for each in value]
 
 
+def rendered(value: Value, *, with_conditions: bool = False) -> str:
+    """Write a value as text to compare, however it was quoted or built. A spec's variables stay names."""
+
+    def text_of(piece: Piece) -> str:
+        if isinstance(piece, Choice):
+            options = "|".join(rendered(each, with_conditions=with_conditions) for each in piece.options)
+            return f"{{{options}}}#{piece.condition[:6]}" if with_conditions else f"{{{options}}}"
+        if isinstance(piece, Known):
+            return f"${{{piece.given_as}}}" if piece.given_as else piece.text
+        return f"${{{piece.name}}}" if piece else " "
+
+    return re.sub(" +", " ", "".join(map(text_of, value))).replace("/${PWD}", "${PWD}")
+
+
+def without_double_gaps(value: Value) -> Value:
+    """Make `A=("${A[@]}" b)` start as `A` did, so that `either` keeps that start outside the choice."""
+    return tuple(piece for index, piece in enumerate(value) if piece or not index or value[index - 1])
+
+
 def derived(label: str, place: ScriptOffset, *origins: object) -> Value:
     """Something unknown that follows from `origins`. Its name changes with them, so `diff` notices."""
     return (Unsettled(f"{label} #{digest_of(origins)[:6]}", place),)
@@ -214,6 +233,11 @@ def combinations(value: Value) -> tuple[Iterator[Value], bool]:
     is_whole = _count(value, with_optional=False) <= MOST_COMBINATIONS
     required = _every(value, with_optional=False) if is_whole else [_extreme(value, min)]
     return chain(required, _one_at_a_time(value), [_extreme(value, max)]), is_whole
+
+
+def samples(value: Value) -> Iterator[Value]:
+    """Yield values with no choice left in them, which between them hold every option."""
+    return chain([_extreme(value, min)], _one_at_a_time(value))
 
 
 def _options(choice: Choice, with_optional: bool) -> Sequence[Value]:

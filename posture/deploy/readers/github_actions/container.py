@@ -1,12 +1,11 @@
 """A job's container and services. The runner uses `docker create`, so Docker's rules judge them."""
 
-import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, Restriction, unknown
+from posture.deploy.model.facts import Doubt, Fact, Known, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import (
     Capability,
     Device,
@@ -29,56 +28,52 @@ from posture.deploy.readers.common.containers import ENGINE_IMAGE
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.flags import read_flags
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.github_actions.jobs import Job, action_of
+from posture.deploy.readers.github_actions.jobs import Job
 from posture.deploy.readers.github_actions.table import SERVICE
 from posture.findings import InputError
 from posture.syntax.tree import Map, Text, seq_at, text_at
 
 LONGEST_OPTIONS = 1 << 16
 
-_PER_CONTAINER = (c.NON_ROOT, c.CAPABILITIES, c.ESCALATION, c.READ_ONLY, c.MEMORY, c.CPU, c.PROCESSES)
-# GitHub's own actions that are written in JavaScript, and so run in the job's container.
-_RUNS_IN_PLACE = re.compile(r"actions/(checkout|cache(/\w+)?|github-script|setup-\w+|(up|down)load-artifact)")
 _USUAL_POWERS = (Power.ESCALATION, Power.WRITABLE_ROOT)
 
 
-def job_container_facts(job: Job, container: Map, inputs: Inputs) -> Iterator[Fact]:
-    span = container.span
+def job_container_facts(container: Map, inputs: Inputs) -> Iterator[Fact]:
+    span = container["image"].span
     yield Privilege(
         Power.CONTROL_SOCKET, reason="the runner mounts the Docker socket into every job container", span=span
     )
     reason = "the runner mounts its work folders into a job container, writable"
     yield Mount(text_at("_work", span), True, reason=reason, span=span)
     yield from _docker_facts(container, inputs)
-    for step in job.steps():
-        if (action := action_of(step)) and not _RUNS_IN_PLACE.fullmatch(action):
-            reason = "an action may run in a container of its own, which the job's `options` do not bind"
-            yield unknown(_PER_CONTAINER, reason, step["uses"].span)
 
 
 def service_facts(job: Job, inputs: Inputs) -> Iterator[Fact]:
     written = fields.get(job.body, "services")
     if written is not None and not isinstance(written, Map):
         reason = "an expression stands for all of its services"
-        yield unknown((c.CONTROL_SOCKET, c.PINNED), reason, written.span, digest_of(written))
+        yield unknown((Field.CONTROL_SOCKETS, Field.IMAGES), reason, written.span, digest_of(written))
     for name, service in job.services().items():
         yield from audit(service, SERVICE, "services")
         facts = list(_docker_facts(service, inputs, is_service=True))
         reaches = frozenset(
-            fact.value for fact in facts if isinstance(fact, Grant) and _is_beyond_the_defaults(fact)
+            fact.value for fact in facts if isinstance(fact, Grant) and is_beyond_the_defaults(fact)
         )
         yield Peer(f"service {name}", "network", reaches, span=service.span)
         yield from (fact for fact in facts if isinstance(fact, Ingress))
         for doubt in (fact for fact in facts if isinstance(fact, Doubt) and fact.content):
-            about = doubt.about if doubt.unread else (c.CONTROL_SOCKET,)
+            about = doubt.about if doubt.unread else (Field.CONTROL_SOCKETS,)
             yield replace(doubt, about=about, reason=f"in a service, {doubt.reason}")
         if ENGINE_IMAGE.search(fields.text(service, "image") or ""):
             yield unknown(
-                c.CONTROL_SOCKET, "a service looks like a container engine", service.span, digest_of(name)
+                Field.CONTROL_SOCKETS,
+                "a service looks like a container engine",
+                service.span,
+                digest_of(name),
             )
 
 
-def _is_beyond_the_defaults(fact: Fact) -> bool:
+def is_beyond_the_defaults(fact: Fact) -> bool:
     match fact:
         case Privilege(power=power):
             return power not in _USUAL_POWERS
@@ -110,7 +105,7 @@ def _docker_facts(container: Map, inputs: Inputs, *, is_service: bool = False) -
                     unread(key, entry, entry.span, f"an entry of `{key}` can hold flags for Docker")
                 )
             elif entry == BLANK:
-                about = (*c.MOUNTS, c.HOST_SHARING) if key == "volumes" else c.INGRESS
+                about = (Field.MOUNTS, Field.NAMESPACES) if key == "volumes" else Field.INGRESS
                 doubts.append(unknown(about, unset_reason(entry), entry.span, digest_of(entry)))
             else:
                 entries.append(entry)
@@ -138,11 +133,8 @@ def _on_a_runner(fact: Fact, is_on_host: bool) -> Fact | None:
             return replace(fact, networks=(), name="the runner's network") if is_on_host else None
         case Ingress():
             return replace(fact, networks=(), name="whatever reaches the runner", reason="")
-        case Restriction() if c.EGRESS in fact.about:
+        case Known() if Field.EGRESS in fact.about:
             return None
-        case Doubt() if c.DEADLINE in fact.about:
-            about = tuple(control for control in fact.about if control != c.DEADLINE)
-            return replace(fact, about=about) if about else None
     return fact
 
 

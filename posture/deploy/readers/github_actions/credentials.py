@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
-from posture.deploy import controls as c
-from posture.deploy.model.facts import Doubt, Fact, protection, unknown
+from posture.deploy.model.facts import Fact, follows, protection, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Power, Privilege, Secret
+from posture.deploy.model.grants.credentials import ANY_SCOPE, EVERY_SECRET, JobSecret, TokenScope
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import all_shown, as_written, is_unset, spelled
@@ -16,11 +16,9 @@ from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, texts_in
 from posture.findings import Span
 from posture.syntax.tree import Map, Node, Text
-from posture.text import counted, joined
 
 _JOB_TOKEN = "the job's token"
-_EVERY_SECRET = "every secret"
-_ANY_SCOPE = "*"
+_TAKING_SECRETS = ("run", "with", "env", "shell", "working-directory")
 _LEVELS = ("none", "read", "write")
 _REFERENCE = re.compile(
     r"'[^']*+'|(?P<tested>[=!<>]=\s*+|[!<>]\s*+)?(?<![\w.-])"
@@ -30,47 +28,6 @@ _REFERENCE = re.compile(
     r"(?P<compared>\s*+(?:[=!]=|[<>]|&&))?",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True)
-class TokenScope(Privilege):
-    scope: str = _ANY_SCOPE
-    level: str = "read"
-    """`default` if the repository decides, which may be as little as reading."""
-
-    def covers(self, other: Self) -> bool:
-        has_level = self.level in ("write", other.level) or other.level == "read"
-        return self.scope in (_ANY_SCOPE, other.scope) and has_level
-
-    def is_certainly_wider(self, earlier: Self | None) -> bool:
-        return self.level != "default"
-
-
-@dataclass(frozen=True)
-class JobSecret(Secret):
-    """It is a credential within every step's reach, unless only some steps are given it."""
-
-    actions: frozenset[str] = frozenset()
-    """The actions and other parts of the job that are given it, without their versions."""
-    scripts: int = 0
-    """How many `run` steps are given it. They have no name that lasts."""
-
-    @property
-    def is_ambient(self) -> bool:
-        return not (self.actions or self.scripts)
-
-    @property
-    def value(self) -> str:
-        takers = [*sorted(self.actions), *[counted(self.scripts, "script")] * bool(self.scripts)]
-        return f"{spelled(self.name)}, for {spelled(joined(takers)) or 'every step'}"
-
-    @property
-    def slot(self) -> str:
-        return self.name
-
-    def covers(self, other: Self) -> bool:
-        has_takers = not other.is_ambient and other.actions <= self.actions and other.scripts <= self.scripts
-        return self.name in (_EVERY_SECRET, other.name) and (self.is_ambient or has_takers)
 
 
 def credential_facts(job: Job) -> Iterator[Fact]:
@@ -91,20 +48,20 @@ def _token_facts(job: Job) -> Iterator[Fact]:
     if permissions is None:
         reason = "no `permissions` are set, so the repository's default decides what its token may do"
         yield TokenScope(Power.TOKEN_SCOPE, "the repository's default", level="default", span=job.body.span)
-        yield Doubt((c.SCOPED_CREDENTIALS,), is_summary=True, reason=reason, span=job.body.span)
+        yield follows(Field.TOKEN_SCOPES, reason, job.body.span)
         return
     if permissions == "write-all":
         yield TokenScope(
             Power.EVERY_SCOPE, level="write", reason="its token may write to every scope", span=span
         )
         return
-    scopes = {_ANY_SCOPE: "read"} if permissions == "read-all" else permissions
+    scopes = {ANY_SCOPE: "read"} if permissions == "read-all" else permissions
     if not isinstance(scopes, dict) or not all(level in _LEVELS for level in scopes.values()):
         yield unread("permissions", permissions, span, "`permissions` has a value that posture does not know")
         return
     for scope, level in scopes.items():
         if level != "none":
-            detail = f"{level} {'everything' if scope == _ANY_SCOPE else spelled(scope)}"
+            detail = f"{level} {'everything' if scope == ANY_SCOPE else spelled(scope)}"
             yield TokenScope(
                 Power.TOKEN_SCOPE,
                 detail,
@@ -119,7 +76,7 @@ def _token_facts(job: Job) -> Iterator[Fact]:
         else "cannot write"
     )
     reason = f"its token {may}; a person must judge whether that is the least that it needs"
-    yield Doubt((c.SCOPED_CREDENTIALS,), is_summary=True, reason=reason, span=span)
+    yield follows(Field.TOKEN_SCOPES, reason, span)
 
 
 def _secrets_in(node: Node | None) -> Iterator[tuple[str, Span]]:
@@ -133,7 +90,18 @@ def _secrets_in(node: Node | None) -> Iterator[tuple[str, Span]]:
             if found["token"] or name == "GITHUB_TOKEN":
                 yield _JOB_TOKEN, text.span
             else:
-                yield f"secret {name}" if name else _EVERY_SECRET, text.span
+                yield f"secret {name}" if name else EVERY_SECRET, text.span
+
+
+def secrets_of(step: Map) -> set[str]:
+    return {name for key in _TAKING_SECRETS for name, _ in _secrets_in(step.get(key))}
+
+
+def is_worth_stealing(fact: Fact) -> bool:
+    """Tell whether a grant is a secret, or a token that may do more than read."""
+    if isinstance(fact, TokenScope):
+        return fact.level == "write"
+    return isinstance(fact, JobSecret) and fact.name != _JOB_TOKEN
 
 
 def _ambient_secrets(job: Job) -> Iterator[Fact]:
@@ -165,7 +133,7 @@ def _left_by_checkout(job: Job, step: Map) -> Iterator[Fact]:
     own = [inputs[key] for key in ("token", "ssh-key") if inputs.get(key)]
     names = [name for value in own for name, _ in list(_secrets_in(value)) or [("a credential", span)]]
     has_scopes = fields.get(job.holder_of("permissions"), "permissions") != {}
-    for name in names + [_JOB_TOKEN] * ("token" not in inputs):
+    for name in names if "token" in inputs else [*names, _JOB_TOKEN]:
         if has_scopes or name != _JOB_TOKEN:
             leaves = "leaves" if is_certain else "may leave"
             reason = f"`actions/checkout` {leaves} {name} on disk, without `persist-credentials: false`"
@@ -174,8 +142,7 @@ def _left_by_checkout(job: Job, step: Map) -> Iterator[Fact]:
 
 def _step_secrets(job: Job) -> Iterator[Fact]:
     takers: list[tuple[str, list[Node | None]]] = [
-        (action_of(step), [step.get(key) for key in ("run", "with", "env", "shell", "working-directory")])
-        for step in job.steps()
+        (action_of(step), list(map(step.get, _TAKING_SECRETS))) for step in job.steps()
     ]
     takers.append(("the job's services", [job.body.get("services")]))
     takers.append(("the image's registry", [(job.container() or Map()).get("credentials")]))
@@ -185,7 +152,7 @@ def _step_secrets(job: Job) -> Iterator[Fact]:
     for taker, nodes in takers:
         given = {name: span for node in nodes for name, span in _secrets_in(node)}
         if nodes[0] == "inherit" and taker:
-            given[_EVERY_SECRET] = job.body.key_span("secrets")
+            given[EVERY_SECRET] = job.body.key_span("secrets")
         for name, span in given.items():
             reason = f"a step is given {name}, and code in the same job may be able to take it"
             so_far = secrets.get(name) or JobSecret(name, False, reason=reason, span=span)
@@ -199,7 +166,7 @@ def _variables(holder: Map | None, *, is_ambient: bool) -> Iterator[Fact]:
     written = fields.get(holder, "env") if holder else None
     if written is not None and not isinstance(written, Map):
         yield unknown(
-            c.CREDENTIALS, "an expression stands for all of an `env`", written.span, digest_of(written)
+            Field.SECRETS, "an expression stands for all of an `env`", written.span, digest_of(written)
         )
         return
     for name, value in written.items() if written else ():

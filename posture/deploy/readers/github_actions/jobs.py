@@ -9,7 +9,7 @@ from posture.deploy.parsing.placeholders import as_written, fill_tree
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at
 
 # An expression is named only if it is a plain reference: anything else could hold a literal secret.
-_PLACEHOLDER = re.compile(r"\$\{\{ *+([\w.-]++) *+\}\}|(\$\{\{)(?s:.*?(?:\}\}|\Z))")
+PLACEHOLDER = re.compile(r"\$\{\{ *+([\w.-]++) *+\}\}|(\$\{\{)(?s:.*?(?:\}\}|\Z))")
 _EXPRESSION = re.compile(r"\$\{\{((?>(?:'[^']*+'?|[^'}]++|\}(?!\}))*))")
 
 
@@ -22,7 +22,7 @@ class Job:
     def named(cls, name: str, workflow: Map, variables: Mapping[str, str]) -> "Job":
         jobs = fields.mapping(workflow, "jobs")
         body = map_at(jobs.key_span(name))
-        body.update(fields.as_mapping(fill_tree(jobs[name], _PLACEHOLDER, variables), "a job"))
+        body.update(fields.as_mapping(fill_tree(jobs[name], PLACEHOLDER, variables), "a job"))
         return cls(workflow, body)
 
     def holder_of(self, key: str) -> Map:
@@ -30,7 +30,7 @@ class Job:
         return self.body if fields.get(self.body, key) is not None else self.workflow
 
     def steps(self) -> Iterator[Map]:
-        return _steps(self.body, "steps")
+        return steps_in(self.body)
 
     def container(self) -> Map | None:
         written = fields.get(self.body, "container")
@@ -65,10 +65,10 @@ class Job:
         ] or None
 
 
-def _steps(holder: Map, key: str) -> Iterator[Map]:
+def steps_in(holder: Map, key: str = "steps") -> Iterator[Map]:
     for step in fields.mappings(holder, key):
         yield step
-        yield from _steps(step, "parallel")
+        yield from steps_in(step, "parallel")
 
 
 def _as_container(written: Node, holder: Map, key: str) -> Map | None:

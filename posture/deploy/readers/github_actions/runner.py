@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from posture.deploy import controls as c
 from posture.deploy.model.addresses import EVERY_ADDRESS, INTERNAL
-from posture.deploy.model.facts import Doubt, Fact, protection
+from posture.deploy.model.facts import Doubt, Fact, follows
+from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
 from posture.deploy.model.grants import Capability, Egress, Limit, Power, Privilege, Resource, Runtime
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
     BLANK,
     Filled,
@@ -18,19 +18,20 @@ from posture.deploy.parsing.placeholders import (
     spelled,
     unset_reason,
 )
+from posture.deploy.readers.github_actions.firewall import ON_THE_INTERNET
 from posture.deploy.readers.github_actions.jobs import Job, action_of, inputs_of, texts_in
+from posture.deploy.readers.github_actions.table import HARDEN_RUNNER
 from posture.syntax.tree import Map, Node, Seq, Text
 from posture.text import joined
 
-OF_THE_RUNNER = tuple(control for control in c.ALWAYS_JUDGED if control != c.DEADLINE)
+OF_THE_RUNNER = (
+    Field.USER, Field.CAPABILITIES, Field.ESCALATION, Field.NAMESPACES, Field.CALLS, Field.ROOT, Field.MOUNTS,
+    *NETWORK, *CGROUP_LIMITS,
+)  # fmt: skip
 
 _HOSTED = re.compile(
     r"(ubuntu|windows|macos)-(latest|slim|[0-9][0-9.]*)(-arm|-intel|-x?large)?", re.IGNORECASE
 )
-_FIREWALL = re.compile(r"harden-runner|bullfrog|firewall|\begress\b|\b(ip6?tables|nft|ufw)\b", re.IGNORECASE)
-_HARDEN_RUNNER = "step-security/harden-runner"
-# As a selector's term, it makes the whole internet cover each host that a firewall allows.
-_ON_THE_INTERNET = frozenset({"on the internet"})
 _DEFAULT_MINUTES = 360
 _RESOURCES: tuple[Resource, ...] = ("memory", "cpu", "processes")
 _UNDESCRIBED = "the runner's machine decides, and a workflow does not describe it"
@@ -46,15 +47,24 @@ class Runner:
         """Whether every run is on one of GitHub's standard runners."""
         self.is_computed = any(is_unset(label) for choice in self._choices for label in texts_in(choice))
 
-    def facts(self) -> Iterator[Fact]:
+    def facts(self, *, has_a_firewall: bool) -> Iterator[Fact]:
         """Those that are true with or without a job container."""
         for choice in self._choices:
             if choice is not None and not _hosted_label(choice):
                 labels = sorted({spelled(as_written(label)).lower() for label in texts_in(choice)})
                 yield Privilege(Power.OTHER, f"a runner labelled {joined(labels)}", span=choice.span)
-        yield from self._network_facts()
-        yield self.undescribed(c.NETWORK)
-        yield self._deadline()
+        if self._hosted and not has_a_firewall:
+            reason = "GitHub's runners can reach the whole internet"
+            yield Egress(
+                EVERY_ADDRESS, INTERNAL, "the internet", ON_THE_INTERNET, reason=reason, span=self._span
+            )
+        yield self.undescribed(NETWORK)
+        deadline = self._deadline()
+        if self.is_hosted or deadline.amount is None:
+            yield replace(deadline, is_beyond_the_host=self.is_hosted)
+        else:
+            reason = f"{deadline.reason}, but on a runner of your own a process can outlive its job"
+            yield replace(deadline, is_decisive=False, reason=reason)
 
     def machine_facts(self) -> Iterator[Fact]:
         """For steps that run on the machine itself."""
@@ -71,25 +81,15 @@ class Runner:
         yield self.undescribed(OF_THE_RUNNER)
 
     def undescribed(self, about: tuple[str, ...]) -> Doubt:
-        return Doubt(about, is_summary=True, reason=_UNDESCRIBED, span=self._span)
+        return follows(about, _UNDESCRIBED, self._span)
 
     def _gives_up_sudo(self) -> bool:
-        inputs = (inputs_of(step) for step in self._job.steps() if action_of(step) == _HARDEN_RUNNER)
+        inputs = (inputs_of(step) for step in self._job.steps() if action_of(step) == HARDEN_RUNNER)
         return any(
             each.get(key) == "true"
             for each in inputs
             for key in ("disable-sudo", "disable-sudo-and-containers")
         )
-
-    def _network_facts(self) -> Iterator[Fact]:
-        firewalls = [step for step in self._job.steps() if _is_firewall(step)]
-        if firewalls:
-            yield from _firewall_facts(firewalls)
-        if self._hosted and not firewalls:
-            reason = "GitHub's runners can reach the whole internet"
-            yield Egress(
-                EVERY_ADDRESS, INTERNAL, "the internet", _ON_THE_INTERNET, reason=reason, span=self._span
-            )
 
     def _deadline(self) -> Limit:
         minutes = fields.text(self._job.body, "timeout-minutes")
@@ -124,24 +124,3 @@ def _hosted_label(written: Node | None) -> Text | None:
     if isinstance(written, Seq) and len(written) == 1:
         written = written[0]
     return written if isinstance(written, Text) and _HOSTED.fullmatch(written) else None
-
-
-def _is_firewall(step: Map) -> bool:
-    if inputs_of(step).get("egress-policy") == "audit":
-        return False
-    return bool(_FIREWALL.search(action_of(step) or fields.text(step, "run") or ""))
-
-
-def _firewall_facts(steps: list[Map]) -> Iterator[Fact]:
-    reason, span = "this step may filter traffic, but from inside the runner", steps[0].span
-    yield Doubt(c.NETWORK, is_summary=True, reason=reason, span=span)
-    settings = []
-    for step in steps:
-        inputs = inputs_of(step)
-        if endpoints := inputs.pop("allowed-endpoints", None):
-            for endpoint in as_written(endpoints).split():
-                yield Egress(
-                    name=endpoint, terms=_ON_THE_INTERNET | {endpoint}, reason=reason, span=endpoints.span
-                )
-        settings.append([action_of(step), inputs, *map(step.get, ("run", "if", "continue-on-error"))])
-    yield protection("a step may filter its traffic", span, digest_of(settings))

@@ -1,5 +1,8 @@
 """Every setting of a workflow, a job, a step and a container, and every trigger."""
 
+import re
+
+from posture.deploy.model.grants.credentials import PULL_REQUEST_TRIGGERS
 from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
 
 _NAMES = inert("it only names or describes")
@@ -11,8 +14,6 @@ PRIVILEGED_TRIGGERS = (
     "fork", "watch", "gollum", "workflow_call", "repository_dispatch",
 )  # fmt: skip
 """Outsiders may start these or choose what they carry, and the run gets the repository's secrets."""
-PULL_REQUEST_TRIGGERS = ("pull_request", "pull_request_review", "pull_request_review_comment")
-"""These run the code of a pull request. One from a fork usually gets no secrets."""
 FILTERS = ("branches", "branches-ignore", "paths", "paths-ignore", "workflows")
 TRIGGERS: Table = {
     **dict.fromkeys([*PRIVILEGED_TRIGGERS, *PULL_REQUEST_TRIGGERS], judged()),
@@ -49,3 +50,24 @@ JOB: Table = {
     "continue-on-error": _WHEN,
     "snapshot": clouds((), "saves the runner's disk as an image for later jobs"),
 }
+
+HARDEN_RUNNER = "step-security/harden-runner"
+PLAIN_ACTION = re.compile(
+    r"actions/(?:checkout|cache(?:/\w+)?|github-script|labeler|stale|[\w-]*(?:artifact|pages))"
+    r"|github/codeql-action/\w+"
+    r"|docker/(?:login|metadata)-action|swatinem/rust-cache|codecov/codecov-action"
+    r"|coverallsapp/github-action"
+    r"|ramsey/composer-install|[\w.-]+/(?:setup-[\w-]+|action-setup|[\w-]*(?:lint|toolchain|shellcheck)[\w-]*)"
+)
+"""Their inputs choose tools, files and reports, and set up no sandbox."""
+QUIET_INPUTS = (
+    "*version*", "*cache*", "log*level", "verbose", "debug", "name", "title", "message", "commit?message",
+    "tags", "labels", "platforms", "retention-days", "fetch-depth", "model",
+)  # fmt: skip
+CLIENTS = ("gh", "git", "curl", "wget", "aws", "az", "gcloud", "twine", "cosign")
+"""A secret is meant for these, and they run no code of the repository."""
+RUNNING_CHECKS = re.compile(r"npm|pnpm|yarn|make|cargo|go|pip3?|eslint|prettier|mypy|flake8")
+"""These run code of the repository even to install or to lint."""
+CONFINING = re.compile(
+    r"unshare|firejail|setpriv|capsh|chroot|prlimit|systemd-run|sandbox-exec|runuser|su|gosu"
+)

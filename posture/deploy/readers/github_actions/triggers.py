@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Self
 
-from posture.deploy import controls as c
 from posture.deploy.model.facts import Fact, protection, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Power, Privilege
+from posture.deploy.model.grants.credentials import PULL_REQUEST_TRIGGERS, Trigger
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import as_written, shown
@@ -16,9 +15,9 @@ from posture.deploy.readers.github_actions.jobs import Job, action_of, expressio
 from posture.deploy.readers.github_actions.table import (
     FILTERS,
     PRIVILEGED_TRIGGERS,
-    PULL_REQUEST_TRIGGERS,
     TRIGGERS,
 )
+from posture.deploy.readers.github_actions.watching import watched_condition, watched_in_full, watched_list
 from posture.syntax.tree import Map, Text, map_at
 from posture.text import joined
 
@@ -35,20 +34,7 @@ _OUTSIDERS_TEXT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Trigger(Privilege):
-    event: str = ""
-    types: frozenset[str] | None = None
-    """None for every type of activity."""
-
-    def covers(self, other: Self) -> bool:
-        if other.event in PULL_REQUEST_TRIGGERS:
-            return self.event in (*PULL_REQUEST_TRIGGERS, "pull_request_target")
-        has_types = self.types is None or (other.types is not None and other.types <= self.types)
-        return self.event == other.event and has_types
-
-
-def trigger_facts(job: Job, *, is_hosted: bool) -> Iterator[Fact]:
+def trigger_facts(job: Job, *, is_hosted: bool, has_secrets: bool) -> Iterator[Fact]:
     events = _events(job.workflow)
     for event, filters in events.items():
         if event not in TRIGGERS:
@@ -66,17 +52,23 @@ def trigger_facts(job: Job, *, is_hosted: bool) -> Iterator[Fact]:
                     f"`{key}` limits what starts `{event}`", filters.key_span(key), digest_of(filters[key])
                 )
 
-    privileged = [event for event in events if event in PRIVILEGED_TRIGGERS]
-    if privileged or (not is_hosted and events.keys() & PULL_REQUEST_TRIGGERS):
-        for key in ("if", "needs"):
-            if condition := fields.get(job.body, key):
-                words = re.sub(r"\$\{\{|\}\}|\s", "", ",".join(map(as_written, texts_in(condition))))
-                yield protection(
-                    f"the job's `{key}` may keep outsiders from starting it", condition.span, digest_of(words)
-                )
+    privileged = next((event for event in events if event in PRIVILEGED_TRIGGERS), None)
+    is_open_to_outsiders = privileged or (
+        not is_hosted and not events.keys().isdisjoint(PULL_REQUEST_TRIGGERS)
+    )
+    if is_open_to_outsiders or has_secrets:
+        reason = "it decides who can start the job, and so use its secrets and its runner"
+        yield watched_condition(job.body, "the job's `if`", reason)
+    if is_open_to_outsiders:
+        names, reason = (
+            sorted(texts_in(job.body.get("needs"))),
+            "an earlier job may keep outsiders from starting it",
+        )
+        yield watched_list("the job's `needs`", reason, names, job.body.span, only_takes=True)
     if privileged:
+        yield from watched_in_full(job, privileged)
         for step in job.steps():
-            yield from _outsiders_code(step, privileged[0])
+            yield from _outsiders_code(step, privileged)
 
 
 def _events(workflow: Map) -> dict[Text, Map]:
@@ -111,7 +103,7 @@ def _outsiders_code(step: Map, event: str) -> Iterator[Fact]:
         yield Privilege(
             Power.OTHER, "checking out a fork's code under a privileged trigger", span=unsafe.span
         )
-    script = fields.text(step, "run")
+    script = fields.text(step, "run") or inputs_of(step).get("script")
     if script and _FETCHES_A_PULL_REQUEST.search(as_written(script)):
         found.append(script)
     for value in found:
@@ -119,6 +111,6 @@ def _outsiders_code(step: Map, event: str) -> Iterator[Fact]:
             Power.OTHER, "code that the event chooses, under a privileged trigger", span=value.span
         )
         reason = f"it checks out a pull request, or other code that the event chooses, under `{event}`"
-        yield unknown(c.CREDENTIALS, f"{reason}, with the base repository's token and cache", value.span)
+        yield unknown(Field.SECRETS, f"{reason}, with the base repository's token and cache", value.span)
     if script and any(map(_OUTSIDERS_TEXT.search, expressions_in(script))):
         yield Privilege(Power.OTHER, "an outsider's text as part of a script", span=script.span)

@@ -1,0 +1,266 @@
+"""What `diff` watches in the rest of a script: every command that is not known to be harmless."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypedDict, Unpack
+
+from posture.deploy.model.facts import Fact, protection
+from posture.deploy.model.watched import WatchedFiles, WatchedText
+from posture.deploy.parsing.digest import digest_of
+from posture.deploy.parsing.options import is_option
+from posture.deploy.parsing.placeholders import BLANK, as_written, is_unset, shown
+from posture.deploy.readers.command import table
+from posture.deploy.readers.command.calls import Call
+from posture.deploy.readers.command.effects import (
+    conditions_of,
+    effect_of,
+    folder_of,
+    overlaps,
+    path_from,
+    paths_in,
+    text_of,
+    written_by,
+)
+from posture.deploy.readers.command.launcher import Launcher, Site
+from posture.deploy.readers.command.shell import STOPS_ON_ERROR, UMASK
+from posture.deploy.readers.command.values import rendered, span_of
+from posture.findings import Span
+from posture.syntax.tree import Text, text_at
+
+_PROGRAM_NAME = re.compile(r"[a-z][a-z0-9._-]{0,30}")
+_PASSING_EVERY_VARIABLE = ("--env-host", "--keep_env")
+_USUAL_PATH = re.compile(r"(?:(?:/usr(?:/local)?)?/s?bin:?)*(?:\$\{PATH\}.*)?")
+_PLACEHOLDER = re.compile(r"\$\{[^{}]+\}")
+_CHECKS_THE_CALLER = re.compile(r"\bE?UID\b|\bid -u|whoami")
+_CHECKS_NO_VALUE = re.compile(
+    r"(?:! )*(?:\[ (?:! )?(?:-[a-z] )?\S+ \]|\S+ (?:\d )?in (?:\*$|-|help).*|\[ \S+ !?= (?:-\S+ )?\])"
+)
+_TAKING_A_PATH_INSIDE = re.compile(
+    r"-[wTD]|--(?:tmpfs\w*|dir|workdir|chdir|cwd|proc|dev|remount-ro|entrypoint)"
+)
+
+
+class Manner(TypedDict, total=False):
+    only_gives: bool
+    only_takes: bool
+
+
+def watched_text(label: str, reason: str, pieces: Iterable[Text], **manner: Unpack[Manner]) -> Iterator[Fact]:
+    if found := tuple(pieces):
+        yield WatchedText(
+            label=label, pieces=found, language="txt", reason=reason, span=found[0].span, **manner
+        )
+
+
+def shaping_commands(calls: Iterable[Call], when: str = "") -> Iterator[Fact]:
+    """Watch the commands that set up a firewall or the like, with their order and their conditions."""
+    for call in {id(each.started): each for each in calls if effect_of(each) == "shapes"}.values():
+        text, started = text_of(call.started, with_conditions=True), call.started
+        reason = "it can change the network, limits or policies around the code"
+        yield from watched_text(f"{name_of(call)}{when}", reason, [text])
+        if started.variables.get(STOPS_ON_ERROR) and not started.context.may_fail:
+            yield protection(f"the script stops if {shown(call.program)} fails", text.span)
+
+
+class OtherCommands:
+    """The commands around one sandbox. Calls to an engine are left to `EngineObjects`."""
+
+    def __init__(self, launcher: Launcher, site: Site) -> None:
+        self._launcher, self._site, self._own = launcher, site, site.forms[0]
+        reached = list(launcher.reached())
+        last = max(index for index, (_, call) in enumerate(reached) if call is site.forms[-1])
+        self._others = [(owner, call) for owner, call in reached if call.action != "run"]
+        self._before = {id(call) for _, call in reached[:last]}
+        self._settings = {word for call in site.forms for word in _settings_of(call)}
+
+    def watched(self, engine_calls: Sequence[Call]) -> Iterator[Fact]:
+        """`engine_calls` are those that bear on the sandbox, so the files that they name do too."""
+        calls = [call for _, call in self._others]
+        yield from shaping_commands(each for each in calls if id(each) in self._before)
+        later = (each for each in calls if id(each) not in self._before)
+        yield from shaping_commands(later, ", once the sandbox has started")
+        yield from self._unknown_commands()
+        yield from self._file_commands(engine_calls)
+        yield from self._checks(each for each in calls if id(each) in self._before and each.program == "exit")
+        yield from self._inherited()
+        yield from self._not_followed()
+
+    def _unknown_commands(self) -> Iterator[Fact]:
+        pieces: dict[str, set[Text]] = {}
+        unconfined = set[Text]()
+        for owner, call in self._others:
+            is_the_code = self._runs_the_code(call)
+            is_near = call.started.context.step == self._own.started.context.step
+            if not (is_the_code or (is_near and effect_of(call) == "unknown")):
+                continue
+            inner, found = owner.script_run_by(call), owner.script_path(call)
+            if found and inner is None and not is_the_code:
+                reason = "the script runs it outside the sandbox"
+                yield WatchedFiles(
+                    label=name_of(call), patterns=(found[0],), reason=reason, span=found[1].span
+                )
+            if inner and not is_the_code and all(effect_of(each) == "none" for _, each in inner.reached()):
+                continue
+            text, notes = text_of(call.started), conditions_of(call.started)
+            if is_the_code or "exec" in call.wrappers:
+                notes += [
+                    f"[unless {' && '.join(guards)}]"
+                    for each in self._site.forms[:1]
+                    if (guards := each.started.guards)
+                ]
+            first, newline, rest = text.partition("\n")
+            text = text_at(" ".join([first, *notes]) + newline + rest, text.span)
+            (unconfined if is_the_code else pieces.setdefault(name_of(call), set())).add(text)
+        reason = "it runs the same program with no sandbox"
+        yield from watched_text("a command beside the sandbox", reason, sorted(unconfined), only_gives=True)
+        for label, own in pieces.items():
+            reason = "it runs outside the sandbox, and could set it up or replace it"
+            yield from watched_text(label, reason, sorted(own))
+
+    def _runs_the_code(self, call: Call) -> bool:
+        """Tell whether the sandbox's own call ends with this command."""
+        words = [posixpath.basename(as_written(each)) for each in (call.name, *call.texts)]
+        return (
+            not call.action
+            and call.program not in ("exit", "true", "sleep")
+            and any(
+                [posixpath.basename(as_written(each)) for each in form.texts[-len(words) :]] == words
+                for form in self._site.forms
+            )
+        )
+
+    def _file_commands(self, engine_calls: Sequence[Call]) -> Iterator[Fact]:
+        """Watch what writes to a path that the sandbox, or a watched command, uses."""
+        used = {*table.SYSTEM_PATHS, *paths_in(self._own.started, self._settings)}
+        writers: list[tuple[Call, list[str]]] = []
+        for call in (*engine_calls, *(call for _, call in self._others)):
+            effect = effect_of(call)
+            if effect in ("shapes", "unknown") or any(call is each for each in engine_calls):
+                used |= _paths_named_by(call)
+            if effect not in ("shapes", "unknown") and (paths := written_by(call, effect)):
+                writers.append((call, paths))
+        found: dict[int, Call] = {}
+        # What is copied into such a path is used too. It is written before the copy, so the last comes first.
+        for call, paths in reversed(writers):
+            if any(overlaps(path, each) for path in paths for each in used):
+                found[id(call.started)] = call
+                if call.program in table.COPYING:
+                    used |= {
+                        path_from(call.started, as_written(each))
+                        for each in call.texts
+                        if not is_option(each)
+                    }
+        removing = [each for each in found.values() if effect_of(each) == "removes"]
+        texts = [text_of(each.started) for each in reversed(found.values()) if effect_of(each) != "removes"]
+        reason = "the sandbox, or what sets it up, uses that path"
+        yield from watched_text("what the script writes to files", reason, dict.fromkeys(texts))
+        texts = [
+            text_of(each.started) for each in removing if id(each) in self._before and _is_part(each, used)
+        ]
+        reason = "the code may get what is left there"
+        yield from watched_text("what the script deletes first", reason, sorted(set(texts)), only_takes=True)
+
+    def _checks(self, exits: Iterable[Call]) -> Iterator[Fact]:
+        """Watch the tests that end the script for some callers, or for some of the sandbox's settings."""
+        inputs = {name for word in self._settings for name in _PLACEHOLDER.findall(word)}
+        checks = {
+            text_at(f"exit [if {test}]", span_of(call.started.place))
+            for call in exits
+            for test in call.started.guards[-1:]
+            if _CHECKS_THE_CALLER.search(test)
+            or (not inputs.isdisjoint(_PLACEHOLDER.findall(test)) and not _CHECKS_NO_VALUE.fullmatch(test))
+        }
+        reason = "it refuses some callers, or some values of the sandbox's settings"
+        yield from watched_text("a check before the sandbox starts", reason, sorted(checks), only_takes=True)
+
+    def _inherited(self) -> Iterator[Fact]:
+        """Watch what the call gets from the script in other ways than by its arguments."""
+        for call in {id(each.started): each for each in self._site.forms}.values():
+            started, span = call.started, call.name.span
+            is_relative = any(re.search(r"(?:^|=)(?:\.|/?\$\{PWD\})", word) for word in self._settings)
+            if is_relative and started.has_moved:
+                moves = [text_at(f"cd {folder_of(started)}", span)]
+                yield from watched_text(
+                    "the folder that it starts in", "its relative paths start there", moves
+                )
+            inputs = [text_at(f"< {each}", span) for each in started.context.inputs if each != "/dev/null"]
+            yield from watched_text("the sandbox's input", "the code, or its set-up, reads it", inputs)
+            if (mask := rendered(started.variables.get(UMASK, ()))) and not call.is_engine:
+                yield protection(
+                    "`umask` limits who may use its files", span, digest_of(mask.strip().lstrip("0"))
+                )
+        for call in self._site.forms:
+            for name, value in call.exported():
+                text = as_written(value) if value else ""
+                if table.SHAPING_VARIABLE.fullmatch(name) and not (
+                    name == "PATH" and _USUAL_PATH.fullmatch(text)
+                ):
+                    reason = "it can change what starts the sandbox"
+                    yield from watched_text(f"the variable {shown(name)}", reason, [text_at(text, name.span)])
+                elif is_unset(value) and not self._settings.isdisjoint([name, *_PASSING_EVERY_VARIABLE]):
+                    reason, pieces = "the code is given it", [text_at(text, name.span)]
+                    yield from watched_text(f"the variable {shown(name)}", reason, pieces, only_gives=True)
+            yield from _wrappers(call)
+
+    def _not_followed(self) -> Iterator[Fact]:
+        """Watch as text what the follower gave up on, and the files that the sandbox's settings come from."""
+        shell = self._launcher.shell
+        texts = [text_at(text, span_of(place)) for place, text in shell.misread_texts.items()]
+        if shell.has_given_up:
+            texts = [text_at(each.source.text, Span(each.source, 1, 1)) for each in shell.scripts.values()]
+        if texts:
+            reason = "posture cannot follow it, and it may decide what the code is given"
+            yield WatchedText(label="the script", pieces=tuple(texts), reason=reason, span=texts[0].span)
+        origins, paths = [" ".join(self._settings)], list[str]()
+        for text in origins:
+            found = (own for name, own in shell.origin_texts.items() if name in text and own not in origins)
+            origins += list(dict.fromkeys(found))
+        for word in dict.fromkeys(re.findall(r"[\w./${}-]+", " ".join(origins[1:]))):
+            if (path := self._launcher.local_file(word)) and path not in shell.scripts:
+                paths.append(path)
+        if paths:
+            reason, span = "the sandbox's settings come from it", self._own.name.span
+            yield WatchedFiles(label="what the script reads", patterns=tuple(paths), reason=reason, span=span)
+
+
+def _wrappers(call: Call) -> Iterator[Fact]:
+    if call.user and not call.is_root:
+        reason = "`sudo` or the like starts it as another account"
+        yield protection(reason, call.user.span, digest_of(call.user))
+    elif call.user and call.program == "docker":
+        pieces = [text_at("sudo", call.user.span)]
+        yield from watched_text(
+            "`sudo`", "root may have another engine than its caller", pieces, only_gives=True
+        )
+    if call.timeout and call.program == "nsjail":
+        yield protection("`timeout` ends it", call.timeout[1].span, str(call.timeout[0]))
+
+
+def _settings_of(call: Call) -> Iterator[str]:
+    """Yield the words that configure the sandbox, and that may name something on the host."""
+    texts = call.texts[: call.setting_count]
+    for before, word in zip(["", *texts], texts, strict=False):
+        if not (
+            _TAKING_A_PATH_INSIDE.fullmatch(before) or before in ("--name", "--label", "-l", "--hostname")
+        ):
+            yield as_written(word)
+
+
+def _paths_named_by(call: Call) -> set[str]:
+    return paths_in(call.started, [*map(as_written, (call.name, *call.texts)), *call.started.context.inputs])
+
+
+def _is_part(call: Call, used: set[str]) -> bool:
+    """Tell whether it removes something from within a used path. To remove all of one only tidies up."""
+    return any(path.startswith(f"{each}/") for path in written_by(call, "removes") for each in used)
+
+
+def name_of(call: Call) -> str:
+    """A word that stands where a program does may be part of a secret, unless it is a plain name."""
+    is_plain = (
+        _PROGRAM_NAME.fullmatch(call.program)
+        and BLANK not in call.name
+        and as_written(call.name) is call.name
+    )
+    return f"the command {shown(call.program)}" if is_plain else "a command"

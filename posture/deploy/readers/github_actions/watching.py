@@ -1,0 +1,244 @@
+"""What `diff` watches in a job beside its grants: who gets a secret and when, inputs, and other code."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Unpack
+
+from posture.deploy.model.facts import Fact
+from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
+from posture.deploy.parsing import fields
+from posture.deploy.parsing.placeholders import as_written, shown
+from posture.deploy.reader import Inputs, beside
+from posture.deploy.readers.command.calls import Call
+from posture.deploy.readers.command.effects import effect_of, text_of
+from posture.deploy.readers.command.shell import ULIMIT
+from posture.deploy.readers.command.values import rendered
+from posture.deploy.readers.command.watching import Manner, name_of, watched_text
+from posture.deploy.readers.common.containers import repository_of
+from posture.deploy.readers.docker.commands import TAKES_ROOT, is_harmless, without_messages
+from posture.deploy.readers.docker.guards import QUIET_VARIABLES
+from posture.deploy.readers.docker.values import map_of
+from posture.deploy.readers.github_actions import table
+from posture.deploy.readers.github_actions.credentials import secrets_of
+from posture.deploy.readers.github_actions.jobs import Job, action_of, inputs_of, steps_in, texts_in
+from posture.deploy.readers.github_actions.scripts import StepScripts
+from posture.findings import InputError, Span
+from posture.syntax.tree import Map, Text, text_at
+from posture.syntax.yaml_tree import load_documents
+
+_NO_GATE = re.compile(
+    r"!?(?:always|success|failure|cancelled)\(\)|!?(?:matrix|runner|job)\.[^|&]*|steps\.[\w-]+\.(?:outcome|conclusion).*"
+)
+_STARTS_A_SANDBOX = re.compile(r"(?:docker|podman)\W+(?:run|create)|bwrap|nsjail")
+_ONLY_DESCRIBING = ("name", "run-name", "description", "author", "branding", "timeout-minutes", "concurrency")
+
+
+def watched_steps(job: Job, scripts: StepScripts) -> Iterator[Fact]:
+    uses, takers = Counter[str](), dict[str, set[Text]]()
+    for index, step in enumerate(job.steps()):
+        calls, action = [call for _, call in scripts.of_step(index)], action_of(step)
+        secrets = secrets_of(step)
+        for secret in secrets:
+            takers.setdefault(secret, set()).update(() if action else starts_of_commands(step, calls))
+        if secrets:
+            first = next((name_of(each) for each in calls if effect_of(each) != "none"), "a command")
+            label = f"the `if` of the step with {shown(action) if action else first}"
+            yield watched_condition(step, label, f"it decides when the step gets {min(secrets)}")
+        if action and not (
+            table.PLAIN_ACTION.fullmatch(action) or action.startswith(("./", table.HARDEN_RUNNER))
+        ):
+            uses[action] += 1
+            yield _inputs(
+                step, f"the step {shown(action)}" + (f" (use {uses[action]})" if uses[action] > 1 else "")
+            )
+        yield from _confinement(step, calls)
+    for secret, commands in takers.items():
+        # A grant names the actions that get a secret, and only counts the scripts.
+        label, reason = f"the commands that get {secret}", "they may run the code, which can then read it"
+        yield watched_list(label, reason, sorted(commands), job.body.span, only_gives=True)
+
+
+def watched_list(
+    label: str, reason: str, entries: list[Text], span: Span, **manner: Unpack[Manner]
+) -> WatchedText:
+    """Watch a list that may be empty. It is harmless for the whole to come or go, since a grant does too."""
+    pieces = (text_at(label, span), *entries)
+    return WatchedText(
+        label=label,
+        pieces=pieces,
+        language="txt",
+        is_protection=True,
+        may_go=True,
+        reason=reason,
+        span=span,
+        **manner,
+    )
+
+
+def starts_of_commands(step: Map, calls: list[Call]) -> Iterator[Text]:
+    """Yield the start of each command that may run the repository's code, such as `npm test`."""
+    if not calls and (run := fields.text(step, "run")) and not is_harmless(run):
+        yield text_at(" ".join(as_written(run).split()[:2]), run.span)
+    for call in calls:
+        is_code = effect_of(call) == "unknown" or table.RUNNING_CHECKS.fullmatch(call.program)
+        if (is_code and call.program not in table.CLIENTS) or call.action == "run":
+            operands = (
+                [] if call.action else [as_written(each) for each in call.texts if not each.startswith("-")]
+            )
+            count = 2 if operands[:1] in (["run"], ["exec"]) else 1
+            words = [each.partition("@")[0] for each in operands[:count] if re.match(r"\.?/?[A-Za-z]", each)]
+            yield text_at(" ".join([as_written(call.name), *words]), call.name.span)
+
+
+def watched_condition(holder: Map, label: str, reason: str) -> WatchedText:
+    """To add a test with `&&` is harmless."""
+    written = holder.get("if")
+    span = holder.span if written is None else written.span
+    text = (
+        " ".join(re.sub(r"\$\{\{|\}\}", " ", as_written(written)).split())
+        if isinstance(written, Text)
+        else ""
+    )
+    tests = (
+        re.sub(r" ?([=!]=|\|\||&&) ?", r" \1 ", re.sub(r"(?<=[(!,]) | (?=\))", "", each))
+        for each in _conjuncts(text)
+    )
+    kept = sorted(text_at(f"if: {each}", span) for each in tests if each and not _NO_GATE.fullmatch(each))
+    return watched_list(label, reason, kept, span, only_takes=True)
+
+
+def _conjuncts(condition: str) -> list[str]:
+    """Split a condition at each `&&` that all of it depends on."""
+    parts, depth = [""], 0
+    for token in re.findall(r"'[^']*'|&&|\|\||.", condition):
+        depth += {"(": 1, ")": -1}.get(token, 0)
+        if token == "||" and not depth:
+            return [condition]
+        if token == "&&" and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [each.strip() for each in parts]
+
+
+def _inputs(step: Map, label: str) -> WatchedTree:
+    """A new action is only more code in the job, but the inputs of one that is there may be its sandbox."""
+    written = step.get("with")
+    inputs = map_of(step.span, inputs_of(step)) if isinstance(written, Map) else written
+    tree = map_of(step.span, {"uses": text_at(action_of(step), step.span), "with": inputs})
+    reason = "posture does not know this action, and its inputs may decide what the code can do"
+    inert = tuple(f"with.{each}" for each in table.QUIET_INPUTS)
+    return WatchedTree(
+        label=label, tree=tree, inert=inert, is_protection=True, may_go=True, reason=reason, span=step.span
+    )
+
+
+def _confinement(step: Map, calls: list[Call]) -> Iterator[Fact]:
+    """Watch the commands that run something with less than the job has, or that take sudo away."""
+    pieces = []
+    for call in calls:
+        text, has_effect = text_of(call.started), effect_of(call) != "none"
+        if has_effect and (table.CONFINING.fullmatch(call.program) or TAKES_ROOT.search(text)):
+            pieces.append(text_of(call.started, with_conditions=True))
+        elif has_effect and call.user and not call.is_root:
+            pieces.append(text_at(f"sudo -u {as_written(call.user)} {call.program}", text.span))
+        for letter, value in call.started.inherited(ULIMIT).items() if has_effect else ():
+            pieces.append(text_at(f"ulimit -{letter} {rendered(value)}", text.span))
+    reason = "it gives the code less than the job has"
+    yield from watched_text("a command that confines a step", reason, dict.fromkeys(pieces), only_takes=True)
+    # What is not followed is watched as text, if it speaks of a sandbox.
+    if not calls and (run := fields.text(step, "run")) and _STARTS_A_SANDBOX.search(run):
+        reason = "posture cannot follow it, and it may start a sandbox"
+        yield WatchedText(label="a step's script", pieces=(as_written(run),), reason=reason, span=run.span)
+
+
+def watched_in_full(job: Job, event: str) -> Iterator[Fact]:
+    """Under a privileged trigger, any step or earlier job may check who asks, or run what they send."""
+    reason = f"under `{event}`, outsiders can start it with the repository's token and secrets"
+    yield from _definition(
+        "the job",
+        reason,
+        map_of(job.body.span, {key: job.body.get(key) for key in ("env", "outputs", "defaults")}),
+        is_protection=True,
+    )
+    yield from _steps("the job", reason, job.body)
+    jobs, names = fields.mapping(job.workflow, "jobs"), list(texts_in(job.body.get("needs")))
+    for name in names:
+        if isinstance(other := jobs.get(name), Map):
+            names += (each for each in texts_in(other.get("needs")) if each not in names)
+            reason = f"under `{event}`, it may decide who starts this job and what the job runs"
+            kept = map_of(
+                other.span,
+                {
+                    key: other.get(key)
+                    for key in ("if", "needs", "outputs", "environment", "env", "uses", "with")
+                },
+            )
+            yield from _definition(f"the job {shown(name)}", reason, kept, is_protection=True)
+            yield from _steps(f"the job {shown(name)}", reason, other)
+
+
+def watched_local_files(holders: Iterable[Map], inputs: Inputs, seen: set[str]) -> Iterator[Fact]:
+    """Watch each action or workflow of the repository that a step or a job uses."""
+    for uses in filter(None, (fields.text(each, "uses") for each in holders)):
+        folder = posixpath.normpath(as_written(uses)[2:])
+        if not uses.startswith(("./", "$/")) or folder in seen or folder.startswith(".."):
+            continue
+        seen.add(folder)
+        near = (
+            [folder]
+            if folder.endswith((".yml", ".yaml"))
+            else [f"{folder}/action.{each}" for each in ("yml", "yaml")]
+        )
+        label, reason = shown(f"./{folder}"), "the job runs it, with the job's token"
+        for path in filter(inputs.files.exists, map(posixpath.normpath, near)):
+            try:
+                [tree] = load_documents(inputs.read(path))
+                yield from _local_file(label, reason, fields.as_mapping(tree, "an action"), inputs, seen)
+            except (InputError, ValueError):
+                yield WatchedFiles(label=label, patterns=(path,), reason=reason, span=uses.span)
+
+
+def _local_file(label: str, reason: str, tree: Map, inputs: Inputs, seen: set[str]) -> Iterator[Fact]:
+    runs = fields.mapping(tree, "runs")
+    holders = [runs, *(each for each in fields.mapping(tree, "jobs").values() if isinstance(each, Map))]
+    yield from _definition(label, reason, _without(tree, "runs", "jobs"))
+    for holder in holders:
+        yield from _definition(label, reason, _without(holder, "steps", "using"))
+        yield from _steps(label, reason, holder)
+        yield from watched_local_files([holder, *steps_in(holder)], inputs, seen)
+    programs = filter(None, (fields.text(runs, key) for key in ("main", "pre", "post", "image")))
+    paths = tuple(beside(tree.source.path, each) for each in programs if "://" not in each)
+    yield WatchedFiles(label=label, patterns=paths, reason=reason, span=tree.span)
+
+
+def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
+    for step in steps_in(holder):
+        run, rest = fields.text(step, "run"), _without(step, "run", "parallel", "id", "shell")
+        if run is None or without_messages(as_written(run)).strip() or "${{" in as_written(run):
+            yield from _definition(label, reason, rest)
+        if run:
+            yield WatchedText(label=label, pieces=(as_written(run),), reason=reason, span=run.span)
+
+
+def _definition(label: str, reason: str, holder: Map, *, is_protection: bool = False) -> Iterator[Fact]:
+    tree = _without(holder, *_ONLY_DESCRIBING)
+    if action := action_of(holder):
+        tree["uses"] = text_at(repository_of(action) if "://" in action else action, holder["uses"].span)
+    quiet = [*(f"with.{each}" for each in table.QUIET_INPUTS), *(f"env.{each}" for each in QUIET_VARIABLES)]
+    inert = (*quiet, "inputs.*.description", "outputs.*.description")
+    yield WatchedTree(
+        label=label,
+        tree=tree,
+        inert=inert,
+        is_protection=is_protection,
+        may_go=True,
+        reason=reason,
+        span=holder.span,
+    )
+
+
+def _without(holder: Map, *keys: str) -> Map:
+    return map_of(holder.span, {key: value for key, value in holder.items() if key not in keys})
