@@ -36,12 +36,13 @@ def engine_facts(call: Call, around: Surroundings) -> list[Fact]:
     count += isinstance(image, Filled) and image.startswith(BLANK)
     splitting = list(call.splitting_doubts(count, SYNTAX["podman" if call.program == "podman" else "docker"]))
     facts = container_facts(run.service, around, is_partial=run.is_partial or bool(splitting))
-    places = {doubt.span for doubt in splitting}
-    own = [fact for fact in run.facts if not (isinstance(fact, Doubt) and fact.span in places)]
+    # A word that could be a flag has one doubt, with quotes or without.
+    places = {fact.span for fact in run.facts if isinstance(fact, Doubt) and fact.unread}
+    own = [*(doubt for doubt in splitting if doubt.span not in places), *run.facts]
     if call.program == "podman" and call.is_root:
         own.append(Privilege(Power.OTHER, "an engine that runs as root", span=call.name.span))
     own += [*call.engine_variable_doubts(), *credential_arguments(call, run.command)]
-    return [*splitting, *own, *(_with_timeout(fact, call) for fact in facts)]
+    return [*own, *(_with_timeout(fact, call) for fact in facts)]
 
 
 def _with_timeout(fact: Fact, call: Call) -> Fact:

@@ -105,8 +105,8 @@ HARMLESS = _words(
     " getenforce selinuxenabled sw_vers"
     # These turn text into other text.
     " cat head tail grep egrep fgrep rg cut tr sort uniq wc rev tac nl paste column fold fmt xxd od"
-    " base64 diff cmp comm jq yq awk gawk sed find less more envsubst md5sum md5 sha1sum sha256sum sha512sum shasum"
-    " cksum"
+    " base64 diff cmp comm jq yq awk gawk sed find less more envsubst md5sum md5 sha1sum sha256sum"
+    " sha512sum shasum cksum"
     # These make what is empty, or check or install programs on the host.
     " mkdir mktemp touch rmdir shellcheck shfmt hadolint yamllint actionlint ruff flake8 mypy black eslint"
     " prettier apt apt-get apt-cache dnf yum apk pacman brew"
