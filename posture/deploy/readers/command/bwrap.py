@@ -124,7 +124,7 @@ def bwrap_facts(call: Call) -> list[Fact]:
             if not given.keys() & names
         ),
     ]
-    if "--args" in given or any(doubt.unread is not None for doubt in doubts):
+    if "--args" in given or any(doubt.unread is not None and not doubt.only_gives for doubt in doubts):
         facts.append(Partial((span,), span=span))
     return [*doubts, *facts, *credential_arguments(call, command)]
 

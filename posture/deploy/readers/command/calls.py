@@ -115,15 +115,15 @@ class Call:
     def splitting_doubts(self, count: int, syntax: OptionSyntax) -> Iterator[Doubt]:
         """Yield a doubt for each of the first `count` arguments that the shell could split.
 
-        To put quotes around an option's value, or around the image, is no weakening.
+        An option's value, or the image, is not where a script keeps its restrictions. Such a word may give
+        the code more, but it hides no restriction, and to put it in quotes is no weakening.
         """
         options, _ = syntax.split(self.texts[:count], anywhere=True)
         values = {each.span for option in options for each in option.values}
         for index, (text, splits) in enumerate(self.words[:count]):
             if splits:
-                yield replace(
-                    any_words_doubt(text), only_gives=text.span in values or index == self.setting_count
-                )
+                is_image = index == self.setting_count and re.search("(?i)image|img", as_written(text))
+                yield replace(any_words_doubt(text), only_gives=bool(text.span in values or is_image))
 
     def engine_variable_doubts(self) -> Iterator[Doubt]:
         """A variable that is not exported counts too, since the caller may have exported it already."""

@@ -35,7 +35,8 @@ def engine_facts(call: Call, around: Surroundings) -> list[Fact]:
     # An image that starts with known text ends the flags, however many words follow from it.
     count += isinstance(image, Filled) and image.startswith(BLANK)
     splitting = list(call.splitting_doubts(count, SYNTAX["podman" if call.program == "podman" else "docker"]))
-    facts = container_facts(run.service, around, is_partial=run.is_partial or bool(splitting))
+    is_partial = run.is_partial or not all(doubt.only_gives for doubt in splitting)
+    facts = container_facts(run.service, around, is_partial=is_partial)
     # A word that could be a flag has one doubt, with quotes or without.
     places = {fact.span for fact in run.facts if isinstance(fact, Doubt) and fact.unread}
     own = [*(doubt for doubt in splitting if doubt.span not in places), *run.facts]

@@ -123,7 +123,7 @@ def nsjail_facts(call: Call, inputs: Inputs, folder: str | None) -> list[Fact]:
     facts = jail_facts(jail, find)
     if call.is_root:
         facts.append(Privilege(Power.OTHER, "being started by root", span=span))
-    if doubts:
+    if not all(doubt.only_gives for doubt in doubts):
         facts.append(Partial((jail.written.span,), span=span))
     return [*doubts, *facts, *credential_arguments(call, _SYNTAX.split(call.texts, anywhere=True)[1])]
 
