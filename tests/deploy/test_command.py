@@ -194,7 +194,7 @@ def test_the_gate_stops(before, after):
     [
         (f"[ $A ] && {PRIVILEGED}", ""),
         (PRIVILEGED, f"[ $A ] && {PRIVILEGED}"),
-        (f"[ $A ] && {PRIVILEGED}", f"echo more\n\na  &&  {PRIVILEGED}; [ $B ] && FLAGS+=(-t)"),
+        (f"[ $A ] && {PRIVILEGED}", f"echo more\n\n[ $A ]  &&  {PRIVILEGED}; [ $B ] && FLAGS+=(-t)"),
         ("[ $A ] && FLAGS+=(-t)", "[ $B ] && FLAGS+=(-t)"),
         ("FLAGS=($A)", "echo more\nFLAGS=(${A} -l a)"),
         ('FLAGS=(-m "${A:-2g}")', 'FLAGS=(-m "${A:-1g}")'),
