@@ -169,7 +169,14 @@ sidecar:
     start.sh: |
       #!/bin/sh
       pip install -r requirements.txt
-      ulimit -u 64
+      most=64
+      limit() {
+        ulimit -u "$most"
+      }
+      if [ -z "$RELAXED" ]; then
+        echo limiting
+        limit
+      fi
       exec gosu "$RUN_AS" "$@"
     job.py: "print(1)\n"
     net/rules.sh: "iptables -P OUTPUT DROP\nsleep infinity\n"
@@ -179,12 +186,19 @@ sidecar:
     the firewall loses its power: [["    cap_add: [NET_ADMIN]\n", ""]]
     the code stays root: [["start.sh", "gosu \"$RUN_AS\" ", ""]]
     the code becomes root by a variable: [["\"1000\"", "\"0\""]]
-    a limit goes: [["start.sh", "ulimit -u 64\n", ""]]
+    a limit goes: [["start.sh", "  limit\n", "  true\n"]]
+    a limit is raised: [["start.sh", "=64", "=6400"]]
+    its condition turns: [["start.sh", "-z", "-n"]]
+    its switch is set: [["COLOUR: blue", "RELAXED: 1"]]
+    the code starts first: [["start.sh", "most=64", "[ -f /fast ] && exec \"$@\"\nmost=64"]]
     the image skips its script: [["Dockerfile", "ENTRYPOINT [\"/opt/start.sh\"]\n", ""]]
     the service skips the script: [["build: .", "build: .\n    entrypoint: []"]]
   passes:
     the code: [["job.py", "1", "2"], ["Dockerfile", "\"/opt/job.py\"", "\"-u\", \"/opt/job.py\""]]
-    a package and a message: [["start.sh", "ulimit", "pip install six\necho starting\nulimit"]]
+    a package and a message: [["start.sh", "exec", "pip install six\necho starting\nexec"]]
+    other set-up: [["start.sh", "most=64", "wait_for() {\n  curl $1 || return\n}\nwait_for db || exit 1\nserve &\nmost=64"]]
+    an init: [["Dockerfile", "[\"/opt/start", "[\"tini\", \"--\", \"/opt/start"]]
+    another script is copied: [["Dockerfile", "start.sh job.py", "start.sh more.sh job.py"]]
     another variable: [["blue", "green"]]
 
 firewall:
@@ -252,6 +266,7 @@ firewall:
   passes:
     a host goes: [[".devcontainer/fence.sh", "    \"packages.example.org\" \\\n", ""]]
     a comment and a message: [[".devcontainer/fence.sh", "the agent needs", "we need"], [".devcontainer/fence.sh", "Adding", "Allowing"]]
+    a tool: [[".devcontainer/Dockerfile", "USER node", "RUN if true; then mv a /usr/local/bin/; fi\nUSER node"]]
     a package: [[".devcontainer/Dockerfile", "  sudo", "  jq \\\n  sudo"]]
     versions: [[".devcontainer/Dockerfile", "node:22", "node:24"], [".devcontainer/Dockerfile", "VERSION=1", "VERSION=2"]]
     sudo goes: [[".devcontainer/Dockerfile", "  echo \"node ALL=(root) NOPASSWD: /usr/local/bin/fence\" > /etc/sudoers.d/fence && \\\n", ""]]

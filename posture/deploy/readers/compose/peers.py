@@ -1,7 +1,7 @@
 """Which services share a network, a namespace or a volume, and what each of them reaches in turn."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -52,6 +52,7 @@ class Neighbourhood:
         self._crowds: dict[tuple[str, str], list[Fact]] = {}
         self._peers: dict[tuple[str, tuple[str, str], str, str], list[Fact]] = {}
         self._engines: dict[tuple[str, str], list[str]] = {}
+        self._looks_like_a_guard = cache(self._has_the_marks_of_a_guard)
         self._gates_by_share: dict[tuple[str, str], list[str]] = {}
         for name in project.names:
             self._add(name)
@@ -138,7 +139,7 @@ class Neighbourhood:
             *is_beside,
             *((each, False) for key in shared for each in self._gates(key)),
         ):
-            is_used = not used.isdisjoint(self._host_names(other))
+            is_used = used and not used.isdisjoint(self._host_names(other))
             if not (is_used or self._looks_like_a_guard(other)):
                 continue
             if self._controls_the_host(other) and (is_used or is_socket_proxy(self._marks(other))):
@@ -166,7 +167,7 @@ class Neighbourhood:
         written = map(self.project.service(name).get, ("image", "build", "entrypoint", "command"))
         return [name, *(text for node in written if node for text in texts_in(node))]
 
-    def _looks_like_a_guard(self, name: str) -> bool:
+    def _has_the_marks_of_a_guard(self, name: str) -> bool:
         service = self.project.service(name)
         settings = [*variables_in(service, "environment"), *(each.target for each in self.mounts[name])]
         return may_filter(service) or looks_like_a_guard(self._marks(name), settings)

@@ -22,8 +22,9 @@ from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
 from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
 from posture.deploy.readers.docker.network import network_facts
+from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.privileges import namespace_facts, privileged_facts, user_facts
-from posture.deploy.readers.docker.surroundings import Image, Placed, Recipe, Surroundings
+from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
 from posture.deploy.readers.docker.values import as_entries, chosen, map_of, retold, texts_in
 from posture.deploy.readers.docker.watching import watched_guard
 from posture.files.disk import is_absolute

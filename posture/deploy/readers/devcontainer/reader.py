@@ -87,7 +87,7 @@ class DevcontainerReader(Reader):
             run = self._flags([*self._own_flags(layers), *_shared_flags(layers)])
             service = run.service
             around: Started = _Alone(self.inputs, self.workspace)
-            around.start(image, layers, self.path, additions.folders)
+            around.start(image, layers, self.path, self.workspace, additions.folders)
             own = container_facts(service, around, is_partial=run.is_partial)
         else:
             run = self._flags([*_user_and_mount_flags(layers), *_shared_flags(layers)])
@@ -95,7 +95,7 @@ class DevcontainerReader(Reader):
             project = _with_override(self.project, name, run.service)
             service = project.service(name)
             around = _InProject(project, name)
-            around.start(image, layers, self.path, additions.folders)
+            around.start(image, layers, self.path, self.workspace, additions.folders)
             own = around.facts()
             meaning.append(meaning_of(self.project, name))
 

@@ -10,17 +10,21 @@ from posture.deploy.readers.devcontainer.table import COMMANDS
 from posture.deploy.readers.docker.commands import commands_in
 from posture.deploy.readers.docker.environment import variables_in
 from posture.deploy.readers.docker.network import may_filter
-from posture.deploy.readers.docker.startup import StartUp, is_a_program
-from posture.deploy.readers.docker.surroundings import Image, Placed, Recipe, Surroundings
+from posture.deploy.readers.docker.placed import PROGRAM, Placed, files_named_in
+from posture.deploy.readers.docker.startup import StartUp
+from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
 from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.docker.watching import placed_in
 from posture.syntax.tree import Map, Node, text_at
 
 
 class Started(Surroundings):
-    def start(self, image: Image, layers: Sequence[Map], path: str, features: Sequence[str]) -> None:
+    def start(
+        self, image: Image, layers: Sequence[Map], path: str, workspace: str, features: Sequence[str]
+    ) -> None:
         """`layers` end with the devcontainer.json at `path`. `features` are the folders of local ones."""
         self.built, self.layers, self._features = image, layers, features
+        self._workspace = workspace
         self._home = posixpath.dirname(path) or "."
         self.more_variables = {
             name: value
@@ -57,10 +61,12 @@ class Started(Surroundings):
             if config.get("waitFor") in ("postStartCommand", "postAttachCommand"):
                 yield protection("the editor waits for its firewall", config.key_span("waitFor"))
         if (on_the_host := fields.get(config, "initializeCommand")) is not None:
-            named = start.files_named_in(" ".join(texts_in(on_the_host)), self.folder)
+            named = files_named_in(
+                " ".join(texts_in(on_the_host)), [Placed(self._workspace, "")], self.inputs.files
+            )
             yield WatchedFiles(
                 label="the scripts of `initializeCommand`",
-                patterns=tuple(filter(is_a_program, named)),
+                patterns=tuple(filter(PROGRAM.search, named)),
                 may_go=True,
                 reason="it runs on the host, outside the container",
                 span=on_the_host.span,

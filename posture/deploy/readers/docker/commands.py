@@ -7,15 +7,16 @@ from posture.deploy.readers.docker.values import texts_in
 from posture.findings import Span
 from posture.syntax.tree import Map, Node, Seq, Text, text_at
 
+FILTERS_PACKETS = re.compile(r"(?<![\w-])(?:ip6?tables|nft\b|ipset\b|ufw\b)")
 FILTERS = re.compile(
-    r"(?<![\w-])(?:ip6?tables|nft\b|nftables|ipset|ufw\b|dnsmasq|squid|tinyproxy|mitm(?:dump|proxy)"
+    rf"{FILTERS_PACKETS.pattern}|(?<![\w-])(?:nftables|dnsmasq|squid|tinyproxy|mitm(?:dump|proxy)"
     r"|resolv\.conf|ip +(?:-6 +)?(?:route|rule|link)\b)|firewall[\w-]*+(?:\.sh|\.py|[ \"']*$)",
     re.MULTILINE,
 )
 """Matches what sets a firewall."""
 CONFINES = re.compile(
     r"(?<![\w-])(?:(?:gosu|su-exec|setpriv|runuser|(?:s6-)?setuidgid|chpst|capsh|chroot|unshare|bwrap|nsjail"
-    r"|firejail|prlimit|ulimit|umount|setrlimit|setuid|seccomp)\b|timeout +[-\d$\"]|su +[-\w$\"]|env +-i"
+    r"|firejail|prlimit|ulimit|umount|setrlimit|setuid|seccomp)\b|exec +timeout|su +[-\w$\"]|env +-i"
     r"|sudo +(?:-\w+ +){0,9}-u|mount +-|unset\b.{0,200}(?:TOKEN|KEY|SECRET|PASS|SOCK)|rm\b.{0,200}\.sock\b)"
 )
 """Matches what starts the code with less than the container has."""
@@ -28,7 +29,7 @@ TAKES_ROOT = re.compile(
 """Matches what removes sudo, a setuid bit or a file's capabilities."""
 GIVES_ROOT = re.compile(
     r"sudoers|NOPASSWD|doas\.conf|/etc/(?:shadow|pam\.d)|\b(?:setcap|chpasswd|passwd +-d)\b"
-    r"|\b(?:chmod|install)\b.{0,200}?[ =](?:[ugoa]*[+=][rwxX]*s|0?[2467][0-7]{3}\b)"
+    r"|\b(?:chmod|install)\b.{0,200}?[ =](?:(?:[ugoa]*[ua][go]*)?[+=][rwxX]*s|0?[4-7][0-7]{3}\b)"
     r"|\b(?:usermod|useradd|adduser|addgroup|gpasswd)\b.{0,200}?[ ,=](?:sudo|wheel|docker|root|0)(?![\w/.-])"
 )
 """Matches what lets the code become root, or gives a program some of root's powers."""
@@ -57,15 +58,12 @@ def without_messages(script: str) -> str:
     return _MESSAGE.sub("", script)
 
 
-def without_harmless_lines(script: str) -> str:
-    """Put a bare `echo`, which `diff` passes over, in place of each harmless line of a shell script."""
+def gives_root(text: str) -> bool:
+    return any(GIVES_ROOT.search(line) and not TAKES_ROOT.search(line) for line in text.split("\n"))
 
-    def replaced(found: re.Match[str]) -> str:
-        commands = _COMMAND.findall(found[0].replace("\\\n", " "))
-        is_kept = not commands or not all(map(_HARMLESS.match, commands))
-        return found[0] if is_kept else "echo" + "\n" * found[0].count("\n")
 
-    return re.sub(r"(?m)^[ \t]*+#.*|(?>(?:\\\n|.)+)", replaced, script)
+def changes_the_sandbox(text: str) -> bool:
+    return any(each.search(text) for each in (FILTERS, CONFINES, TAKES_ROOT, GIVES_ROOT))
 
 
 def commands_in(node: Node) -> Iterator[Text]:

@@ -15,8 +15,9 @@ from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.common.containers import image_facts, repository_of
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.docker.commands import commands_in
-from posture.deploy.readers.docker.surroundings import Image, Placed, Recipe
-from posture.deploy.readers.docker.values import seq_of
+from posture.deploy.readers.docker.placed import Placed
+from posture.deploy.readers.docker.surroundings import Image, Recipe
+from posture.deploy.readers.docker.values import retold, seq_of
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import Node, Text, text_at
 
@@ -113,7 +114,9 @@ def image_from(source: Source, build: Build) -> Image:
 def _recipe(stages: list[_Stage], final: _Stage, build: Build) -> Recipe:
     starts = {each.keyword: _command_of(each) for each in final.instructions if each.keyword in _STARTS}
     steps = [
-        [each.text] if each.keyword != "RUN" else list(commands_in(_command_of(each)))
+        [retold(each.text, f"{each.keyword} {each.text}")]
+        if each.keyword != "RUN"
+        else list(commands_in(_command_of(each)))
         for each in final.instructions
         if each.keyword in ("RUN", "COPY", "ADD")
     ]

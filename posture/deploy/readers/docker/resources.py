@@ -46,7 +46,7 @@ def resource_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
     yield from _ulimits(service)
     throttles = fields.mapping(service, "blkio_config")
     for key in (key for key in throttles if "weight" not in key):
-        yield protection(f"{shown(key)} slows it down", throttles.key_span(key), digest_of(throttles[key]))
+        yield protection(f"{shown(key)} is a limit on it", throttles.key_span(key), digest_of(throttles[key]))
     if (spared := fields.get(service, "oom_kill_disable")) is not None and fields.may_be_true(spared):
         yield Privilege(Power.OTHER, "not being killed when memory runs out", span=spared.span)
     if (score := chosen(service, "oom_score_adj")) is not None and (BLANK in score or score.startswith("-")):

@@ -6,33 +6,23 @@ away or gives one.
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from posture.deploy.model.watched import Watched, WatchedFiles, WatchedText
 from posture.deploy.parsing.placeholders import shown
-from posture.deploy.readers.docker.commands import (
-    CONFINES,
-    CONFINES_IN_CODE,
-    FILTERS,
-    GIVES_ROOT,
-    TAKES_ROOT,
-    is_harmless,
-    without_harmless_lines,
-    without_messages,
-)
-from posture.deploy.readers.docker.surroundings import Placed
-from posture.files.disk import Files, normalise
+from posture.deploy.readers.docker import commands as shell
+from posture.deploy.readers.docker.placed import PROGRAM, SHELL_SCRIPT, WORD, Placed, files_named_in
+from posture.deploy.readers.docker.values import retold
+from posture.files.disk import Files
 from posture.findings import InputError, Span
 from posture.syntax.tree import Text, text_at
 
 _MOST_FILES = 64
-_MOST_WORDS = 2000
-_WORD = re.compile(r"[\w./*+-]++")
+_LONGEST_EXCERPTED = 128 << 10
 _VARIABLE = re.compile(r"""(?:\$\{?|(?:environ|env)(?:\.get\(|\(|\[|\.)["']?)([A-Za-z_]\w*)""")
-_CONDITION = re.compile(r"(?:if|elif|else|case|test|false|exit|sudo)\b|\[")
-_SHELL = re.compile(r"\.(?:ba|z)?sh$|(?:^|/)[^./]+$")
-_PROGRAM = re.compile(r"\.(?:py|[cm]?js|ts|rb|php|pl|go|jar)$")
+_CONDITION = re.compile(r"(?:if|elif|case|test|false)\b|\[")
+_RUNNER = re.compile(r"^(?:(?:exec|\S*tini|\S*dumb-init|\S*\b(?:ba)?sh|--) +)+")
 
 
 class StartUp:
@@ -42,7 +32,7 @@ class StartUp:
         self._files = files
         self._placed = placed
         self._scripts: dict[str, Text | None] = {}
-        """By path, each file that was read. Those that cannot change the sandbox are None."""
+        """By path, the part of each file that can change the sandbox, if any can."""
         self._lists: dict[str, None] = {}
         """The other files that a firewall reads."""
         self.sets_a_firewall = False
@@ -51,155 +41,137 @@ class StartUp:
 
     def watched(self, commands: Sequence[Text], span: Span, *, may_filter: bool) -> Iterator[Watched]:
         """`may_filter` says that the container has the power to set a firewall."""
-        commands = [command for command in dict.fromkeys(commands) if not is_harmless(command)]
-        kept = [command for command in commands if self.matters(command)]
+        bare = (retold(each, _RUNNER.sub("", each)) for each in commands if not shell.is_harmless(each))
+        commands = list(dict.fromkeys(bare))
+        kept = [each for each in commands if self.matters(each) or each.startswith("timeout ")]
         if may_filter and commands and not self.sets_a_firewall:
             kept, self.sets_a_firewall = commands, True  # Any of them could be the firewall.
         if not kept:
             return
+        scripts = {path: script for path, script in self._scripts.items() if script}
+        kept = [each for each in commands if each in kept or _CONDITION.match(each)]
+        self.variables.update(_VARIABLE.findall(" ".join([*kept, *scripts.values()])))
         reason = "it may set the firewall" if self.sets_a_firewall else "it decides what powers the code has"
         yield WatchedText(
             label="the start-up command",
-            pieces=tuple(each for each in commands if each in kept or _CONDITION.match(each)),
-            is_protection=not any(map(_gives_root, [*kept, *filter(None, self._scripts.values())])),
+            pieces=tuple(kept),
+            is_protection=not any(map(shell.gives_root, kept)),
             lists_hosts=self.sets_a_firewall,
             reason=reason,
             span=span,
         )
-        for path, script in self._scripts.items():
-            if script is not None:
+        for path, script in scripts.items():
+            yield WatchedText(
+                label=f"the start-up script {shown(posixpath.basename(path))}",
+                pieces=(script,),
+                language="sh" if SHELL_SCRIPT.search(path) else path,
+                is_protection=not shell.gives_root(script),
+                lists_hosts=shell.FILTERS.search(script) is not None,
+                reason=reason,
+                span=span,
+            )
+        yield WatchedFiles(
+            label="the files that its firewall reads",
+            patterns=tuple(self._lists),
+            is_protection=True,
+            lists_hosts=True,
+            reason="it decides what gets out",
+            span=span,
+        )
+
+    def watched_in_dockerfile(self, steps: Sequence[Sequence[Text]], span: Span) -> Iterator[Watched]:
+        """Call this after `watched`. Each step is the commands of one instruction."""
+        names = self._names()
+        giving, taking, setting_up = list[Text](), list[Text](), list[Text]()
+        for step in steps:
+            conditions: list[Text] = []
+            for command in (each for each in step if not shell.is_harmless(each)):
+                if shell.gives_root(command):
+                    giving += [*conditions, command]
+                elif shell.TAKES_ROOT.search(command):
+                    taking += [*conditions, command]
+                elif _names_any(command, names) or shell.FILTERS.search(command):
+                    setting_up += [*conditions, _without_other_programs(command, names)]
+                elif _CONDITION.match(command):
+                    conditions.append(command)
+                elif command in ("fi", "esac"):
+                    conditions.clear()
+        self.variables.update(_VARIABLE.findall(" ".join([*giving, *setting_up])))
+        for label, pieces, reason in (
+            ("a Dockerfile line on sudo, setuid or capabilities", giving, "it can let the code become root"),
+            ("a Dockerfile line that removes sudo or setuid", taking, "it keeps the code from becoming root"),
+            ("a Dockerfile line on the start-up script or firewall", setting_up, "it can undo what they do"),
+        ):
+            if pieces:
                 yield WatchedText(
-                    label=f"the start-up script {shown(posixpath.basename(path))}",
-                    pieces=(script,),
-                    language="sh" if _SHELL.search(path) else path,
-                    is_protection=not _gives_root(script),
-                    lists_hosts=FILTERS.search(script) is not None,
+                    label=label,
+                    pieces=tuple(dict.fromkeys(pieces)),
+                    only_gives=pieces is giving,
+                    only_takes=pieces is taking,
+                    is_protection=pieces is setting_up,
                     reason=reason,
                     span=span,
                 )
-        if self._lists:
-            yield WatchedFiles(
-                label="the files that its firewall reads",
-                patterns=tuple(self._lists),
-                is_protection=True,
-                lists_hosts=True,
-                reason="they decide what gets out",
-                span=span,
-            )
-
-    def watched_in_dockerfile(self, steps: Sequence[Sequence[Text]], span: Span) -> Iterator[Watched]:
-        """Call it after `watched`. Each step is the commands of one instruction."""
-        names = {posixpath.basename(path) for path, script in self._scripts.items() if script}
-        names.update(map(posixpath.basename, self._lists))
-        names.update(posixpath.basename(each.target) for each in self._placed if _name_of(each) in names)
-        giving, taking, confining = list[Text](), list[Text](), list[Text]()
-        for step in steps:
-            conditions = [command for command in step if _CONDITION.match(command) and command[:4] != "sudo"]
-            for command in (command for command in step if not is_harmless(command)):
-                is_named = any(posixpath.basename(word) in names for word in _WORD.findall(command))
-                if _gives_root(command):
-                    giving += [*conditions, command]
-                elif TAKES_ROOT.search(command):
-                    taking += [*conditions, command]
-                elif is_named or FILTERS.search(command):
-                    confining += [*conditions, command]
-        self.variables.update(_VARIABLE.findall(" ".join([*giving, *confining])))
-        if giving:
-            yield WatchedText(
-                label="what its Dockerfile says on sudo, setuid and file capabilities",
-                pieces=tuple(dict.fromkeys(giving)),
-                only_gives=True,
-                reason="it can let the code become root",
-                span=span,
-            )
-        if taking:
-            yield WatchedText(
-                label="what its Dockerfile does to remove sudo, setuid and file capabilities",
-                pieces=tuple(dict.fromkeys(taking)),
-                only_takes=True,
-                reason="it keeps the code from becoming root",
-                span=span,
-            )
-        if confining:
-            yield WatchedText(
-                label="how its Dockerfile sets up the start-up script or the firewall",
-                pieces=tuple(dict.fromkeys(confining)),
-                is_protection=True,
-                reason="it can undo what they do",
-                span=span,
-            )
         if rules := [each.source for each in self._placed if re.match("/etc/(sudoers|doas)", each.target)]:
+            reason = "it can let the code become root"
             yield WatchedFiles(
-                label="its rules for sudo",
-                patterns=tuple(rules),
-                only_gives=True,
-                reason="they can let the code become root",
-                span=span,
+                label="its rules for sudo", patterns=tuple(rules), only_gives=True, reason=reason, span=span
             )
 
     def matters(self, text: str, folder: str | None = None) -> bool:
         """Tell whether a command or a script can change the sandbox, or names a script that can."""
-        named = self.files_named_in(text, folder)
-        scripts = [path for path in named if self._read(path)]
-        if FILTERS.search(text):
+        placed = self._placed if folder is None else [*self._placed, Placed(folder, "")]
+        named = files_named_in(text, placed, self._files)
+        scripts = [path for path in named if PROGRAM.search(path) and self._read(path)]
+        if shell.FILTERS.search(text):
             self.sets_a_firewall = True
-            lists = (path for path in named if not is_a_program(path))
-            self._lists.update(dict.fromkeys(lists))
-        elif not (scripts or any(each.search(text) for each in (CONFINES, TAKES_ROOT, GIVES_ROOT))):
-            return False
-        self.variables.update(_VARIABLE.findall(text))
-        return True
-
-    def files_named_in(self, text: str, folder: str | None = None) -> list[str]:
-        """List the files that the words of a text may mean. `folder` is that of the script which holds it."""
-        words = list(dict.fromkeys(_WORD.findall(text)))[:_MOST_WORDS]
-        names = set(map(posixpath.basename, words))
-        folders = [posixpath.dirname(each.source) or "." for each in self._placed if "*" in each.source]
-        found = []
-        for each in self._placed:
-            if self._files.is_dir(each.source):
-                folders.append(each.source)
-            elif "*" not in each.source and names & {_name_of(each), posixpath.basename(each.target) or "/"}:
-                found.append(each.source)
-        for word in (word for word in words if re.search(r"\w\.[a-z]|/[\w*]", word)):
-            found += self._in_folders(word, dict.fromkeys([*folders, *filter(None, [folder])]))
-        return list(dict.fromkeys(found))
-
-    def _in_folders(self, word: str, folders: Iterable[str]) -> Iterator[str]:
-        """The working folder is not known, so any end of the word may be the path within a folder."""
-        steps = word.strip("/").split("/")[-8:]
-        for folder in folders:
-            for path in (normalise("/".join([folder, *steps[cut:]])) for cut in range(len(steps))):
-                is_glob = "*" in steps[-1] and posixpath.dirname(path) not in ("", folder)
-                with suppress(InputError):
-                    if (is_glob and self._files.is_dir(posixpath.dirname(path))) or (
-                        self._files.exists(path) and not self._files.is_dir(path)
-                    ):
-                        yield path
+            lines = (line for line in text.split("\n") if shell.FILTERS.search(line))
+            rules = text if shell.FILTERS_PACKETS.search(text) else " ".join(lines)
+            lists = (path for path in named if not PROGRAM.search(path))
+            self._lists |= {path: None for path in lists if "*" in path or posixpath.basename(path) in rules}
+        return bool(scripts) or shell.changes_the_sandbox(text)
 
     def _read(self, path: str) -> bool:
         if path not in self._scripts and len(self._scripts) < _MOST_FILES:
-            self._scripts[path] = None
+            self._scripts[path] = None  # A script may name itself.
             with suppress(InputError):
-                if _SHELL.search(path):
-                    source = self._files.read(path, encoding="utf-8")
-                    text = without_harmless_lines(source.text)
-                    if self.matters(without_messages(text), posixpath.dirname(path) or "."):
-                        self._scripts[path] = text_at(text, Span(source, 1))
-                elif _PROGRAM.search(path):
-                    source = self._files.read(path, encoding="utf-8")
-                    if CONFINES_IN_CODE.search(source.text) and self.matters(source.text):
-                        self._scripts[path] = text_at(source.text, Span(source, 1))
+                source = self._files.read(path, encoding="utf-8")
+                if part := self._part_that_matters(path, source.text):
+                    self._scripts[path] = text_at(part, Span(source, 1))
         return self._scripts.get(path) is not None
 
+    def _part_that_matters(self, path: str, text: str) -> str:
+        """A firewall's script counts in full, since any line of it can feed a rule."""
+        if not SHELL_SCRIPT.search(path) or re.match("#!.*(python|node|perl|ruby)", text):
+            return text if shell.CONFINES_IN_CODE.search(text) and self.matters(text) else ""
+        commands = shell.without_messages(text)
+        if not self.matters(commands, posixpath.dirname(path) or "."):
+            return ""
+        if shell.FILTERS_PACKETS.search(commands) or len(text) > _LONGEST_EXCERPTED:
+            return text
+        # Imported late, so that a project with no such script starts sooner.
+        from posture.deploy.readers.docker.excerpts import excerpt
 
-def is_a_program(path: str) -> bool:
-    return bool(_SHELL.search(path) or _PROGRAM.search(path))
+        names = self._names()
+        return excerpt(text, lambda part: shell.changes_the_sandbox(part) or _names_any(part, names))
+
+    def _names(self) -> set[str]:
+        """Return the names that the watched files have, in the repository and in the container."""
+        paths = [*(path for path, script in self._scripts.items() if script), *self._lists]
+        targets = (each.target for each in self._placed if each.source in paths)
+        # A target without a `/` at its end may still be a folder.
+        return set(map(posixpath.basename, [*paths, *targets])) - {"", ".", "bin", "sbin"}
 
 
-def _name_of(placed: Placed) -> str:
-    return posixpath.basename(placed.source)
+def _names_any(text: str, names: set[str]) -> bool:
+    return any(posixpath.basename(word) in names for word in WORD.findall(text))
 
 
-def _gives_root(text: str) -> bool:
-    return any(GIVES_ROOT.search(line) and not TAKES_ROOT.search(line) for line in text.split("\n"))
+def _without_other_programs(command: Text, names: set[str]) -> Text:
+    """One `COPY` or `chown` often lists many scripts, of which only some are watched."""
+    *words, last = command.replace("\\\n", " ").split()
+    is_copy = command.startswith(("COPY ", "ADD "))
+    other = re.compile("[^-]" if is_copy else r".*(\.sh$|\.py$|/s?bin/.)")
+    kept = (each for each in words[1:] if not other.match(each) or _names_any(each, names))
+    is_other = not is_copy and other.match(last) and not _names_any(last, names)
+    return retold(command, " ".join([*words[:1], *kept, "" if is_other else last]))

@@ -12,16 +12,10 @@ from posture.deploy.parsing.placeholders import BLANK, shown
 from posture.deploy.parsing.settings import Table
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.common.containers import image_facts
+from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.table import SINGLE_CONTAINER
 from posture.files.disk import is_absolute
 from posture.syntax.tree import Map, Node, Text
-
-
-class Placed(NamedTuple):
-    """A file or folder of the repository, and where a container finds it."""
-
-    source: str
-    target: str
 
 
 class Recipe(NamedTuple):

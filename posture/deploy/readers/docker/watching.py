@@ -9,7 +9,7 @@ from posture.deploy.model.facts import Fact, protection
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, shown
+from posture.deploy.parsing.placeholders import Filled, shown, without_variables
 from posture.deploy.parsing.safe_text import is_a_name
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.common.secrets import variable_facts
@@ -18,8 +18,9 @@ from posture.deploy.readers.docker.environment import variables_in
 from posture.deploy.readers.docker.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
 from posture.deploy.readers.docker.network import may_filter
+from posture.deploy.readers.docker.placed import Placed, files_named_in
 from posture.deploy.readers.docker.startup import StartUp
-from posture.deploy.readers.docker.surroundings import Placed, Recipe, Surroundings
+from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
 from posture.deploy.readers.docker.values import as_entries, map_of, one_or_more, seq_of, texts_in
 from posture.findings import Span
 from posture.syntax.tree import Map, Node, Text, map_at, text_at
@@ -55,7 +56,7 @@ def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[F
     read = {
         name: value
         for name, value in variables.items()
-        if (name in start.variables and name not in ("PATH", "HOME"))
+        if (name in start.variables and name not in ("PATH", "HOME") and value != name)
         or (start.sets_a_firewall and _FIREWALL_VARIABLE.search(name))
     }
     if start.sets_a_firewall or start.variables:
@@ -129,12 +130,17 @@ def watched_guard(
         **shared,
     )
     steps = [each for step in recipe.steps for each in step if not is_harmless(each)]
+    steps = [each for each in steps if not (each.startswith(("chown", "chmod")) and _is_scratch(each))]
     yield WatchedText(pieces=tuple(steps), **shared)
     yield WatchedFiles(patterns=tuple(_files_of_guard(guard, around, recipe)), **shared)
     names = (each.get("path") if isinstance(each, Map) else each for each in one_or_more(guard, "env_file"))
     paths = (around.client_file(around.host_path(each)) for each in names if isinstance(each, Text))
     label = f"the env files of {shared['label']}"
-    yield WatchedFiles(patterns=tuple(filter(None, paths)), is_secret=True, **{**shared, "label": label})
+    yield WatchedFiles(
+        patterns=tuple(filter(None, paths)),
+        is_secret=True,
+        **{**shared, "label": label, "lists_hosts": False},
+    )
 
 
 def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
@@ -145,11 +151,11 @@ def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
     hardening += (each for each in options if re.fullmatch("no-new-privileges([:=]true)?", each))
     if fields.may_be_true(guard.get("read_only")):
         hardening.append(text_at("read_only", guard.key_span("read_only")))
-    mounts: dict[str, Node] = {
-        each.target: text_at(f"{each.source or each.kind}{'' if each.writable else ':ro'}", each.target.span)
-        for each in mounts_of(guard, is_compose=True)
-        if isinstance(each, Attachment) and not (each.writable and _is_scratch(each.target))
-    }
+    mounts = [
+        text_at(f"{without_variables(source or kind)}:{target}{'' if writable else ':ro'}", target.span)
+        for kind, source, target, writable, *_ in _attachments(guard, is_compose=True)
+        if not (writable and _is_scratch(target))
+    ]
     changed: dict[str, Node | None] = {
         **dict.fromkeys(("build", "cap_drop", "read_only")),
         "image": image and text_at(repository_of(image), image.span),
@@ -159,7 +165,7 @@ def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
         "labels": _obeyed_labels(guard) or None,
         "security_opt": seq_of(span, (each for each in options if each not in hardening)) or None,
         "hardening": seq_of(span, hardening),
-        "volumes": map_of(span, mounts) or None,
+        "volumes": seq_of(span, sorted(mounts)) or None,
         "files": map_of(span, configs) or None,
     }
     return map_of(span, {**guard, **changed})
@@ -172,21 +178,20 @@ def _files_of_guard(guard: Map, around: Surroundings, recipe: Recipe) -> Iterato
         is_whole = posixpath.relpath(f"/{around.folder}", f"/{source}").partition("/")[0] != ".."
         if not (is_whole or _is_scratch(target)):
             yield source
-    start = StartUp(around.inputs.files, placed)
     for node in around.start_commands(guard, recipe):
-        yield from start.files_named_in(" ".join(texts_in(node)))
+        yield from files_named_in(" ".join(texts_in(node)), placed, around.inputs.files)
 
 
 def _is_scratch(target: str) -> bool:
     return _SCRATCH.search(target) is not None and "docker" not in target
 
 
+def _attachments(service: Map, is_compose: bool) -> list[Attachment]:
+    return [each for each in mounts_of(service, is_compose=is_compose) if isinstance(each, Attachment)]
+
+
 def placed_in(service: Map, around: Surroundings, recipe: Recipe) -> list[Placed]:
-    binds = (
-        each
-        for each in mounts_of(service, is_compose=around.is_compose)
-        if isinstance(each, Attachment) and each.kind == "bind"
-    )
+    binds = (each for each in _attachments(service, around.is_compose) if each.kind == "bind")
     paths = (
         (each.source and around.client_file(around.host_path(each.source)), each.target) for each in binds
     )

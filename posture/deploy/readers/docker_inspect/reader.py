@@ -13,8 +13,8 @@ from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import Inputs, Reader, Reading
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import nodes_in
-from posture.deploy.readers.docker_inspect.table import CONTAINER_DUMP
+from posture.deploy.readers.docker.values import map_of, nodes_in
+from posture.deploy.readers.docker_inspect.table import CONTAINER_DUMP, THROTTLES
 from posture.deploy.readers.docker_inspect.translation import is_from_podman, service_of, without_zeros
 from posture.findings import InputError, Source, Span
 from posture.syntax.json_tree import load_json_stream, load_json_tree
@@ -60,11 +60,14 @@ class InspectReader(Reader):
         written = self.dumps[target]
         dump = fields.as_mapping(without_zeros(written), "a container")
         service = service_of(written, dump)
+        # These are in no digest, since stored ones were made without them.
+        more = {"labels": fields.mapping(dump, "Config").get("Labels"), "blkio_config": _throttles(dump)}
+        described = map_of(service.span, {**service, **more})
         facts = [
             *audit(dump, CONTAINER_DUMP),
             *_missing_parts(written),
             *_access_policy(dump),
-            *container_facts(service, Surroundings(self.inputs, is_podman=is_from_podman(written))),
+            *container_facts(described, Surroundings(self.inputs, is_podman=is_from_podman(written))),
         ]
         if (cgroups := fields.text(fields.mapping(dump, "HostConfig"), "Cgroups")) == "disabled":
             reason = "it has no cgroup, so no limit binds it"
@@ -89,6 +92,11 @@ def _objects(source: Source) -> list[Node]:
         for node in nodes_in(tree):
             node.source = hidden
     return [each for tree in trees for each in (tree if isinstance(tree, Seq) else [tree])]
+
+
+def _throttles(dump: Map) -> Map:
+    host = fields.mapping(dump, "HostConfig")
+    return map_of(host.span, {key: host.get(key) for key in THROTTLES.split()})
 
 
 def _missing_parts(written: Map) -> Iterator[Fact]:

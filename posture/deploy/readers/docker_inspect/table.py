@@ -6,6 +6,11 @@ from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
 _RECORD = inert("is the engine's own record of it")
 _LABEL = inert("only describes it")
 
+THROTTLES = """
+    BlkioDeviceReadBps BlkioDeviceReadIOps BlkioDeviceWriteBps BlkioDeviceWriteIOps DiskQuota
+    IOMaximumBandwidth IOMaximumIOps IntelRdtClosID KernelMemory KernelMemoryTCP
+"""
+
 _BIND: Table = {
     **rows("Propagation ReadOnlyNonRecursive", judged()),
     **rows("NonRecursive ReadOnlyForceRecursive CreateMountpoint", inert("shows no more than the source")),
@@ -45,11 +50,7 @@ HOST_CONFIG: Table = {
     "Capabilities": clouds(Field.CAPABILITIES, "replaces its whole list of capabilities"),
     "IDMappings": clouds(Field.USER, "maps its users to others on the host"),
     **rows("Cgroup CgroupConf", clouds(CGROUP_LIMITS, "can change its cgroup's limits")),
-    **rows(
-        "BlkioDeviceReadBps BlkioDeviceReadIOps BlkioDeviceWriteBps BlkioDeviceWriteIOps DiskQuota "
-        "IOMaximumBandwidth IOMaximumIOps IntelRdtClosID KernelMemory KernelMemoryTCP",
-        clouds((), "is a limit that posture does not compare"),
-    ),
+    **rows(THROTTLES, judged()),
     **rows(
         "BlkioWeight BlkioWeightDevice CpuShares CpusetMems MemoryReservation MemorySwappiness",
         inert("is a share of what is free, and never passes a limit"),
@@ -61,7 +62,7 @@ HOST_CONFIG: Table = {
     ),
 }
 CONFIG: Table = {
-    **rows("Annotations Env Image Secrets Timeout User Volumes", judged()),
+    **rows("Annotations Env Image Labels Secrets Timeout User Volumes", judged()),
     "NetworkDisabled": clouds((), "leaves its network unconnected"),
     "SystemdMode": clouds(CGROUP_LIMITS, "mounts its cgroup writable"),
     "ChrootDirs": clouds((), "copies files of the host into it"),
@@ -70,7 +71,7 @@ CONFIG: Table = {
         "WorkingDir",
         inert("says what runs, and that has the container's grants"),
     ),
-    **rows("Domainname ExposedPorts Hostname Labels MacAddress Passwd Timezone Umask", _LABEL),
+    **rows("Domainname ExposedPorts Hostname MacAddress Passwd Timezone Umask", _LABEL),
     **rows(
         "AttachStderr AttachStdin AttachStdout OpenStdin StdinOnce StopSignal StopTimeout Tty sdNotify*",
         inert("says how the engine runs it"),
