@@ -37,7 +37,9 @@ _OBEYED_VARIABLE = re.compile(
 )
 _FIREWALL_VARIABLE = re.compile(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
 _QUIET_ARGUMENT = re.compile(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID)")
-_SCRATCH = re.compile(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/|$)|\.(?:log|pid|sock|jsonl)$")
+_SCRATCH = re.compile(
+    r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$"
+)
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
 _QUIET_SETTINGS = """
     attach container_name cpu_shares cpus depends_on deploy expose healthcheck hostname init logging mem_limit
@@ -174,15 +176,17 @@ def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
 def _files_of_guard(guard: Map, around: Surroundings, recipe: Recipe) -> Iterator[str]:
     """Where a guard is given the whole project, only the files that its commands name are its own."""
     placed = placed_in(guard, around, recipe)
+    written = {each.target for each in _attachments(guard, around.is_compose) if each.writable}
     for source, target in placed:
         is_whole = posixpath.relpath(f"/{around.folder}", f"/{source}").partition("/")[0] != ".."
-        if not (is_whole or _is_scratch(target)):
+        if not (is_whole or (target in written and _is_scratch(target))):
             yield source
     for node in around.start_commands(guard, recipe):
         yield from files_named_in(" ".join(texts_in(node)), placed, around.inputs.files)
 
 
 def _is_scratch(target: str) -> bool:
+    """Tell whether a path looks like one where a program keeps its logs or its cache."""
     return _SCRATCH.search(target) is not None and "docker" not in target
 
 
