@@ -11,7 +11,7 @@ from posture.citations.record import CitationCheck
 from posture.deploy.agents import companions_of
 from posture.deploy.config import ConfigReport, Configs
 from posture.deploy.model.watched import WatchedFiles
-from posture.deploy.rules.judging import CONTROLS_THAT_OPEN
+from posture.deploy.rules.openings import CONTROLS_THAT_OPEN
 from posture.deploy.verdict import Verdict
 from posture.files.disk import Files
 from posture.findings import Finding, InputError

@@ -8,7 +8,7 @@ from posture.deploy import controls
 from posture.deploy.config import ConfigReport
 from posture.deploy.model.grants import Capability, Mount, Power, Privilege
 from posture.deploy.parsing.placeholders import is_unset, shown
-from posture.deploy.rules.judging import opening_in
+from posture.deploy.rules.openings import opening_in
 from posture.deploy.verdict import Verdict
 from posture.findings import Span
 from posture.spec.model import Boundary

@@ -81,8 +81,8 @@ def _span_from(path: Any, line: Any) -> Span:
 
 
 def _fact_json(fact: Grant | Unsettled) -> dict[str, Any]:
-    # A doubt's `text` is the file itself. A grant's `reason` serves only to make verdicts.
-    left_out = ("span", "text") if isinstance(fact, Unsettled) else ("span", "reason")
+    # A grant's `reason` serves only to make verdicts.
+    left_out = ("span",) if isinstance(fact, Unsettled) else ("span", "reason")
     values = {
         field.name: _field_json(getattr(fact, field.name))
         for field in dataclasses.fields(fact)

@@ -57,7 +57,7 @@ SANDBOX = tuple(control for control in ALL if control not in (SEPARATE_ORIGIN, *
 # These get a verdict even where no fact touches them, if only `cannot-tell`.
 ALWAYS_JUDGED = tuple(control for control in SANDBOX if control not in (MANDATORY_ACCESS, PINNED))
 
-_DECIDED_BY: dict[str, tuple[str, ...]] = {
+_DECIDED_BY: dict[Field, tuple[str, ...]] = {
     Field.USER: (NON_ROOT,),
     Field.CAPABILITIES: (CAPABILITIES,),
     Field.DEFAULT_CAPABILITIES: (CAPABILITIES,),
@@ -91,6 +91,6 @@ _DECIDED_BY: dict[str, tuple[str, ...]] = {
 }
 
 
-def decided_by(fields: Iterable[str]) -> tuple[str, ...]:
+def decided_by(fields: Iterable[Field]) -> tuple[str, ...]:
     """The controls that these fields bear on, each once."""
-    return tuple(dict.fromkeys(control for field in fields for control in _DECIDED_BY.get(field, (field,))))
+    return tuple(dict.fromkeys(control for field in fields for control in _DECIDED_BY[field]))

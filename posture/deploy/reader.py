@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from posture.deploy.model.facts import Fact
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing import bounds
 from posture.files.disk import Files, is_absolute, normalise
 from posture.findings import InputError, Source, Span
@@ -90,7 +91,7 @@ class Reader(ABC):
     One reader serves every target of its files, so work that they share belongs in the constructor.
     """
 
-    judges: Collection[str] | None = None
+    judges: Collection[Field] | None = None
     """For a format that describes no process, the fields whose controls always get a verdict."""
 
     @abstractmethod

@@ -34,7 +34,6 @@ class Unsettled:
     is_summary: bool = False
     is_protection: bool = False
     only_gives: bool = False
-    text: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "reason", SafeText(self.reason))

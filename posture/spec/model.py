@@ -328,7 +328,7 @@ class Component(Model):
 
 
 class Boundary(Model):
-    """One barrier around the code."""
+    """One layer around the code. Layers that one flaw would defeat together count as one barrier."""
 
     kind: Annotated[BoundaryKind, choice(BoundaryKind, {"micro-vm": "microvm"})] = Field(
         description="`process`, `container`, `userspace-kernel`, `microvm`, `vm`, `wasm`, "

@@ -15,7 +15,7 @@ from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.flags import read_flags
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker_inspect.table import CONFIG, HOST_CONFIG
-from posture.deploy.rules.judging import judge
+from posture.deploy.rules.judging import judged
 from posture.findings import Source, Span
 from posture.syntax.tree import text_at
 from tests.deploy.support import MemoryFiles, given, read
@@ -137,7 +137,7 @@ def test_flags_and_the_clients_request_agree(seed, request_for):
     assert {(fact.kind, fact.value) for fact in facts if isinstance(fact, Grant)} == given(sent), words
     ours, theirs = (
         {key: each.outcome for key, each in side.items()}
-        for side in (judge(facts, Span(source)), sent.verdicts)
+        for side in (judged(list(facts), Span(source)).verdicts, sent.verdicts)
     )
     assert ours == theirs, words
 

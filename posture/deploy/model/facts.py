@@ -24,7 +24,7 @@ class Fact:
 class Known(Fact):
     """The files show these fields in full: the code has the grants that the reader yields, and no others."""
 
-    about: tuple[str, ...]
+    about: tuple[Field, ...]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Doubt(Fact):
     `diff` knows a doubt by its reason and content, so a reason quotes no value that may harmlessly change.
     """
 
-    about: tuple[str, ...]
+    about: tuple[Field, ...]
     content: str = ""
     """A digest of the value behind the doubt, so that `diff` notices when that value changes."""
     unread: str | None = None
@@ -45,8 +45,6 @@ class Doubt(Fact):
     """It can only take something away, so adding it is harmless. Changing or removing it may not be."""
     only_gives: bool = False
     """It can only give the code something, so removing it is harmless."""
-    text: str = field(default="", compare=False, repr=False)
-    """The lines behind `content`, from `span` on, so that `diff` can point at the first that changed."""
 
 
 @dataclass(frozen=True)
@@ -86,15 +84,15 @@ class OtherReading(Fact):
     """These facts may come on top of the first reading. Otherwise they describe the whole sandbox."""
 
 
-def known(about: str | Iterable[str], reason: str, span: Span) -> Known:
+def known(about: Field | Iterable[Field], reason: str, span: Span) -> Known:
     return Known(as_fields(about), reason=reason, span=span)
 
 
-def unknown(about: str | Iterable[str], reason: str, span: Span, content: str = "") -> Doubt:
+def unknown(about: Field | Iterable[Field], reason: str, span: Span, content: str = "") -> Doubt:
     return Doubt(as_fields(about), content, reason=reason, span=span)
 
 
-def follows(about: str | Iterable[str], reason: str, span: Span) -> Doubt:
+def follows(about: Field | Iterable[Field], reason: str, span: Span) -> Doubt:
     """A doubt that follows from grants or other doubts, which `diff` compares in its place."""
     return Doubt(as_fields(about), is_summary=True, reason=reason, span=span)
 
@@ -104,27 +102,5 @@ def protection(reason: str, span: Span, content: str = "") -> Doubt:
     return Doubt((), content, is_protection=True, reason=reason, span=span)
 
 
-def as_fields(about: str | Iterable[str]) -> tuple[str, ...]:
-    return (about,) if isinstance(about, str) else tuple(about)
-
-
-# Until every reader is ported.
-Restriction = Known
-_FIELDS_OF = {
-    "privilege.no-host-sharing": (Field.NAMESPACES, Field.DEVICES),
-    "privilege.capabilities": (Field.CAPABILITIES,),
-    "privilege.no-escalation": (Field.ESCALATION,),
-    "privilege.mandatory-access": (Field.ACCESS_POLICY,),
-    "boundary.separate-origin": (Field.ORIGIN,),
-    "filesystem.host-paths": (Field.MOUNTS,),
-    "filesystem.read-only-base": (Field.ROOT,),
-    "network.egress-default-deny": (Field.EGRESS,),
-    "network.ingress-restricted": (Field.INGRESS,),
-    "resources.deadline": (Field.DEADLINE,),
-    "platform.pinned-components": (Field.IMAGES,),
-}
-
-
-def restricts(about: str | Iterable[str], reason: str, span: Span) -> Known:
-    controls = as_fields(about)
-    return known((*controls, *(each for name in controls for each in _FIELDS_OF.get(name, ()))), reason, span)
+def as_fields(about: Field | Iterable[Field]) -> tuple[Field, ...]:
+    return (about,) if isinstance(about, Field) else tuple(about)

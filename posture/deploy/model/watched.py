@@ -7,7 +7,7 @@ its files read.
 from dataclasses import dataclass, field
 
 from posture.deploy.model.facts import Fact
-from posture.deploy.model.fields import EVERY_FIELD
+from posture.deploy.model.fields import EVERY_FIELD, Field
 from posture.syntax.tree import Node, Text
 
 
@@ -17,7 +17,7 @@ class Watched(Fact):
 
     label: str
     """What it is, such as "the proxy `squid`". It is published, and it pairs the two revisions."""
-    about: tuple[str, ...] = EVERY_FIELD
+    about: tuple[Field, ...] = EVERY_FIELD
     """The fields that it can change. If an answer about one is withheld, a change is not published."""
     is_protection: bool = False
     """It can only take something away, so it is harmless for the whole of it to appear."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from posture.deploy.model.facts import Fact
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.placeholders import as_written, depending_on, is_unset, shown
 from posture.findings import InputError
@@ -112,7 +113,7 @@ def number(parent: Map, key: str) -> int:
 
 
 def switch(
-    value: Text | None, about: str | tuple[str, ...], on: Fact, off: Fact | None = None
+    value: Text | None, about: Field | tuple[Field, ...], on: Fact, off: Fact | None = None
 ) -> Iterator[Fact]:
     """The facts of a boolean that is off by default. They point at the value, if there is one."""
 

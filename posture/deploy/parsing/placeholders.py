@@ -7,6 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from posture.deploy.model.facts import Fact, unknown
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.safe_text import SafeText
 from posture.findings import InputError, Span
@@ -164,7 +165,7 @@ def unset_reason(text: Text) -> str:
     return f"it depends on {_variables(text, names)}, set outside the file"
 
 
-def depending_on(text: Text, about: str | Iterable[str], facts: Iterable[Fact]) -> Iterator[Fact]:
+def depending_on(text: Text, about: Field | Iterable[Field], facts: Iterable[Fact]) -> Iterator[Fact]:
     """The facts that follow from a value. A default can contradict, but never hold.
 
     Pass a generator: it is not run for a value that is unknown.

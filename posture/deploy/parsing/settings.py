@@ -20,7 +20,7 @@ _MOST_SUGGESTIONS = 3
 class Setting(NamedTuple):
     role: Literal["judged", "inert", "clouds"]
     why: str = ""
-    about: tuple[str, ...] = ()
+    about: tuple[Field, ...] = ()
     inside: Table | None = None
     has_short_form: bool = False
 
@@ -35,12 +35,12 @@ def inert(why: str) -> Setting:
     return Setting("inert", why)
 
 
-def clouds(about: str | Iterable[str], why: str) -> Setting:
+def clouds(about: Field | Iterable[Field], why: str) -> Setting:
     """While it is set, these fields are unknown, and any change to it may be weaker.
 
     `why` follows the setting's name, as in `can add mounts`. With no fields, only `diff` watches it.
     """
-    return Setting("clouds", why, (about,) if isinstance(about, str) else tuple(about))
+    return Setting("clouds", why, (about,) if isinstance(about, Field) else tuple(about))
 
 
 def rows(keys: str, setting: Setting) -> dict[str, Setting]:

@@ -1,6 +1,6 @@
 """Applies every rule to a description. For each control, the weakest effect decides."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from posture.deploy.model.grants import Capability, Grant, Power, Privilege, bey
 from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.rules import filesystem, known_fields, network, powers, privileges, resources, supplies
 from posture.deploy.rules.effect import ASSUMED, Effect, Rule
-from posture.deploy.rules.openings import CONTROLS_THAT_OPEN, opening_in
+from posture.deploy.rules.openings import opening_in
 from posture.deploy.verdict import STRENGTH, Unsettled, Verdict
 from posture.findings import Span
 
@@ -144,7 +144,6 @@ def _unsettled(doubt: Doubt) -> Unsettled:
         is_summary=doubt.is_summary,
         is_protection=doubt.is_protection,
         only_gives=doubt.only_gives,
-        text=doubt.text,
     )
 
 
@@ -166,24 +165,3 @@ def _more_doubts(reading: OtherReading, other: Judgement, first: Judgement) -> I
     for doubt in other.doubts:
         if not doubt.is_summary and doubt not in first.doubts:
             yield replace(doubt, reason=f"{reading.reason}, {doubt.reason}")
-
-
-# Until every reader is ported.
-__all__ = ["CONTROLS_THAT_OPEN", "doubts_from", "judge", "judged", "opening_in"]
-
-
-def judge(
-    facts: Iterable[Fact],
-    span: Span,
-    overridden: Collection[str] = (),
-    always: Collection[str] = c.ALWAYS_JUDGED,
-) -> Mapping[str, Verdict]:
-    return judged(list(facts), span, overridden, always).verdicts
-
-
-def doubts_from(other_reading: Iterable[Fact], span: Span, condition: str) -> Iterator[Fact]:
-    for control, verdict in judge(other_reading, span).items():
-        if verdict.outcome != "holds":
-            yield Doubt(
-                (control,), reason=f"{condition}, {verdict.reason}", span=verdict.span, is_summary=True
-            )

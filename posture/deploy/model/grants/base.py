@@ -11,6 +11,7 @@ from typing import ClassVar, Literal, Self, TypeAlias
 
 from posture.deploy.controls import decided_by
 from posture.deploy.model.facts import Fact
+from posture.deploy.model.fields import Field
 from posture.deploy.parsing.safe_text import SafeText
 
 GrantKind: TypeAlias = Literal[
@@ -25,7 +26,7 @@ MOST_NAMED = 8
 @dataclass(frozen=True)
 class Grant(Fact):
     kind: ClassVar[GrantKind]
-    bears_on: ClassVar[tuple[str, ...]]
+    bears_on: ClassVar[tuple[Field, ...]]
 
     @property
     def words(self) -> str:
@@ -42,7 +43,7 @@ class Grant(Fact):
         return None
 
     @property
-    def about(self) -> tuple[str, ...]:
+    def about(self) -> tuple[Field, ...]:
         """The fields of the sandbox that it belongs to."""
         return self.bears_on
 

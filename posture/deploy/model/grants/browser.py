@@ -69,7 +69,7 @@ class PolicySource(Grant):
     """Where some kinds of request may go. One with more `terms` allows less."""
 
     kind: ClassVar[GrantKind] = "egress"
-    bears_on: ClassVar[tuple[str, ...]] = NETWORK
+    bears_on: ClassVar[tuple[Field, ...]] = NETWORK
     owner: str
     name: str
     terms: frozenset[str]

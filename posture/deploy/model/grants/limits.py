@@ -40,7 +40,7 @@ class Limit(Grant):
         return f"{self.resource} {self.part}"
 
     @property
-    def about(self) -> tuple[str, ...]:
+    def about(self) -> tuple[Field, ...]:
         return (Field(self.resource),)
 
     def covers(self, other: Self) -> bool:

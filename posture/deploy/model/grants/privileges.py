@@ -118,7 +118,7 @@ class Privilege(Grant):
         return ": ".join(filter(None, [self.power.value, spelled(self.detail)]))
 
     @property
-    def about(self) -> tuple[str, ...]:
+    def about(self) -> tuple[Field, ...]:
         return _POWER_BEARS_ON.get(self.power, EVERY_FIELD)
 
     def covers(self, other: Self) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from posture.deploy.model.facts import Doubt, Fact, MountPoint, unknown
+from posture.deploy.model.facts import Fact, MountPoint, unknown
 from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Limit, Mount, Power, Privilege
 from posture.deploy.model.grants.storage import MOUNT_FLAGS, Cover, Covers
@@ -139,10 +139,3 @@ def _covers(entries: Sequence[MountEntry], over: Sequence[set[str]], span: Span)
             applied |= {("hidden", cleaned(f"{label}/{part}")) for part in parts}
             applied |= {(option, label) for option in _PROC_OPTIONS.findall(entry.options)}
     return Covers(frozenset(applied), frozenset(possible), span=span)
-
-
-def kernel_view_doubts(
-    entries: Iterable[MountEntry], may_be_root: bool, *, sees_host_processes: bool
-) -> Iterator[Doubt]:
-    """Until every reader is ported."""
-    yield from ()
