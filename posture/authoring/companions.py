@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from posture.authoring.ranking import Candidate, is_a_side_matter, text_of_all
+from posture.authoring.ranking import Candidate, is_a_test, text_of_all
 from posture.deploy.config import Configs
 from posture.deploy.parts import CODE, DOCKERFILE, Part
 from posture.deploy.recognising import VALUES_FILE, text_of
@@ -28,7 +28,7 @@ def companions(
         known.update(report.paths, report.watched_paths())
     found = dict(_charts_values(candidate, paths))
     for path, what in (*_guards(configs, candidate, parts), *_starters(configs, candidate, paths)):
-        if path not in known and not is_a_side_matter(path):
+        if path not in known and not is_a_test(path):
             found.setdefault(path, what)
     return dict(list(found.items())[:_MOST_COMPANIONS])
 
@@ -54,6 +54,8 @@ def _starters(configs: Configs, candidate: Candidate, paths: Sequence[str]) -> I
     name = posixpath.basename(candidate.path)
     if candidate.part or _COMMON_NAME.fullmatch(name):
         return
+    if sum(posixpath.basename(path) == name for path in paths) > 1:
+        name = candidate.path
     mention = re.compile(rf"^[ \t]*(?![#*\s]|//).*(?<![\w.-]){re.escape(name)}", re.MULTILINE)
     # Code that mentions a Compose file or a manifest is mostly explaining how to use it.
     is_started_by_hand = candidate.request.format in ("compose", "kubernetes")

@@ -14,7 +14,7 @@ from posture.deploy.recognising import recognise, text_of
 from posture.deploy.searching import deployments_in
 from posture.files.disk import Files
 from posture.files.matching import matching
-from posture.findings import InputError, MissingToolError
+from posture.findings import InputError
 
 _MOST_FILES_READ = 30
 _MOST_TARGETS_READ = 100
@@ -42,7 +42,7 @@ _IN_THE_NAME = (
         ),
     ),
 )
-_TESTS = Sign(-9, "", r"\b(?:tests?|testdata|testing|fixtures?|e2e|spec|mocks?|bench\w*|third party)\b")
+_TESTS = Sign(-20, "", r"\b(?:tests?|testdata|testing|fixtures?|e2e|spec|mocks?|bench\w*|third party)\b")
 _EXAMPLES = Sign(-5, "", r"\b(?:examples?|samples?|demos?|docs?|tutorials?|contrib)\b")
 _UPKEEP = Sign(-3, "", r"\b(?:ci|build|release|publish|lint|dev|develop\w*|local|hack|tools)\b")
 _IN_THE_PATH = (
@@ -70,14 +70,14 @@ _IN_THE_TEXT = (
     (Sign(2, "it limits processes", r"pids.?(?:limit|max)|tasksmax|\bnproc\b"),),
 )
 _BY_FORMAT = {
-    "nsjail": Sign(9, "nsjail is made to hold untrusted code"),
+    "nsjail": Sign(12, "nsjail is made to hold untrusted code"),
     "firecracker": Sign(6, "it starts a microVM"),
     "oci": Sign(1, "it is a container's own config"),
     "opaque": Sign(4, "it holds an AI agent's settings"),
     "web": Sign(-2, ""),
 }
 _RUNS_STRANGERS_CODE = Sign(
-    2,
+    3,
     "it runs a pull request's code with more than a fork's rights",
     r"(?s)\A(?=.*(?:pull_request_target|workflow_run|issue_comment))(?=.*\bref:[^\n]*head)"
     r"|\A(?=.*\bpull_request\b)(?=.*runs-on:[^\n]*self-hosted)",
@@ -91,6 +91,7 @@ class Candidate(NamedTuple):
     signs: list[Sign]
     part: Part | None = None
     """Set if posture has no reader for it."""
+    problem: InputError | None = None
 
     @property
     def score(self) -> int:
@@ -140,11 +141,11 @@ def _signs(format: str, path: str, name: str, text: str) -> list[Sign]:
             matches = ((sign, re.search(sign.pattern, words)) for sign in group)
             signs = (sign._replace(reason=sign.reason.format(match[0])) for sign, match in matches if match)
             found += islice(signs, 1)
-    return found
+    return [sign for sign in found if sign.reason != f"it uses {format}"]
 
 
-def is_a_side_matter(path: str) -> bool:
-    return any(re.search(sign.pattern, _words(path)) for sign in (_TESTS, _EXAMPLES))
+def is_a_test(path: str) -> bool:
+    return re.search(_TESTS.pattern, _words(path)) is not None
 
 
 def _words(name: str) -> str:
@@ -166,10 +167,10 @@ def _targets_of(configs: Configs, whole: Candidate) -> Iterator[Candidate]:
     request = whole.request
     try:
         names = configs.reader(request).targets()[:_MOST_TARGETS_READ]
-    except MissingToolError:
-        yield whole
-        return
-    except InputError:
+    except InputError as error:
+        # A chart may only lack its tool, its dependencies or a value.
+        if request.format in ("helm", "kustomize"):
+            yield whole._replace(problem=error)
         return
     starts = {}
     for name in names:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from posture.authoring.companions import companions
 from posture.authoring.draft import Draft
-from posture.authoring.ranking import Candidate, rank
+from posture.authoring.ranking import Candidate, is_a_test, rank
 from posture.authoring.telling import from_here, wrapped
 from posture.deploy.config import Configs
 from posture.deploy.parts import Part
@@ -43,6 +43,8 @@ def suggestions(root: Path, draft: Draft) -> Iterator[str]:
         watched = companions(configs, candidate, searched, parts)
         words, command = _described(root, candidate, watched), _command(root, draft, candidate, watched)
         yield wrapped(f"{words}\n{command}", f"  {number}. ")
+    if any(each.part for each in shown):
+        yield "posture does not read code or Terraform, but `opaque` stops every change to it for a review."
     if len(shown) > 1:
         yield "If one sandbox is inside another, give both `--from` options in one command, innermost first."
     yield from map(wrapped, _other_recipes(root, candidates, shown))
@@ -56,7 +58,7 @@ def _best(candidates: Sequence[Candidate]) -> list[Candidate]:
     likely = [each for each in candidates if each.score >= lowest]
     seen: Counter[object] = Counter()
     chosen = []
-    for each in likely or candidates:
+    for each in likely or [each for each in candidates if each.score >= 0] or candidates:
         kind = each.part or each.request.format
         seen[kind] += 1
         if seen[kind] <= _MOST_OF_ONE_KIND:
@@ -73,13 +75,15 @@ def _described(root: Path, candidate: Candidate, watched: Mapping[str, str]) -> 
         sentences.append(
             f"Watch {joined(f'{_typed(root, path)} ({what})' for path, what in watched.items())}."
         )
+    if problem := candidate.problem:
+        sentences.append(f"It cannot be read yet: {problem.message}; {problem.help}.")
     if part:
         sentences.append(_recipe(part))
     return " ".join(sentences)
 
 
 def _recipe(part: Part) -> str:
-    return f'posture can watch that, but not read it: see "{part.recipe}" in the manual\'s recipes.md.'
+    return f'See "{part.recipe}" in the manual\'s recipes.md.'
 
 
 def _command(root: Path, draft: Draft, candidate: Candidate, watched: Iterable[str]) -> str:
@@ -98,7 +102,7 @@ def _command(root: Path, draft: Draft, candidate: Candidate, watched: Iterable[s
 def _other_recipes(root: Path, candidates: Sequence[Candidate], shown: Sequence[Candidate]) -> Iterator[str]:
     said = {each.part.recipe for each in shown if each.part}
     for each in candidates:
-        if each.part and each.part.recipe not in said and each.score >= 0:
+        if each.part and each.part.recipe not in said and not is_a_test(each.path):
             said.add(each.part.recipe)
             yield f"There is also {each.part.what}, in {_typed(root, each.path)}. {_recipe(each.part)}"
 

@@ -20,6 +20,7 @@ _KNOWN_BY_NAME = [each.name for each in FORMATS.values() if each.known_by != "ma
 _KNOWN_BY_MARKS = [each.name for each in FORMATS.values() if each.marks and each.known_by != "name"]
 _DOCKERFILE = re.compile(r"(?i)\b(?:docker|container)file(?:\.\w+)?$")
 _SHELL_SCRIPT = re.compile(r"#![^\n]*\b(?:ba|da|a|k|z)?sh\b")
+_TELLING_KEYS = ("apiVersion", "services", "boot-source", "machine-config", "HostConfig", "ociVersion")
 _COMMENT = re.compile(r"^[ \t]*#(?!!).*", re.MULTILINE)
 _USUAL_NAMES = {
     each.name: "/(?:" + "|".join(map(re.escape, each.usual_names)).replace(r"\*", "[^/]*") + ")$"
@@ -40,6 +41,9 @@ def recognise(files: Files, path: str) -> Recognised | None:
     if named := _usual_for(path):
         with suppress(InputError):
             text = text_of(files, path)
+            # Most JSON and YAML is something else, and this tells so far more quickly than the marks do.
+            if set(named) <= {"kubernetes", "firecracker"} and not any(key in text for key in _TELLING_KEYS):
+                return None
             shown = _shown_by(_COMMENT.sub("", text), named)
             if len(shown) == 1 and (shown[0] in named or shown[0] not in ("nsjail", "systemd")):
                 return Recognised(shown[0], text)

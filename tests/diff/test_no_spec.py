@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import commit_all, edit, git, run_posture, write_files
+from tests.support import commit_all, edit, git, require, run_posture, write_files
 
 COMPOSE = """\
 services:
@@ -233,3 +233,50 @@ def test_it_does_not_load_the_specs_models(folder):
     )
     assert "SYS_PTRACE" in done.stdout
     assert "pydantic" not in done.stdout
+
+
+def test_an_agents_settings_are_judged_by_the_starting_table(folder):
+    commit_all(
+        write_files(folder, {".claude/settings.json": '{"model": "a", "permissions": {"deny": ["x"]}}'})
+    )
+    edit(folder / ".claude/settings.json", '"a"', '"b"')
+    assert gate(folder).status == 0
+    write_files(folder, {".mcp.json": '{"mcpServers": {"mail": {"command": "mail"}}}'})
+    assert gate(folder).status == gate(folder, "--from", ".claude/settings.json").status == 1
+
+
+@pytest.mark.parametrize("name", ["values.yaml", "values-prod.yaml"])
+def test_a_chart_is_rendered_with_each_file_of_values(folder, name):
+    require("helm")
+    chart = {
+        "Chart.yaml": "apiVersion: v2\nname: box\nversion: 0.1.0\n",
+        "templates/pod.yaml": POD + "  hostPID: {{ .Values.shared }}\n",
+        **dict.fromkeys(("values.yaml", "values-prod.yaml"), "shared: false\n"),
+    }
+    commit_all(write_files(folder / "chart", chart).parent)
+    edit(folder / "chart" / name, "false", "true")
+    result = gate(folder)
+    assert (result.status, "in Pod/box" in result.stdout, "Not compared" in result.stdout) == (1, True, False)
+
+
+def test_a_kustomization_is_rendered_when_its_base_changes(folder):
+    require("kubectl")
+    files = {
+        "k8s/kustomization.yaml": "resources: [pod.yaml]\n",
+        "prod/kustomization.yaml": "resources: [../k8s]\n",
+    }
+    commit_all(write_files(folder, files))
+    change(folder, "k8s/pod.yaml", "", "  hostPID: true\n")
+    assert gate(folder, "--format", "json").json["compared"]["files"] == sorted(files)
+    assert gate(folder).status == 1
+
+
+def test_a_missing_tool_matters_only_if_the_chart_changed(folder, tmp_path_factory, monkeypatch):
+    commit_all(write_files(folder, {"chart/Chart.yaml": "apiVersion: v2\nname: box\nversion: 0.1.0\n"}))
+    programs = tmp_path_factory.mktemp("bin")
+    (programs / "git").symlink_to(require("git"))
+    monkeypatch.setenv("PATH", str(programs))
+    change(folder, "README.md", "", "More\n")
+    assert gate(folder).status == 0
+    change(folder, "chart/values.yaml", "", "shared: true\n")
+    assert gate(folder).status == 2
