@@ -10,6 +10,7 @@ from posture.deploy.config import ConfigRequest
 from posture.deploy.formats import FORMATS
 from posture.deploy.recognising import format_of
 from posture.files.disk import Files, from_native, normalise, to_native
+from posture.files.matching import is_glob, matching
 from posture.findings import InputError
 from posture.text import did_you_mean
 
@@ -36,6 +37,10 @@ def request_for(layer: TypedLayer, root: Path, *trees: Files) -> ConfigRequest:
     return ConfigRequest(format, paths, layer.target, variables, between=tuple(layer.between))
 
 
+def has_any(files: Files, pattern: str) -> bool:
+    return files.exists(pattern) or (is_glob(pattern) and bool(matching(files, [pattern])))
+
+
 def from_root(root: Path, typed: str) -> str:
     # Only the folder is resolved: a link to a file keeps its name, which its neighbours go by.
     path = Path(to_native(normalise(typed)))
@@ -46,7 +51,7 @@ def _format_and_paths(
     root: Path, trees: Sequence[Files], words: Sequence[str]
 ) -> tuple[str, tuple[str, ...]]:
     paths = tuple(from_root(root, word) for word in words)
-    holders = {path: files for files in reversed(trees) for path in paths if files.exists(path)}
+    holders = {path: files for files in reversed(trees) for path in paths if has_any(files, path)}
     starts_with_a_file = words[0] not in FORMATS and (not _is_a_word(words[0]) or paths[0] in holders)
     for word, path in list(zip(words, paths, strict=True))[0 if starts_with_a_file else 1 :]:
         if path not in holders:

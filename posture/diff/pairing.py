@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from posture.deploy.config import ConfigRequest, Configs
-from posture.deploy.naming import TypedLayer, request_for
+from posture.deploy.naming import TypedLayer, has_any, request_for
 from posture.deploy.recognising import Recognised, recognise
 from posture.deploy.searching import deployments_in, is_our_own, paths_around
 from posture.diff.targets import Pair, read_deployment
@@ -26,7 +26,7 @@ def named_pairs(layers: Iterable[TypedLayer], top: Path, before: Configs, after:
 
 def _present(request: ConfigRequest, configs: Configs) -> ConfigRequest | None:
     """Leave out the files that a revision lacks, so that one that comes or goes shows in what it does."""
-    paths = tuple(filter(configs.files.exists, request.paths))
+    paths = tuple(path for path in request.paths if has_any(configs.files, path))
     return request._replace(paths=paths) if paths else None
 
 

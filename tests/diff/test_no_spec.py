@@ -150,6 +150,8 @@ def test_a_change_behind_a_link_counts(folder):
         (["--from", "compose.yaml", "--target", "web"], 0),
         (["--from", "run.sh", "--from", "compose.yaml", "--target", "grader"], 1),
         (["--from", "opaque", "compose.yaml"], 1),
+        (["--from", "opaque", "*.yaml"], 1),
+        (["--from", "opaque", "k8s"], 0),
         (["--from", "opaque", "compose.yaml", "--between", "web:\n", "web:1"], 0),
     ],
 )
