@@ -33,7 +33,7 @@ _SENTENCES = {
     "bound to": "The layer {name} is checked against other files, or another part of them",
     "repo": "The layer {name} is checked against files in another repository",
     "overridden": "The layer {name} has other settings that are decided at run time",
-    "watch": "The layer {name} has a new or looser watch on {after}",
+    "watch": "The layer {name} watches {after} less closely",
     "component": "The software of the layer {name} went {moved}",
     "advisory": "The advisory {name} is no longer listed, though the software was not upgraded",
     "detection": "The detection {name} went {moved}",
@@ -181,6 +181,8 @@ class _Words:
             return text[0].upper() + text[1:]
         key = change.subject if change.aspect == "setting" else change.aspect
         template = _control_words(change) or _BY_OUTCOME.get((key, change.after)) or _SENTENCES.get(key)
+        if key == "watch" and change.before is None:
+            template = "The layer {name} now watches {after}"
         before, after = (
             _VALUES.get(each, (each or "").replace("`", " ")) for each in (change.before, change.after)
         )
