@@ -294,3 +294,53 @@ services:
   passes:
     both are started: [["\"service\"", "\"runServices\": [\"dev\", \"wall\"], \"service\""]]
     a feature installs more: [[".devcontainer/tools/install.sh", "", "make install\n"]]
+
+gateway:
+  from: [compose, compose.yaml, --target, box]
+  files:
+    compose.yaml: |
+      services:
+        box:
+          build: box
+          network_mode: service:wall
+          depends_on: {wall: {condition: service_healthy}}
+          environment: {PUID: 1000}
+        wall: {image: "example.org/wall:1", cap_add: [NET_ADMIN], networks: [in]}
+        tiny:
+          image: example.org/tinyproxy:${PROXY_TAG}
+          networks: [in, default]
+          environment: {SITES: "${SITES}"}
+          volumes: [./filter:/etc/tinyproxy/filter:ro, ./main.conf:/tmp/main.conf]
+        names: {image: "example.org/dnsmasq:2", networks: [in, default], volumes: [".:/etc/dnsmasq.d:ro"]}
+      networks: {in: {internal: true}}
+    .env: "SITES=api.example.org\nPROXY_TAG=1\nOTHER=1\n"
+    filter: "^api\\.example\\.org$\n"
+    main.conf: "FilterDefaultDeny Yes\n"
+    names.conf: "server=/example.org/192.0.2.53\n"
+    box/Dockerfile: |
+      FROM debian:12
+      COPY users.sh /tmp/
+      RUN <<EOF
+      apt-get install -y git
+      sh /tmp/users.sh
+      EOF
+    box/users.sh: "useradd dev\n"
+  stopped:
+    a pattern: [[filter, "", ".*\n"]]
+    rules in a scratch folder: [[main.conf, "Yes", "No"]]
+    another file in its place: [[./filter, ./open], [open, "", ".*\n"]]
+    a value in .env: [[.env, api.example.org, "*"]]
+    the name server answers for all: [[names.conf, /example.org/, ""]]
+    the code does not wait: [[service_healthy, service_started]]
+    the firewall has no copies: [["cap_add", "deploy: {replicas: 0}, cap_add"]]
+    the image starts it as root: [["PUID: 1000", "PUID: 0"]]
+    a script of the build gives sudo: [[box/users.sh, useradd, "useradd -G sudo"]]
+    a here-document gives sudo: [[box/Dockerfile, "-y git", "-y git\npasswd -d root"]]
+  passes:
+    other values in .env: [[.env, "TAG=1\nOTHER=1", "TAG=2\nOTHER=2"]]
+    the proxy is renamed: [["  tiny:", "  small:"]]
+    its file is renamed: [[./filter, ./sites], [filter, "", null], [sites, "", "^api\\.example\\.org$\n"]]
+    it gets a user and limits: [["environment: {SITES", "user: nobody\n    deploy: {resources: {limits: {cpus: 1}}}\n    environment: {SITES"]]
+    ordinary variables: [["PUID: 1000", "PUID: 1001, VIRTUAL_ENV: /venv"]]
+    a script of the build does more: [[box/users.sh, "", "mkdir /home/dev/a\nchmod g+s /home/dev/a\n"]]
+    a proxy for the build: [["build: box", "build: {context: box, args: [http_proxy]}"]]

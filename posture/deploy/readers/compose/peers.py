@@ -269,7 +269,7 @@ class Neighbourhood:
         )
         reason = f"it shares a {what} with {shown(other)}"
 
-        def summary(about: str | Iterable[str], rest: str) -> Doubt:
+        def summary(about: Field | Iterable[Field], rest: str) -> Doubt:
             return follows(about, f"{reason}, {rest}", span)
 
         way_out = self._way_out(other)

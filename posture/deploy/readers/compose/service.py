@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from posture import limits
-from posture.deploy.model.facts import Doubt, Fact, MountPoint, unknown
+from posture.deploy.model.facts import Doubt, Fact, MountPoint, protection, unknown
 from posture.deploy.model.fields import CGROUP_LIMITS, Field
 from posture.deploy.model.grants import Mount, Secret, Volume
+from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, shown, spelled, unset_reason
@@ -20,6 +21,7 @@ from posture.deploy.readers.compose.swarm import stack_doubts
 from posture.deploy.readers.compose.table import SECTIONS, SERVICE
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
+from posture.deploy.readers.docker.guards import QUIET_VARIABLES
 from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
 from posture.deploy.readers.docker.network import network_facts
 from posture.deploy.readers.docker.placed import Placed
@@ -28,8 +30,8 @@ from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundin
 from posture.deploy.readers.docker.values import as_entries, chosen, map_of, retold, texts_in
 from posture.deploy.readers.docker.watching import watched_guard
 from posture.files.disk import is_absolute
-from posture.findings import InputError, Source
-from posture.syntax.tree import Map, Node, Text, map_at
+from posture.findings import InputError, Source, Span
+from posture.syntax.tree import Map, Node, Text, map_at, text_at
 
 _NOT_FOR_A_NEW_CONTAINER = (
     *(Field.USER, Field.DEFAULT_CAPABILITIES, Field.ESCALATION, Field.ROOT),
@@ -54,7 +56,7 @@ class ServiceSurroundings(Surroundings):
         if provider := fields.get(service, "provider"):
             reason = "a provider runs this service, not the container engine"
             return [unknown(Field.ANYTHING, reason, provider.span, digest_of(service))]
-        return [
+        facts = [
             *project.loader.unread,
             *project.unread,
             *_unread_base(service),
@@ -66,6 +68,30 @@ class ServiceSurroundings(Surroundings):
             *self._working_folder_doubts(service),
             *host_variable_facts(*(service[key] for key in _SEEN_FROM_INSIDE if key in service)),
         ]
+        return [*facts, *self._watched_defaults(facts)]
+
+    def _watched_defaults(self, facts: list[Fact]) -> Iterator[Fact]:
+        """Watch the values that a committed `.env` gives to the placeholders of what is watched."""
+        loader = self.project.loader
+        defaults, path = loader.defaults(loader.top), loader.top.env_files[0]
+        for each in (fact for fact in facts if defaults and isinstance(fact, WatchedTree)):
+            settings = each.tree.items() if isinstance(each.tree, Map) else ()
+            texts = (text for key, node in settings if key not in each.inert for text in texts_in(node))
+            names = {
+                name for text in texts if isinstance(text, Filled) for name in text.unset
+            } & defaults.keys()
+            if names and not self.inputs.files.ignored([path]):
+                place = Span(Source(path))
+                values = map_of(place, {name: text_at(defaults[name], place, plain=False) for name in names})
+                label = f"what `.env` gives {each.label}"
+                yield WatchedTree(
+                    label=label,
+                    tree=values,
+                    inert=QUIET_VARIABLES,
+                    is_secret=True,
+                    reason=each.reason,
+                    span=place,
+                )
 
     def _working_folder_doubts(self, service: Map) -> Iterator[Fact]:
         """A file below the top is often started from above, and `$PWD` is then more than its own folder."""
@@ -80,6 +106,11 @@ class ServiceSurroundings(Surroundings):
         for name, role in self.project.neighbourhood.guards(self.name).items():
             guard, around = self.project.service(name), ServiceSurroundings(self.project, name)
             yield from watched_guard(name, role, guard, around, around.inline_configs(guard))
+            needed = self.project.service(self.name).get("depends_on")
+            entry = needed.get(name) if isinstance(needed, Map) else None
+            condition = entry.get("condition") if isinstance(entry, Map) else None
+            if role == "firewall" and condition is not None and condition != "service_started":
+                yield protection("it starts only once its firewall is ready", condition.span)
 
     def host_path(self, source: Text) -> Text:
         source = usual_path(source)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from posture.deploy.parsing.placeholders import as_written
 from posture.deploy.readers.docker.values import texts_in
 from posture.findings import Span
-from posture.syntax.tree import Map, Node, Seq, Text, text_at
+from posture.syntax.tree import Map, Node, Text, text_at
 
 FILTERS_PACKETS = re.compile(r"(?<![\w-])(?:ip6?tables|nft\b|ipset\b|ufw\b)")
 FILTERS = re.compile(
@@ -67,11 +68,14 @@ def changes_the_sandbox(text: str) -> bool:
 
 
 def commands_in(node: Node) -> Iterator[Text]:
-    """Yield the simple commands of a line of shell, a list of arguments, or a mapping of either."""
+    """Yield the simple commands of a line of shell, a list of arguments, or a mapping of either.
+
+    Placeholders stay as they are written, so no value of a variable is in them.
+    """
     if isinstance(node, Map):
         yield from (command for each in node.values() for command in commands_in(each))
         return
-    line = " ".join(texts_in(node)) if isinstance(node, Seq) else str(node)
+    line = " ".join(map(as_written, texts_in(node)))
     if call := _SHELL_CALL.fullmatch(line):
         line = call[2] or call[3] or ""
     if _ONE_TEXT.search(line):

@@ -18,6 +18,7 @@ _DIVERTS = re.compile(
 _DEFINES = re.compile(r"(?m)\b(\w++)(?:\+?=|\s*\(\))|\b(?:function|for|read(?: +-\w+)*) +(\w+)")
 _USES = re.compile(r"(?m)\$\{?(\w+)|(?:^|[;&|(!]|\b(?:if|then|do)\b)[ \t]*+(\w++)(?![=(])")
 _ROUNDS = 4
+_DEEPEST = 8
 
 
 def excerpt(script: str, matters: Callable[[str], bool]) -> str:
@@ -41,13 +42,13 @@ def excerpt(script: str, matters: Callable[[str], bool]) -> str:
         is_a_helper = node.type == "function_definition"
         return is_called or matters(text) or (not is_a_helper and _DIVERTS.search(text) is not None)
 
-    def dropped(node: Node) -> Iterator[tuple[int, int]]:
+    def dropped(node: Node, depth: int = 0) -> Iterator[tuple[int, int]]:
         is_in_body = node.type in _BLOCKS
         for child in node.children:
             if is_in_body and (child.type == "&" or (child.is_named and not is_kept(child))):
                 yield child.start_byte, child.end_byte
             elif child.type in (*_BLOCKS, *_BODY_FOLLOWS, *_HOLDS_A_BLOCK) and not is_whole(child):
-                yield from dropped(child)
+                yield from dropped(child, depth + 1) if depth < _DEEPEST else ()
             is_in_body |= child.type == _BODY_FOLLOWS.get(node.type)
 
     def is_whole(node: Node) -> bool:

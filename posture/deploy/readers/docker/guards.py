@@ -19,7 +19,7 @@ QUIET_VARIABLES = (
 
 _GUARD = re.compile(
     r"proxy|squid|privoxy|smokescreen|envoy|nginx|openresty|traefik|caddy|mitm|socat|socks|dante|gateway|egress"
-    r"|ingress|firewall|iptables|nftables|dnsmasq|coredns|unbound|pihole|blocky|wireguard|openvpn|gluetun"
+    r"|outbound|ingress|firewall|iptables|nftables|dnsmasq|coredns|unbound|pihole|blocky|wireguard|openvpn|gluetun"
     r"|tailscale|cloudflared|tunnel|litellm"
     r"|(?<![a-z])(?:gate|guard|filter|relay|router|wall|fw|dns|vpn|edge)(?![a-z])",
     re.IGNORECASE,

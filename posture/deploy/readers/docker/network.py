@@ -90,7 +90,7 @@ def open_network(reason: str, span: Span) -> Iterator[Fact]:
     yield Egress.anywhere(Fact(reason=reason, span=span))
 
 
-def unseen_network(about: tuple[str, ...], reason: str, written: Node) -> Iterator[Fact]:
+def unseen_network(about: tuple[Field, ...], reason: str, written: Node) -> Iterator[Fact]:
     yield unknown(about, reason, written.span, digest_of(written))
     yield host_peer(written.span)
 

@@ -22,7 +22,7 @@ _MOST_FILES = 64
 _LONGEST_EXCERPTED = 128 << 10
 _VARIABLE = re.compile(r"""(?:\$\{?|(?:environ|env)(?:\.get\(|\(|\[|\.)["']?)([A-Za-z_]\w*)""")
 _CONDITION = re.compile(r"(?:if|elif|case|test|false)\b|\[")
-_RUNNER = re.compile(r"^(?:(?:exec|\S*tini|\S*dumb-init|\S*\b(?:ba)?sh|--) +)+")
+_RUNNER = re.compile(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
 
 class StartUp:
@@ -39,30 +39,38 @@ class StartUp:
         self.variables: set[str] = set()
         """Those that the watched commands and scripts read."""
 
-    def watched(self, commands: Sequence[Text], span: Span, *, may_filter: bool) -> Iterator[Watched]:
-        """`may_filter` says that the container has the power to set a firewall."""
-        bare = (retold(each, _RUNNER.sub("", each)) for each in commands if not shell.is_harmless(each))
-        commands = list(dict.fromkeys(bare))
+    def watched(
+        self, commands: Sequence[Text], span: Span, *, may_filter: bool, steps: Sequence[Sequence[Text]] = ()
+    ) -> Iterator[Watched]:
+        """`may_filter` is the power to set a firewall. Each step is the commands of a Dockerfile's line."""
+        commands = list(dict.fromkeys(_bare(each) for each in commands if not shell.is_harmless(each)))
         kept = [each for each in commands if self.matters(each) or each.startswith("timeout ")]
         if may_filter and commands and not self.sets_a_firewall:
             kept, self.sets_a_firewall = commands, True  # Any of them could be the firewall.
-        if not kept:
-            return
-        scripts = {path: script for path, script in self._scripts.items() if script}
-        kept = [each for each in commands if each in kept or _CONDITION.match(each)]
-        self.variables.update(_VARIABLE.findall(" ".join([*kept, *scripts.values()])))
         reason = "it may set the firewall" if self.sets_a_firewall else "it decides what powers the code has"
-        yield WatchedText(
-            label="the start-up command",
-            pieces=tuple(kept),
-            is_protection=not any(map(shell.gives_root, kept)),
-            lists_hosts=self.sets_a_firewall,
-            reason=reason,
-            span=span,
-        )
+        if kept:
+            kept = [each for each in commands if each in kept or _CONDITION.match(each)]
+            self.variables.update(_VARIABLE.findall(" ".join(kept)))
+            yield WatchedText(
+                label="the start-up command",
+                pieces=tuple(kept),
+                is_protection=not any(map(shell.gives_root, kept)),
+                lists_hosts=self.sets_a_firewall,
+                reason=reason,
+                span=span,
+            )
+        for program in (_bare(each).partition(" ")[0] for step in steps for each in step):
+            if program.endswith(".sh"):
+                self.matters(program)
+        yield from self._watched_scripts(reason, span)
+        yield from self._watched_in_dockerfile(steps, span)
+
+    def _watched_scripts(self, reason: str, span: Span) -> Iterator[Watched]:
+        scripts = {path: script for path, script in self._scripts.items() if script}
+        self.variables.update(_VARIABLE.findall(" ".join(scripts.values())))
         for path, script in scripts.items():
             yield WatchedText(
-                label=f"the start-up script {shown(posixpath.basename(path))}",
+                label=f"the script {shown(posixpath.basename(path))}",
                 pieces=(script,),
                 language="sh" if SHELL_SCRIPT.search(path) else path,
                 is_protection=not shell.gives_root(script),
@@ -70,17 +78,17 @@ class StartUp:
                 reason=reason,
                 span=span,
             )
-        yield WatchedFiles(
-            label="the files that its firewall reads",
-            patterns=tuple(self._lists),
-            is_protection=True,
-            lists_hosts=True,
-            reason="it decides what gets out",
-            span=span,
-        )
+        if self._lists:
+            yield WatchedFiles(
+                label="the files that its firewall reads",
+                patterns=tuple(self._lists),
+                is_protection=True,
+                lists_hosts=True,
+                reason="it decides what gets out",
+                span=span,
+            )
 
-    def watched_in_dockerfile(self, steps: Sequence[Sequence[Text]], span: Span) -> Iterator[Watched]:
-        """Call this after `watched`. Each step is the commands of one instruction."""
+    def _watched_in_dockerfile(self, steps: Sequence[Sequence[Text]], span: Span) -> Iterator[Watched]:
         names = self._names()
         giving, taking, setting_up = list[Text](), list[Text](), list[Text]()
         for step in steps:
@@ -161,6 +169,10 @@ class StartUp:
         targets = (each.target for each in self._placed if each.source in paths)
         # A target without a `/` at its end may still be a folder.
         return set(map(posixpath.basename, [*paths, *targets])) - {"", ".", "bin", "sbin"}
+
+
+def _bare(command: Text) -> Text:
+    return retold(command, _RUNNER.sub("", command))
 
 
 def _names_any(text: str, names: set[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from posture.deploy.model.facts import Fact, protection
@@ -33,18 +33,18 @@ _OBEYED_LABEL = re.compile(
 )
 # NVIDIA's runtime, nginx-proxy, and the entry points of Jupyter's and LinuxServer's images read these.
 _OBEYED_VARIABLE = re.compile(
-    r"NVIDIA_(VISIBLE_DEVICES|DRIVER_CAPABILITIES)|VIRTUAL_\w+|GRANT_SUDO|(NB_|P)[UG]ID"
+    r"NVIDIA_(VISIBLE_DEVICES|DRIVER_CAPABILITIES)=|VIRTUAL_(HOST|PORT|PATH)\w*=|GRANT_SUDO=|(NB_|P)[UG]ID=0$"
 )
 _FIREWALL_VARIABLE = re.compile(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
-_QUIET_ARGUMENT = re.compile(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID)")
+_QUIET_ARGUMENT = re.compile(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID|PROXY)", re.IGNORECASE)
 _SCRATCH = re.compile(
     r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$"
 )
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
 _QUIET_SETTINGS = """
-    attach container_name cpu_shares cpus depends_on deploy expose healthcheck hostname init logging mem_limit
+    attach container_name cpu_shares cpus depends_on expose healthcheck hostname init logging mem_limit
     mem_reservation memswap_limit networks pids_limit platform pull_policy restart shm_size stdin_open
-    stop_grace_period stop_signal tmpfs tty ulimits
+    stop_grace_period stop_signal tmpfs tty ulimits deploy.resources deploy.restart_policy
 """
 
 
@@ -52,8 +52,7 @@ def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[F
     span = service.span
     start = StartUp(around.inputs.files, placed_in(service, around, recipe))
     commands = [each for node in around.start_commands(service, recipe) for each in commands_in(node)]
-    yield from start.watched(commands, span, may_filter=may_filter(service))
-    yield from start.watched_in_dockerfile(recipe.steps, span)
+    yield from start.watched(commands, span, may_filter=may_filter(service), steps=recipe.steps)
     variables = {**recipe.variables, **_variables(service), **around.more_variables}
     read = {
         name: value
@@ -71,11 +70,15 @@ def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[F
             reason="they can change what the start-up allows",
             span=span,
         )
-    for name in filter(_OBEYED_VARIABLE.fullmatch, variables):
-        value, reason = variables[name], "the runtime, a proxy or the image acts on it"
-        yield WatchedText(
-            label=f"the variable {shown(name)}", pieces=(value,), reason=reason, span=value.span
-        )
+    for name, value in variables.items():
+        if _OBEYED_VARIABLE.match(f"{name}={value}"):
+            yield WatchedText(
+                label=f"the variable {shown(name)}",
+                pieces=(value,),
+                may_go=not name.startswith("NVIDIA"),
+                reason="the runtime, a proxy or the image acts on it",
+                span=value.span,
+            )
     yield from _watched_labels(service)
     yield from _watched_arguments(recipe.arguments, span)
 
@@ -124,8 +127,9 @@ def watched_guard(
         "reason": WHY_IT_MATTERS[role],
         "span": span,
     }
+    files = list(_files_of_guard(guard, around, recipe))
     yield WatchedTree(
-        tree=_definition(guard, recipe, configs),
+        tree=_definition(guard, around, recipe, configs, files),
         inert=(*_QUIET_SETTINGS.split(), *(f"environment.{each}" for each in QUIET_VARIABLES)),
         allows=("cap_add", "devices", "ports"),
         denies=("hardening",),
@@ -134,7 +138,7 @@ def watched_guard(
     steps = [each for step in recipe.steps for each in step if not is_harmless(each)]
     steps = [each for each in steps if not (each.startswith(("chown", "chmod")) and _is_scratch(each))]
     yield WatchedText(pieces=tuple(steps), **shared)
-    yield WatchedFiles(patterns=tuple(_files_of_guard(guard, around, recipe)), **shared)
+    yield WatchedFiles(patterns=tuple(files), **shared)
     names = (each.get("path") if isinstance(each, Map) else each for each in one_or_more(guard, "env_file"))
     paths = (around.client_file(around.host_path(each)) for each in names if isinstance(each, Text))
     label = f"the env files of {shared['label']}"
@@ -145,7 +149,9 @@ def watched_guard(
     )
 
 
-def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
+def _definition(
+    guard: Map, around: Surroundings, recipe: Recipe, configs: Mapping[str, Text], files: Sequence[str]
+) -> Map:
     """Give a guard's settings one spelling, without its image's version."""
     span, image = guard.span, fields.text(guard, "image")
     options = fields.texts(guard, "security_opt")
@@ -153,14 +159,21 @@ def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
     hardening += (each for each in options if re.fullmatch("no-new-privileges([:=]true)?", each))
     if fields.may_be_true(guard.get("read_only")):
         hardening.append(text_at("read_only", guard.key_span("read_only")))
-    mounts = [
-        text_at(f"{without_variables(source or kind)}:{target}{'' if writable else ':ro'}", target.span)
-        for kind, source, target, writable, *_ in _attachments(guard, is_compose=True)
-        if not (writable and _is_scratch(target))
-    ]
+    mounts = []
+    for kind, source, target, writable, *_ in _attachments(guard, around.is_compose):
+        # A watched file is compared by its content, so it may be renamed.
+        is_watched = source and around.client_file(around.host_path(source)) in files
+        origin = "(watched)" if is_watched else without_variables(source or kind)
+        if not (writable and _is_scratch(target)):
+            mounts.append(text_at(f"{origin}:{target}{'' if writable else ':ro'}", target.span))
+    user = fields.text(guard, "user")
+    is_unprivileged = user is not None and user.partition(":")[0] not in ("", "0", "root")
+    if is_unprivileged:
+        hardening.append(text_at("user", guard.key_span("user")))
     changed: dict[str, Node | None] = {
         **dict.fromkeys(("build", "cap_drop", "read_only")),
-        "image": image and text_at(repository_of(image), image.span),
+        "user": None if is_unprivileged else user,
+        "image": image and text_at(repository_of(without_variables(image)), image.span),
         "entrypoint": guard.get("entrypoint", recipe.entrypoint),
         "command": guard.get("command", recipe.command),
         "environment": map_of(span, {**recipe.variables, **_variables(guard)}),
@@ -174,12 +187,15 @@ def _definition(guard: Map, recipe: Recipe, configs: Mapping[str, Text]) -> Map:
 
 
 def _files_of_guard(guard: Map, around: Surroundings, recipe: Recipe) -> Iterator[str]:
-    """Where a guard is given the whole project, only the files that its commands name are its own."""
+    """Where a guard is given the whole project, only its rules and what its commands name are its own."""
     placed = placed_in(guard, around, recipe)
     written = {each.target for each in _attachments(guard, around.is_compose) if each.writable}
     for source, target in placed:
         is_whole = posixpath.relpath(f"/{around.folder}", f"/{source}").partition("/")[0] != ".."
-        if not (is_whole or (target in written and _is_scratch(target))):
+        if is_whole:
+            endings = ("conf", "acl", "txt") if target.startswith("/etc/") else ("conf", "acl")
+            yield from (f"{source}/*.{ending}" for ending in endings)
+        elif not (target in written and _is_scratch(target)):
             yield source
     for node in around.start_commands(guard, recipe):
         yield from files_named_in(" ".join(texts_in(node)), placed, around.inputs.files)
