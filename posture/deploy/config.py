@@ -9,7 +9,7 @@ from typing import NamedTuple
 from posture.deploy import controls
 from posture.deploy.formats import FORMATS
 from posture.deploy.model.grants import Grant, Runtime
-from posture.deploy.model.watched import Watched, WatchedFiles
+from posture.deploy.model.watched import Watched, WatchedFiles, WatchedText
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.safe_text import SafeText
 from posture.deploy.reader import Inputs, Reader
@@ -69,9 +69,11 @@ class ConfigReport:
     def watched_paths(self) -> list[str]:
         """Return the files that its reader watches. Unlike the rest of a report, this searches the tree."""
         patterns = [name for each in self.watched if isinstance(each, WatchedFiles) for name in each.patterns]
+        texts = (text for each in self.watched if isinstance(each, WatchedText) for text in each.pieces)
+        paths = {text.source.path for text in texts}
         with suppress(InputError):
-            return matching(self.files, patterns) if self.files else []
-        return []
+            paths.update(matching(self.files, patterns) if self.files else ())
+        return sorted(paths)
 
     @property
     def runtimes(self) -> list[Runtime]:

@@ -60,7 +60,10 @@ class _Search:
     def _within(self, folder: str) -> list[str]:
         names = []
         with suppress(InputError):
-            names = [name for name in self._files.names_in(folder) if name != ".git"]
+            names = self._files.names_in(folder)
+        if ".git" in names:
+            # Below the top, it marks a submodule, of which a revision holds no files.
+            names = [name for name in names if name != ".git" and self._files.from_top(folder) == "."]
         self._entries += len(names)
         if self._entries > MOST_ENTRIES:
             raise InputError(

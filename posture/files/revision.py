@@ -3,7 +3,7 @@
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -147,6 +147,10 @@ class TreeFiles(Files):
         with suppress(InputError):
             return self._resolved(path)
         return f"/outside/{path}"
+
+    def ignored(self, paths: Collection[str]) -> list[str]:
+        entries = ((path, self._entries.get(self.identity(path))) for path in paths)
+        return [path for path, entry in entries if entry and entry.mode == _SUBMODULE]
 
     def _resolved(self, path: str) -> str:
         """The path from the repository's root, with links followed inside the revision."""

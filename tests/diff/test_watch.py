@@ -96,6 +96,13 @@ def test_watching_less_is_weaker(project, index, entry, is_looser):
     assert [aspect for aspect, *_ in weaker(project)] == (["watch"] if is_looser else [])
 
 
+def test_a_submodule_in_a_watched_folder_is_no_change(project):
+    commit_all(write_files(project / "infra/vendor", {"a.tf": "a"}))
+    set_on_boundary(project, watch=[{"files": ["infra"]}])
+    commit_all(project)
+    assert weaker(project) == []
+
+
 def test_a_change_cannot_excuse_itself(project):
     edit(project / "infra/net/main.tf", "10.0.0.0/28", "0.0.0.0/0")
     set_on_boundary(project, watch=WATCH[1:])

@@ -85,6 +85,8 @@ def _denies(text: str, denied: Collection[str]) -> bool:
 
 
 def _listed(line: Line) -> Listed:
+    if line.text.lstrip().startswith("#") or not _HOST.search(line.text):
+        return Listed(line, ())
     hosts: list[str] = []
     is_alone = _PUNCTUATION.fullmatch(_HOST.sub("", line.text.partition(" #")[0])) is not None
 
@@ -100,8 +102,6 @@ def _listed(line: Line) -> Listed:
         hosts.append(found[0].replace("\\", ""))
         return ""
 
-    if line.text.lstrip().startswith("#"):
-        return Listed(line, ())
     words = []
     for word in line.words:
         rest = word if line.is_code and not word.startswith(('"', "'", "`")) else _HOST.sub(taken, word)

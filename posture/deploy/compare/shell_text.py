@@ -17,11 +17,13 @@ class Stretch(NamedTuple):
     role: Literal["comment", "message", "literal"]
 
 
+_DEEPEST = 60  # A node finds its parent by descending from the root.
 _PRINTERS = ("echo", "printf")
 _ENDINGS = ("exit", "return")
 _QUOTED = ("string", "raw_string", "ansi_c_string", "heredoc_body")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _BLOCKS = ("program", "compound_statement", "do_group", "if_statement", "elif_clause", "else_clause")
+_MAY_REDIRECT = ("redirected_statement", "function_definition", "command")
 _QUERIES = ("date", "basename", "wc", "tput")
 _TO_TERMINAL = re.compile(rb"[12&]?>\s*(?:&[12]|/dev/(?:null|stderr))")
 # Such output is more likely read by a program than by a person. The last two set a variable.
@@ -35,7 +37,13 @@ def stretches_of_shell(text: str) -> list[Stretch] | None:
     # One byte for each character, so that the grammar's offsets are ours.
     data = re.sub(r"[^\x01-\x7f]", "_", text).encode() + b"\n"
     root = Parser(Language(tree_sitter_bash.language())).parse(data).root_node
-    return None if root.has_error else list(_Script(root).stretches())
+    level = [root]
+    for _ in range(_DEEPEST):
+        level = [child for node in level for child in node.children]
+    try:
+        return None if root.has_error or level else list(_Script(root).stretches())
+    except RecursionError:
+        return None
 
 
 class _Script:
@@ -50,7 +58,8 @@ class _Script:
         self._is_redirected = any(
             call.named_child_count == 1 and _redirects(call.parent) for call in self._calls.get("exec", ())
         )
-        self._only_prints = cache(self._prints_and_no_more)
+        self._only_prints, self._calls_within = cache(self._prints_and_no_more), cache(self._names_called)
+        self._is_output_read: dict[str, bool] = {}
 
     def stretches(self) -> Iterator[Stretch]:
         pending = [self._root]
@@ -68,20 +77,20 @@ class _Script:
 
     def _message(self, call: Node) -> Stretch:
         """A statement that only prints is as good as a comment. Any other keeps its place."""
-        if any(_name(each) in _ENDINGS for each in self._body_calls(_name(call))):
+        if not self._calls_within(_name(call)).isdisjoint(_ENDINGS):
             return Stretch(call.children[0].end_byte, call.end_byte, "message")
         whole = call.parent if call.parent and call.parent.type == "redirected_statement" else call
         stands_alone = whole.parent is not None and whole.parent.type in (*_BLOCKS, "case_item")
         return Stretch(whole.start_byte, whole.end_byte, "comment" if stands_alone else "message")
 
     def _is_message(self, call: Node) -> bool:
-        return self._only_prints(_name(call)) and _is_plain(call) and not self._is_read(call, set())
+        return self._only_prints(_name(call)) and _is_plain(call) and not self._is_read(call)
 
     def _prints_and_no_more(self, name: str) -> bool:
         if name not in self._functions:
             return name in _PRINTERS or name == "cat"
         nodes = [node for each in self._functions[name] for node in _within(each)]
-        calls = {_name(node) for node in nodes if node.type == "command"}
+        calls = self._calls_within(name)
         sets_or_tests = any(
             node.type in ("test_command", "case_statement", "unset_command")
             or (node.type == "variable_assignment" and not _text(node.parent).startswith(b"local "))
@@ -91,11 +100,11 @@ class _Script:
         is_printer = not calls.isdisjoint(_PRINTERS) and calls <= {*_PRINTERS, *_ENDINGS, *_QUERIES}
         return is_printer and not sets_or_tests
 
-    def _body_calls(self, name: str) -> Iterator[Node]:
+    def _names_called(self, name: str) -> set[str]:
         nodes = (node for each in self._functions.get(name, ()) for node in _within(each))
-        return (node for node in nodes if node.type == "command")
+        return {_name(node) for node in nodes if node.type == "command"}
 
-    def _is_read(self, start: Node, seen: set[str]) -> bool:
+    def _is_read(self, start: Node) -> bool:
         """Whether what `start` prints can reach a file, a variable or another command."""
         node = start.parent
         while node:
@@ -103,12 +112,16 @@ class _Script:
                 return True
             if node.type == "redirected_statement" and _text(node).rstrip().endswith(b">&2"):
                 return False
-            if node.type == "function_definition" and (name := _name(node)) not in seen:
-                seen.add(name)
-                if any(self._is_read(call, seen) for call in self._calls.get(name, ())):
-                    return True
+            if node.type == "function_definition" and self._is_captured(_name(node)):
+                return True
             node = node.parent
         return self._is_redirected
+
+    def _is_captured(self, function: str) -> bool:
+        if function not in self._is_output_read:
+            self._is_output_read[function] = True  # So it is, for a function that calls itself.
+            self._is_output_read[function] = any(map(self._is_read, self._calls.get(function, ())))
+        return self._is_output_read[function]
 
 
 def _is_plain(call: Node) -> bool:
@@ -126,7 +139,7 @@ def _is_plain(call: Node) -> bool:
 
 def _redirects(node: Node | None) -> bool:
     """Whether the node sends output or takes input anywhere but the terminal or /dev/null."""
-    for child in node.children if node else ():
+    for child in node.children if node and node.type in _MAY_REDIRECT else ():
         if child.type == "file_redirect" and not _TO_TERMINAL.fullmatch(_text(child)):
             return True
         # The rest of a here-document's first line is part of its node.

@@ -8,7 +8,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Literal, TypeAlias
 
-from posture.deploy.compare.lines import OBEYED_COMMENT, Line, lines_of
+from posture.deploy.compare.languages import OBEYED_COMMENT
+from posture.deploy.compare.lines import Line, lines_of
 from posture.deploy.model.watched import Watched
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, as_written

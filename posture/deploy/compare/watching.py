@@ -180,11 +180,14 @@ class _Comparison(NamedTuple):
         self, was: Sequence[Listed], now: Sequence[Listed], reached: set[str]
     ) -> tuple[list[Line], list[Line], Span | None]:
         """Return the lines that went, those that came, and the place of the first difference."""
-        was, now = ([each for each in side if not each.is_bare] for side in (was, now))
+        # With the last host of a key goes the key, and a tool that lacks it may allow every host.
+        keys = {(), *(each.line.path for each in now)}
+        was = [each for each in was if not each.is_bare or each.line.path not in keys]
+        now = [each for each in now if not each.is_bare]
         removed, added, places = list[Line](), list[Line](), []
         for old, new, following in _differences(was, now):
-            if _words(old) != _words(new):
-                went = [each.line for each in old if not each.only_allows]
+            if _words(old) != _words(new) or any(each.is_bare for each in old):
+                went = [each.line for each in old if each.is_bare or not each.only_allows]
                 came = [
                     each.line for each in new if not (each.only_allows and reached.issuperset(each.hosts))
                 ]
@@ -195,24 +198,14 @@ class _Comparison(NamedTuple):
         return removed, added, next(filter(None, places), self.place)
 
     def gain(self, what: str, state: str, span: Span | None, removed: list[Line], added: list[Line]) -> Gain:
-        lines = [
-            f"{sign} {text}"
-            for sign, side in (("-", removed), ("+", added))
-            for text in _first_few(
-                shown_line(line, self.rules.is_secret) for line in side if line.text.strip()
-            )
-        ]
-        return Gain(
-            "setting",
-            None,
-            state,
-            span,
-            False,
-            self._controls,
-            self.rules.reason,
-            what,
-            tuple(lines),
-        )
+        lines = (*self._shown("-", removed), *self._shown("+", added))
+        return Gain("setting", None, state, span, False, self._controls, self.rules.reason, what, lines)
+
+    def _shown(self, sign: str, changed: Sequence[Line]) -> Iterator[str]:
+        lines = [line for line in changed if line.text.strip()]
+        yield from (f"{sign} {shown_line(line, self.rules.is_secret)}" for line in lines[:_MOST_LINES_SHOWN])
+        if len(lines) > _MOST_LINES_SHOWN:
+            yield f"{sign} (and {len(lines) - _MOST_LINES_SHOWN} more)"
 
 
 def _keys_of(changed: Iterable[Line], other_side: Sequence[Line]) -> Iterator[str]:
@@ -250,9 +243,3 @@ def _length_in_common(first: Sequence[object], second: Sequence[object]) -> int:
 
 def _words(lines: Iterable[Listed]) -> list[object]:
     return [(each.line.path, word) for each in lines for word in each.line.words]
-
-
-def _first_few(texts: Iterable[str]) -> list[str]:
-    found = list(texts)
-    more = len(found) - _MOST_LINES_SHOWN
-    return [*found[:_MOST_LINES_SHOWN], f"(and {more} more)"] if more > 1 else found
