@@ -95,7 +95,7 @@ FORMATS = {
             "nsjail",
             "nsjail:NsjailReader",
             "process",
-            ("*.cfg",),
+            ("*.cfg", "*.proto", "*.textproto"),
             marks=(rf"""(?:^|\{{)[ \t]*"?(?:{_NSJAIL_FIELDS})"?[ \t]*[:{{]|^mount:?[ \t]*[{{\[]""",),
         ),
         Format("oci", "oci:OciReader", "container", ("config.json",), marks=(r'"ociVersion"\s*:',)),

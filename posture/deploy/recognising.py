@@ -38,11 +38,14 @@ def recognise(files: Files, path: str) -> Recognised | None:
     """Return the format of a file whose name is a usual one, and whose text bears that out."""
     if agent_of(path):
         return Recognised("opaque", "")
-    if named := _usual_for(path):
+    named = _usual_for(path)
+    if named or "." not in posixpath.basename(path):
         with suppress(InputError):
             text = text_of(files, path)
+            if not named and not _SHELL_SCRIPT.match(text):
+                return None
             # Most JSON and YAML is something else, and this tells so far more quickly than the marks do.
-            if set(named) <= {"kubernetes", "firecracker"} and not any(key in text for key in _TELLING_KEYS):
+            if named in (["kubernetes"], ["firecracker"]) and not any(key in text for key in _TELLING_KEYS):
                 return None
             shown = _shown_by(_COMMENT.sub("", text), named)
             if len(shown) == 1 and (shown[0] in named or shown[0] not in ("nsjail", "systemd")):

@@ -59,14 +59,14 @@ def compare(
         elif changed:
             pairs = changed_pairs(changed, top, before, after)
 
-        read = {
-            later.identity(path) for paths in (found.bound, *(each.paths for each in pairs)) for path in paths
-        }
+        targets = {pair.path: names for pair in pairs if (names := _targets_in(pair))}
+        compared = found.bound.union(*(pair.paths for pair in pairs if pair.path in targets))
+        read = set(map(later.identity, compared))
         others = (path for path in changed if later.identity(path) not in read)
         coverage = Coverage(
             has_specs,
             sorted(found.bound),
-            {pair.path: names for pair in pairs if (names := _targets_in(pair))},
+            targets,
             dict(_parts_among(others, later, earlier)),
         )
         return found._replace(
@@ -85,7 +85,8 @@ def _refuse_ignored(layers: Iterable[TypedLayer], top: Path, files: CommittableF
 
 
 def _targets_in(pair: Pair) -> list[str]:
-    return list(dict.fromkeys(map(name_of, (pair.now.reports or pair.was.reports).values())))
+    removed = {} if pair.now.problems else pair.was.reports
+    return list(dict.fromkeys(map(name_of, (pair.now.reports or removed).values())))
 
 
 def _parts_among(paths: Iterable[str], later: Files, earlier: Files) -> Iterator[tuple[str, str]]:
@@ -98,6 +99,6 @@ def _parts_among(paths: Iterable[str], later: Files, earlier: Files) -> Iterator
         elif chart_of(path, files.exists):
             yield path, "part of a chart"
         elif recognised := recognise(files, path):
-            yield path, f"a file of the format {recognised.format}"
+            yield path, f"in the format {recognised.format}"
         elif _SANDBOX_NAME.search(path):
             yield path, "by its name"

@@ -2,14 +2,17 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from posture.deploy.config import ConfigRequest, Configs
 from posture.deploy.naming import TypedLayer, has_any, request_for
 from posture.deploy.recognising import Recognised, recognise
 from posture.deploy.searching import deployments_in, is_our_own, paths_around
-from posture.diff.targets import Pair, read_deployment
+from posture.diff.targets import Deployment, Pair, read_deployment
+from posture.files.disk import Files
+
+_OFTEN_EMPTY = ("command", "kubernetes", "web")
 
 
 def named_pairs(layers: Iterable[TypedLayer], top: Path, before: Configs, after: Configs) -> Iterator[Pair]:
@@ -31,39 +34,57 @@ def _present(request: ConfigRequest, configs: Configs) -> ConfigRequest | None:
 
 
 def changed_pairs(changed: Sequence[str], top: Path, before: Configs, after: Configs) -> list[Pair]:
-    is_changed = set(changed).__contains__
-
-    @cache
-    def recognised_now(path: str) -> Recognised | None:
-        return recognise(after.files, path)
-
-    def recognised_then(path: str) -> Recognised | None:
-        return recognise(before.files, path) if is_changed(path) else recognised_now(path)
-
-    paths = [*paths_around(top), *filter(is_our_own, changed)]
-    earlier = deployments_in(filter(before.files.exists, paths), recognised_then)
-    later = deployments_in(filter(after.files.exists, paths), recognised_now)
-    _follow_moves(earlier, later)
-
-    folders = {
-        each.paths[0] for side in (earlier, later) for each in side.values() if each.format == "kustomize"
-    }
+    earlier, later = _deployments(changed, top, before.files, after.files)
+    kustomizations = [each.paths[0] for each in later.values() if each.format == "kustomize"]
     # A link to a file that changed has changed too.
     identities = set(map(after.files.identity, changed))
-    pairs = []
-    for path in {**later, **earlier}:
-        was, now = earlier.get(path), later.get(path)
-        if was and not now and after.files.exists(path):
-            # It no longer looks like what it was, as when a workflow loses its `on`.
-            now = was if was.format != "command" else None
-        request = now or earlier[path]
-        rendered_from = {"helm": request.paths[:1], "kustomize": folders}.get(request.format)
-        if rendered_from is None or any(_is_in(each, folder) for each in changed for folder in rendered_from):
-            pair = Pair(path, read_deployment(before, was), read_deployment(after, now))
-            if rendered_from is not None or not identities.isdisjoint(map(after.files.identity, pair.paths)):
-                pairs.append((request.format, pair))
-    rendered = {path for format, pair in pairs if format == "kustomize" for path in pair.now.paths}
-    return [pair for format, pair in pairs if format != "kubernetes" or pair.path not in rendered]
+    has_deletions = not all(map(after.files.exists, changed))
+
+    def is_touched(deployment: Deployment) -> bool:
+        return not identities.isdisjoint(map(after.files.identity, deployment.paths))
+
+    pairs = {}
+    for path, request in {**earlier, **later}.items():
+        # Rendering is slow, and its tool may be missing.
+        folders = {"helm": request.paths[:1], "kustomize": [request.paths[0], *kustomizations]}.get(
+            request.format
+        )
+        if folders and not any(_is_in(each, folder) for each in changed for folder in folders):
+            continue
+        now = read_deployment(after, later.get(path))
+        if folders or is_touched(now) or has_deletions or path not in later:
+            pair = Pair(path, read_deployment(before, earlier.get(path)), now)
+            if (folders or is_touched(pair.was) or is_touched(now)) and not _holds_nothing(request, pair):
+                pairs[path] = request.format, pair
+    rendered = {path for format, pair in pairs.values() if format == "kustomize" for path in pair.now.paths}
+    return [pair for format, pair in pairs.values() if format != "kubernetes" or pair.path not in rendered]
+
+
+def _deployments(
+    changed: Sequence[str], top: Path, before: Files, after: Files
+) -> tuple[dict[str, ConfigRequest], dict[str, ConfigRequest]]:
+    is_changed = set(changed).__contains__
+    recognised_now = cache(partial(recognise, after))
+
+    def recognised_then(path: str) -> Recognised | None:
+        return recognise(before, path) if is_changed(path) else recognised_now(path)
+
+    paths = [*paths_around(top), *filter(is_our_own, changed)]
+    earlier = deployments_in(
+        (each for each in paths if not is_changed(each) or before.exists(each)), recognised_then
+    )
+    later = deployments_in(filter(after.exists, paths), recognised_now)
+    for path, request in earlier.items():
+        # A file that no longer looks like what it was is still read as that.
+        if after.exists(path):
+            later.setdefault(path, request)
+    _follow_moves(earlier, later)
+    return earlier, later
+
+
+def _holds_nothing(request: ConfigRequest, pair: Pair) -> bool:
+    """Many scripts only mention a container, and many manifests are of kinds that posture does not read."""
+    return request.format in _OFTEN_EMPTY and not (pair.was.reports or pair.now.reports)
 
 
 def _follow_moves(earlier: dict[str, ConfigRequest], later: dict[str, ConfigRequest]) -> None:

@@ -107,7 +107,7 @@ class _TargetComparer(NamedTuple):
         for earlier, later in kept:
             # Among all the services of a file, most are no sandbox, and a new neighbour is no news to them.
             reach = earlier.verdicts.get(controls.INTERNAL_REACH)
-            minds_peers = len(was.reports) == 1 or not (reach and reach.outcome == "contradicted")
+            minds_peers = len(now.reports) == 1 or not (reach and reach.outcome == "contradicted")
             for direction, gain in self.reports.changes(earlier, later):
                 is_said = not gain.is_certain and _place_of(gain) in self.said
                 if not is_said and (minds_peers or gain.kind != "peer"):
@@ -118,8 +118,8 @@ class _TargetComparer(NamedTuple):
         self.recorder.about(name, None, PRESENT, report.span).record("target", "neutral")
         for gain in self._gains(defaults_for(report), report):
             self.said.add(_place_of(gain))
-            # A sandbox that it joins says so itself.
-            if gain.kind != "peer":
+            # A sandbox that it joins says so itself, and the default user is whichever the image names.
+            if gain.kind not in ("peer", "user"):
                 record_gain(self.recorder, name, "weaker", gain)
 
     def _note_gone(self, report: ConfigReport, place: Span) -> None:

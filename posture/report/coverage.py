@@ -44,7 +44,7 @@ def _lines(coverage: Coverage, quoted: Callable[[str], str], bound: str, bullet:
     elif compared:
         yield f"Compared {_few(compared)}."
     else:
-        yield "Compared nothing: there is no spec, and no deployment file that posture reads has changed."
+        yield "Compared nothing: there is no spec, and no file that posture can read has changed."
     if passed_over := list(coverage.passed_over.items()):
         yield "Not compared, although these changed and look like part of a sandbox:"
         yield from (f"{bullet}{quoted(path)} ({what})" for path, what in passed_over[:_MOST_PASSED_OVER])

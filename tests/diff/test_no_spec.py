@@ -94,6 +94,9 @@ def gate(folder, *args):
         ("k8s/other.yaml", "", POD.replace("box", "other") + "  hostPID: true\n", "Pod/other"),
         ("run.sh", "--network none", "", "run.sh"),
         ("run.sh", "docker run --rm --network none box", "./submission", "run.sh"),
+        ("bin/start", "", "#!/bin/sh\ndocker run --privileged box\n", "privileged"),
+        ("k8s/pod.yaml", "", "  hostPID: [\n", "k8s/pod.yaml"),
+        ("agent/rules.conf", "", None, "rules.conf"),
         ("agent/rules.conf", "deny", "allow", "agent/rules.conf"),
         (".github/workflows/test.yml", "contents: read", "contents: write", "contents"),
     ],
@@ -118,6 +121,17 @@ def test_a_widening_is_stopped_and_named(folder, name, old, new, said):
         ("notes.sh", "", "# Later, try docker run here.\n"),
         (".github/workflows/test.yml", "", JOB.format(name="lint")),
         (".github/workflows/test.yml", "", None),
+        ("help.sh", "", 'echo "Now type: docker run box"\n'),
+        (
+            "k8s/flow.yaml",
+            "",
+            "apiVersion: example.org/v1\nkind: Flow\nmetadata: {name: a}\nspec: {containers: 2}\n",
+        ),
+        (
+            "new/compose.yaml",
+            "",
+            "services: {a: {image: a, user: '1000:1000', cap_drop: [ALL], read_only: true}}\n",
+        ),
         ("specs/api.yaml", "", "openapi: 3.1.0\n"),
     ],
 )
@@ -216,7 +230,7 @@ def test_a_project_that_binds_nothing_says_so(folder):
     change(folder, *PTRACE)
     result = gate(folder)
     assert "only the specs were compared" in result.stderr
-    assert "compose.yaml (a file of the format compose)" in result.stdout
+    assert "compose.yaml (in the format compose)" in result.stdout
     assert gate(folder, "--from", "compose.yaml").status == 1
 
 
@@ -282,3 +296,10 @@ def test_a_missing_tool_matters_only_if_the_chart_changed(folder, tmp_path_facto
     assert gate(folder).status == 0
     change(folder, "chart/values.yaml", "", "shared: true\n")
     assert gate(folder).status == 2
+
+
+def test_a_file_that_cannot_be_read_is_not_said_to_be_compared(folder):
+    change(folder, "compose.yaml", "", "  [\n")
+    found = gate(folder, "--format", "json").json
+    assert (found["complete"], "compose.yaml" in found["compared"]["files"]) == (False, False)
+    assert "compose.yaml" in [each["file"] for each in found["not_compared"]]
