@@ -38,7 +38,8 @@ class Sandbox:
         # A bound `/dev/null` gives nothing of the host.
         self.mounts = [each for each in self._all(Mount) if not host_paths.is_data_device(each.source)]
         self.mount_points = self._all(MountPoint)
-        self.egress = self._all(Egress)
+        self.egress = [each for each in self._all(Egress) if not each.through]
+        self.egress_of_peers = [each for each in self._all(Egress) if each.through]
         self.ingress = self._all(Ingress)
         self.peers = self._all(Peer)
         self.proxies = self._all(Proxy)

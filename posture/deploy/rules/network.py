@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from ipaddress import ip_network
 
 from posture.deploy import controls as c
+from posture.deploy.model import domains
 from posture.deploy.model.addresses import breadth_of, internal_part, touches_a_site_range, within
 from posture.deploy.model.grants import Egress, Peer
 from posture.deploy.model.sandbox import Sandbox
@@ -34,13 +35,25 @@ def open_egress(sandbox: Sandbox) -> Iterator[Effect]:
 
 
 def name_servers(sandbox: Sandbox) -> Iterator[Effect]:
-    for egress in sandbox.egress:
+    for egress in (each for each in sandbox.egress if each.only != Egress.LOOKUPS):
         if _is_open(egress) and _surely_uses_port(egress, 53):
             yield effect("contradicted", c.DNS, egress, f"{_reason(egress)}, so it can ask any name server")
         elif _is_open(egress) or egress.may_use_port(53):
             yield effect(
                 "cannot-tell", c.DNS, egress, f"{_reason(egress)}, where something may resolve any name"
             )
+
+
+def domain_patterns(sandbox: Sandbox) -> Iterator[Effect]:
+    for egress in (each for each in sandbox.egress if each.domain):
+        name = shown(egress.domain)
+        if domains.is_open_to_anyone(egress.domain):
+            verb, control = ("look up", c.DNS) if egress.is_a_lookup else ("connect to", c.EGRESS)
+            reason = f"it may {verb} {name}, which includes names that anyone can register"
+            yield effect("contradicted", control, egress, reason)
+        if domains.may_carry_data(egress.domain):
+            reason = f"it may look up any name like {name}, which carries data to that domain's name server"
+            yield effect("cannot-tell", c.DNS, egress, reason)
 
 
 def internal_addresses(sandbox: Sandbox) -> Iterator[Effect]:
@@ -93,6 +106,15 @@ def peers_pass_traffic_on(sandbox: Sandbox) -> Iterator[Effect]:
             yield effect("cannot-tell", (c.INTERNAL_REACH, c.INGRESS), peer, reason)
 
 
+def peers_reach_further(sandbox: Sandbox) -> Iterator[Effect]:
+    for egress in sandbox.egress_of_peers:
+        reason = f"it may connect to {shown(egress.through)}, which may reach {egress.place} on its behalf"
+        if _is_wide(egress):
+            yield effect("cannot-tell", (c.EGRESS, c.DNS), egress, reason)
+        elif egress.may_use_port(53):
+            yield effect("cannot-tell", c.DNS, egress, reason)
+
+
 def proxies_decide(sandbox: Sandbox) -> Iterator[Effect]:
     for proxy in () if sandbox.is_offline else sandbox.proxies:
         reason = f"{proxy.reason}, and a proxy resolves names and decides what gets out"
@@ -107,6 +129,10 @@ def _is_open(egress: Egress) -> bool:
     return breadth_of(egress.addresses) == "open"
 
 
+def _is_wide(egress: Egress) -> bool:
+    return breadth_of(egress.addresses) != "listed" or domains.is_open_to_anyone(egress.domain)
+
+
 def _is_only_dns(egress: Egress) -> bool:
     return egress.ports is not None and (egress.ports.first, egress.ports.last) == (53, 53)
 
@@ -118,9 +144,11 @@ def _surely_uses_port(egress: Egress, port: int) -> bool:
 RULES = (
     open_egress,
     name_servers,
+    domain_patterns,
     internal_addresses,
     metadata_addresses,
     open_ingress,
     peers_pass_traffic_on,
+    peers_reach_further,
     proxies_decide,
 )

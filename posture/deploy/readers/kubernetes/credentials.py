@@ -7,17 +7,19 @@ from functools import cached_property
 from posture.deploy.model.facts import Fact, unknown
 from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Secret
+from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import as_written, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import all_shown, as_written, is_unset, shown, spelled, unset_reason
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.deploy.readers.kubernetes.objects import Cluster
+from posture.deploy.readers.docker.values import map_of
+from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod
 from posture.deploy.readers.kubernetes.rbac import access_facts
 from posture.deploy.readers.kubernetes.values import is_surely, typed
 from posture.deploy.readers.kubernetes.volumes import SECRETS_DRIVER, volume_name, volumes_of
 from posture.findings import Span
-from posture.syntax.tree import Map, Text
+from posture.syntax.tree import Map, Node, Text, text_at
 
 _TOKEN_FOLDER = "/var/run/secrets/kubernetes.io/serviceaccount"
 _CLOUD_IDENTITIES = (
@@ -25,6 +27,8 @@ _CLOUD_IDENTITIES = (
     "iam.gke.io/gcp-service-account",
     "azure.workload.identity/client-id",
 )
+_PUBLIC_CONFIG_MAPS = ("kube-root-ca.crt", "openshift-service-ca.crt")
+_WHOLE_STORE = ("dataFrom", "secretStoreRef")
 # Stands for a value that is not in the files, so that a variable is judged by its name alone.
 _SOME_VALUE = "some value"
 
@@ -118,6 +122,7 @@ class Credentials:
 
     def _in_volume(self, volume: Map) -> Iterator[Fact]:
         yield from self._secret_files(fields.mapping(volume, "secret"), "secretName")
+        yield from self._unseen_config_map(fields.mapping(volume, "configMap"), "files")
         driver = fields.mapping(volume, "csi")
         if driver.get("driver") == SECRETS_DRIVER:
             provider = fields.text(fields.mapping(driver, "volumeAttributes"), "secretProviderClass") or ""
@@ -127,6 +132,7 @@ class Credentials:
             )
         for source in fields.mappings(fields.mapping(volume, "projected"), "sources"):
             yield from self._secret_files(fields.mapping(source, "secret"), "name")
+            yield from self._unseen_config_map(fields.mapping(source, "configMap"), "files")
             if fields.get(source, "serviceAccountToken") is not None:
                 yield from self._projected_token(fields.mapping(source, "serviceAccountToken"))
             if certificate := fields.mapping(source, "podCertificate"):
@@ -164,6 +170,7 @@ class Credentials:
         reason = f"it is given the Secret {shown(name)}"
         whole = Secret(f"Secret {spelled(name)}", reason=reason, span=name.span)
         yield from [replace(whole, key=key, span=key.span) for key in keys] or [whole]
+        yield from self._watched_keys(name, keys)
         if name in self._secrets_seen:
             return
         self._secrets_seen.add(name)
@@ -172,20 +179,49 @@ class Credentials:
             if account := fields.text(annotations, "kubernetes.io/service-account.name"):
                 yield from self._token(reason, name.span, account=account)
 
+    def _watched_keys(self, name: Text, taken: Sequence[Text]) -> Iterator[Fact]:
+        """Watch which keys a Secret gets, and from where. If none is `taken`, the code is given all."""
+        for found in self._sources_of_secrets.get(as_written(name), ()):
+            entries = dict(_entries(found))
+            entries = {
+                key: each for key, each in entries.items() if not taken or key in (*taken, *_WHOLE_STORE)
+            }
+            part = f"the key {all_shown(taken)}" if taken else "the keys"
+            yield WatchedTree(
+                label=f"{part} of {shown(found.label)}",
+                tree=map_of(found.kind.span, entries),
+                is_protection=True,
+                only_gives=True,
+                is_secret=True,
+                about=(Field.SECRETS,),
+                reason="the code is given what that Secret holds",
+                span=found.kind.span,
+            )
+
+    @cached_property
+    def _sources_of_secrets(self) -> dict[str, list[Object]]:
+        sources: dict[str, list[Object]] = {}
+        for kind in ("Secret", "SealedSecret", "ExternalSecret"):
+            for found in self._cluster.of_kind(kind, self._pod.owner):
+                name = fields.text(fields.mapping(found.spec, "target"), "name")
+                sources.setdefault(as_written(name) if name else found.name, []).append(found)
+        return sources
+
     def _from_object(self, source: Map) -> Iterator[Fact]:
         if name := fields.text(fields.mapping(source, "secretRef"), "name"):
             yield from self._secret(name)
         if name := fields.text(fields.mapping(source, "configMapRef"), "name"):
             prefix = fields.text(source, "prefix") or ""
-            tables = self._config_maps(name)
-            for data in tables:
+            for data in self._config_maps(name):
                 for key in data:
                     yield from variable_facts(prefix + key, fields.text(data, key) or "", data.key_span(key))
-            if not tables:
-                reason = f"its variables come from the ConfigMap {shown(name)}, which is not in these files"
-                yield Secret(
-                    f"the variables of ConfigMap {spelled(name)}", False, reason=reason, span=name.span
-                )
+        yield from self._unseen_config_map(fields.mapping(source, "configMapRef"), "variables")
+
+    def _unseen_config_map(self, reference: Map, what: str) -> Iterator[Fact]:
+        name = fields.text(reference, "name")
+        if name and name not in _PUBLIC_CONFIG_MAPS and not self._config_maps(name):
+            reason = f"it is given {what} from the ConfigMap {shown(name)}, which is not in these files"
+            yield Secret(f"the {what} of ConfigMap {spelled(name)}", False, reason=reason, span=name.span)
 
     def _variable(self, variable: Map) -> Iterator[Fact]:
         if not (name := fields.text(variable, "name")):
@@ -209,6 +245,18 @@ class Credentials:
             fields.mapping(found.body, "data")
             for found in self._cluster.named("ConfigMap", name, self._pod.owner)
         ]
+
+
+def _entries(source: Object) -> Iterator[tuple[str, Node | None]]:
+    """Yield each key of a Secret. Its value is left out, unless it says where the secret comes from."""
+    spec = source.spec
+    if source.kind == "ExternalSecret":
+        yield from ((fields.text(each, "secretKey") or "", each) for each in fields.mappings(spec, "data"))
+        yield from ((key, spec.get(key)) for key in _WHOLE_STORE)
+        return
+    for holder, kind in ((source.body, "data"), (source.body, "stringData"), (spec, "encryptedData")):
+        data = fields.mapping(holder, kind)
+        yield from ((key, text_at("set", data.key_span(key))) for key in data)
 
 
 def _literal(value: Text | None) -> str:

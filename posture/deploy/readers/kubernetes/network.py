@@ -1,50 +1,29 @@
-"""What a pod may reach, and what may reach it: its policies, which only add up, and its Services."""
+"""What a pod may reach, and what may reach it, once all of its policies are taken together."""
 
-from collections.abc import Iterator
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from posture.deploy.model.addresses import EVERY_ADDRESS, INTERNAL, SITE_RANGES
+from posture.deploy.model import domains
+from posture.deploy.model.addresses import EVERY_ADDRESS, collapsed, within
 from posture.deploy.model.facts import Doubt, Fact, OtherReading, follows, known, protection, unknown
 from posture.deploy.model.fields import NETWORK, Field
-from posture.deploy.model.grants import Egress, Ingress, Ports, Power, Privilege
-from posture.deploy.parsing import bounds, fields
+from posture.deploy.model.grants import Egress, Ingress, Power, Privilege, Traffic
+from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import is_unset, shown, spelled
-from posture.deploy.parsing.settings import audit
+from posture.deploy.parsing.placeholders import shown
+from posture.deploy.readers.kubernetes.cilium import table as cilium
+from posture.deploy.readers.kubernetes.cilium.policy import cilium_policies
+from posture.deploy.readers.kubernetes.network_policy import network_policies, template_policies
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod
-from posture.deploy.readers.kubernetes.policy_rules import (
-    INBOUND,
-    OUTBOUND,
-    Direction,
-    is_refused,
-    ports_of,
-    rule_facts,
-)
-from posture.deploy.readers.kubernetes.selectors import Labels, every
-from posture.deploy.readers.kubernetes.table import POLICY_KINDS, POLICY_OBJECT, ROUTE_KINDS
+from posture.deploy.readers.kubernetes.policies import INBOUND, OUTBOUND, Direction, Policy, Subject
+from posture.deploy.readers.kubernetes.selectors import Selection, every
+from posture.deploy.readers.kubernetes.table import POLICY_KINDS
 from posture.deploy.readers.kubernetes.values import typed
-from posture.findings import Span
-from posture.syntax.tree import Map, Node, Text
 
-MOST_ALLOWANCES = 50_000
-
-_ALLOWANCES = "pairs of a peer and a port for one pod"
-_DECIDED_ELSEWHERE = "whether a policy applies to it depends on a namespace or a value outside these files"
 _ENFORCED = "if the network plugin enforces policies"
-_ROUTER_NAMESPACE = "agent-sandbox-system"
-
-
-class _OneWayPolicy(NamedTuple):
-    """One direction of a policy that may select the pod."""
-
-    name: str
-    facts: list[Fact]
-    """What its rules allow."""
-    doubt: str
-    """Why it may not apply after all. Empty if it does."""
-    span: Span
+_OTHER_DNS_PORTS = (853, 5353)
 
 
 class PodNetwork:
@@ -52,191 +31,143 @@ class PodNetwork:
 
     def __init__(self, pod: Pod, cluster: Cluster) -> None:
         self.used: dict[str, object] = {}
-        self._pod, self._cluster, self._labels = pod, cluster, Labels.of_pod(pod, cluster)
-        self._policies: dict[Direction, list[_OneWayPolicy]] = {OUTBOUND: [], INBOUND: []}
-        self._doubts: list[Doubt] = []
+        self.subject = Subject(pod, cluster)
+        self._pod = pod
         self._left_to_vendors: set[Direction] = set()
-        self._allowances = 0
-        for found in cluster.objects:
-            if found.kind.endswith(POLICY_KINDS):
-                self._add(found)
+        read = [
+            each
+            for found in cluster.objects
+            if found.kind.endswith(POLICY_KINDS)
+            for each in self._read(found)
+        ]
         if pod.owner.kind == "SandboxTemplate":
-            self._add_template_policy()
+            read += template_policies(pod.owner, self.subject)
+        self._doubts = [each for each in read if isinstance(each, Doubt)]
+        self._policies = [each for each in read if isinstance(each, Policy)]
 
-    def facts(self) -> Iterator[Fact]:
+    @cached_property
+    def facts(self) -> list[Fact]:
         spec = self._pod.spec
         reason = "it uses the node's network, which policies do not cover"
         on_host = Privilege(Power.HOST_NAMESPACE, "network", reason=reason, span=spec.span)
-        for fact in (on_host, Egress.anywhere(on_host), Ingress.anywhere(on_host)):
-            yield from fields.switch(typed(spec, "hostNetwork"), (*NETWORK, Field.NAMESPACES), fact)
-        yield from self._doubts
-        yield from self._host_ports()
-        yield from self._services()
-        for direction in (OUTBOUND, INBOUND):
-            yield from self._policy_facts(direction)
+        found = [
+            fact
+            for grant in (on_host, Egress.anywhere(on_host), Ingress.anywhere(on_host))
+            for fact in fields.switch(typed(spec, "hostNetwork"), (*NETWORK, Field.NAMESPACES), grant)
+        ]
+        return [*found, *self._doubts, *self._facts_of(OUTBOUND), *self._facts_of(INBOUND)]
 
-    def _add(self, found: Object) -> None:
-        spec, owner = found.spec, self._pod.owner
+    def _read(self, found: Object) -> Iterator[Policy | Doubt]:
+        owner = self._pod.owner
         is_standard = found.kind == "NetworkPolicy" and found.group == "networking.k8s.io"
         applies = None
         if is_standard or found.kind == "FQDNNetworkPolicy":
-            selected = self._labels.selected_by(fields.mapping(spec, "podSelector"))
+            selected = self.subject.labels.selected_by(fields.mapping(found.spec, "podSelector"))
             applies = every([found.shares_namespace_with(owner), selected])
         elif found.namespace and found.kind in ("CiliumNetworkPolicy", "NetworkPolicy"):
             applies = found.shares_namespace_with(owner)
         if applies is False:
             return
-        content = self.used["/".join(found.identity)] = [spec, found.body.get("specs")]
-        if not is_standard:
+        content = self.used["/".join(found.identity)] = [found.spec, found.body.get("specs")]
+        if is_standard:
+            yield from network_policies(found, self.subject, is_certain=bool(applies))
+        elif found.kind in cilium.KINDS and found.group == "cilium.io":
+            yield from cilium_policies(found, self.subject)
+        else:
             directions = [OUTBOUND] if "FQDN" in found.kind or "Egress" in found.kind else [OUTBOUND, INBOUND]
             self._left_to_vendors.update(directions)
             about = tuple(direction.field for direction in directions)
             reason = (
                 f"{shown(found.label)} is a kind of policy that is not read, and it can allow or refuse more"
             )
-            self._doubts.append(
-                Doubt(about, digest_of(content), found.label, reason=reason, span=found.kind.span)
-            )
-            return
-        self._doubts += audit(found.body, POLICY_OBJECT, "NetworkPolicy")
-        types = fields.texts(spec, "policyTypes")
-        is_open_ended = any(map(is_unset, types))
-        allowed = self._allowed_by(spec, found.namespace)
-        doubt = _DECIDED_ELSEWHERE if applies is None or is_open_ended else ""
-        if is_refused(found, chain(*allowed.values())):
-            doubt = "its policy has a name, version, type, port or range that the API server refuses"
-        for direction, facts in allowed.items():
-            by_default = direction is INBOUND or bool(fields.items(spec, "egress"))
-            if is_open_ended or (direction.policy_type in types if types else by_default):
-                span = spec.key_span(direction.rules_key if direction.rules_key in spec else "policyTypes")
-                self._policies[direction].append(_OneWayPolicy(shown(found.label), facts, doubt, span))
+            yield Doubt(about, digest_of(content), found.label, reason=reason, span=found.kind.span)
 
-    def _allowed_by(self, spec: Map, namespace: Text | None) -> dict[Direction, list[Fact]]:
-        allowed: dict[Direction, list[Fact]] = {OUTBOUND: [], INBOUND: []}
-        for direction, facts in allowed.items():
-            for rule in fields.mappings(spec, direction.rules_key):
-                for fact in rule_facts(direction, rule, namespace, self._labels):
-                    facts.append(fact)
-                    self._allowances += 1
-                    bounds.at_most(MOST_ALLOWANCES, self._allowances, _ALLOWANCES, fact.span)
-        return allowed
-
-    def _add_template_policy(self) -> None:
-        """agent-sandbox's controller makes a policy for each template."""
-        owner = self._pod.owner
-        management = fields.text(owner.spec, "networkPolicyManagement")
-        if management == "Unmanaged":
-            return
-        doubt = "" if management in (None, "", "Managed") else _DECIDED_ELSEWHERE
-        if fields.get(owner.spec, "networkPolicy") is not None:
-            inline = fields.mapping(owner.spec, "networkPolicy")
-            for direction, facts in self._allowed_by(inline, owner.namespace).items():
-                span = inline.key_span(direction.rules_key)
-                self._policies[direction].append(_OneWayPolicy("its `networkPolicy`", facts, doubt, span))
-            return
-        span = owner.kind.span
-        reason = "it has no `networkPolicy`, so the controller adds one that allows the public internet"
-        local = tuple(network for network in INTERNAL if network.is_link_local)
-        defaults: dict[Direction, Fact] = {
-            OUTBOUND: Egress(EVERY_ADDRESS, (*SITE_RANGES, *local), reason=reason, span=span),
-            INBOUND: Ingress(
-                name=f"pods with app=sandbox-router in namespace {_ROUTER_NAMESPACE}", span=span
-            ),
-        }
-        if owner.version == "v1alpha1":
-            doubt = "it has no `networkPolicy`; a current controller adds one that allows the public internet"
-        for direction, grant in defaults.items():
-            self._policies[direction].append(
-                _OneWayPolicy("the controller's default policy", [grant], doubt, span)
-            )
-
-    def _policy_facts(self, direction: Direction) -> Iterator[Fact]:
-        policies = self._policies[direction]
-        certain = [policy for policy in policies if not policy.doubt]
-        if not policies and direction not in self._left_to_vendors:
+    def _facts_of(self, direction: Direction) -> Iterator[Fact]:
+        policies = [each for each in self._policies if each.direction is direction]
+        certain = [each for each in policies if not each.doubt]
+        closing = [each for each in policies if each.denies_the_rest]
+        closed_by = next((each for each in closing if not each.doubt), None)
+        allowed = [fact for each in certain for fact in each.allowed]
+        if not closing and direction not in self._left_to_vendors:
             what = "where it may connect" if direction is OUTBOUND else "who may connect to it"
-            reason = f"no NetworkPolicy in these files limits {what}"
-            yield direction.grant(EVERY_ADDRESS, reason=reason, span=self._pod.owner.kind.span)
-        elif policies and not certain:
-            yield unknown(direction.field, policies[0].doubt, policies[0].span)
-        for policy in policies:
-            yield from _if_it_applies(direction, policy) if policy.doubt else policy.facts
-        if not certain:
-            return
-        span, has_rules = certain[0].span, any(policy.facts for policy in policies)
-        if direction is INBOUND:
-            yield known(
-                Field.INGRESS, f"its policies let nothing in but the pod's own node, {_ENFORCED}", span
+            reason = f"no network policy in these files limits {what}"
+            allowed = [direction.grant(EVERY_ADDRESS, reason=reason, span=self._pod.owner.kind.span)]
+        elif closing and not closed_by:
+            yield unknown(direction.field, closing[0].doubt, closing[0].span)
+        denied = [fact for each in certain for fact in each.denied]
+        yield from self._allowances(allowed, denied)
+        yield from _protections(denied)
+        for each in (each for each in policies if each.doubt):
+            reason = f"if {each.name} applies to it, which these files do not show"
+            facts = list(self._allowances(each.allowed, denied))
+            yield OtherReading(facts, is_addition=True, reason=reason, span=each.span)
+            if each.denied:
+                content = digest_of(sorted(fact.value for fact in each.denied if isinstance(fact, Traffic)))
+                yield protection(f"{each.name} may deny some {direction.key}", each.span, content)
+        if closed_by and direction is INBOUND:
+            reason = f"its policies let nothing in but the pod's own node, {_ENFORCED}"
+            yield known(Field.INGRESS, reason, closed_by.span)
+        elif closed_by:
+            what = "only listed destinations" if any(each.allowed for each in policies) else "nothing out"
+            yield known(Field.EGRESS, f"its policies allow {what}, {_ENFORCED}", closed_by.span)
+            reason = (
+                "its policies allow no private range, but may not block the services of the pod's own node"
             )
+            yield follows(Field.HOST_SERVICES, reason, closed_by.span)
+
+    def _allowances(self, allowed: Sequence[Fact], denied: Sequence[Fact]) -> Iterator[Fact]:
+        """Yield what is allowed and not denied, with the doubts that follow from it."""
+        grants = [each for each in allowed if isinstance(each, Traffic)]
+        yield from (each for each in allowed if not isinstance(each, Traffic))
+        if denials := [each for each in denied if isinstance(each, Traffic)]:
+            grants = list(self._less(grants, denials))
+        reached = {each.domain for each in grants if not each.is_a_lookup} - {domains.EVERY_DOMAIN}
+        # That a domain which it may reach may also be looked up goes without saying.
+        for grant in (each for each in grants if not (each.is_a_lookup and each.domain in reached)):
+            yield grant
+            if isinstance(grant, Egress) and grant.only != Traffic.LOOKUPS:
+                yield from self._doubts_from(grant)
+
+    def _less(self, grants: Sequence[Traffic], denials: Sequence[Traffic]) -> Iterator[Traffic]:
+        is_denied = Traffic.cover_of(denials)
+        holes = collapsed(each for denial in denials if not denial.ports for each in denial.addresses)
+        for grant in (each for each in grants if not is_denied(each)):
+            if grant.is_anywhere and holes and not grant.skips_pods:
+                # A denied range never matches a pod or a node.
+                inside = Selection([], [], None)
+                self.subject.selections[inside.terms] = inside
+                place = type(grant)(name=inside.words, terms=inside.terms, ports=grant.ports, span=grant.span)
+                yield from () if is_denied(place) else [place]
+            own = [
+                hole
+                for hole in holes
+                if any(within(hole, each) or within(each, hole) for each in grant.networks)
+            ]
+            if grant.domain and not grant.is_a_lookup:
+                own = holes
+            rest = replace(grant, excepted=tuple(collapsed([*grant.excepted, *own]))) if own else grant
+            if rest.addresses or not rest.networks:
+                yield rest
+
+    def _doubts_from(self, grant: Egress) -> Iterator[Doubt]:
+        port = grant.ports.first if grant.ports and grant.ports.first == grant.ports.last else None
+        if port in _OTHER_DNS_PORTS:
+            yield follows(Field.NAME_SERVERS, "this rule allows a port that name servers use", grant.span)
+        if grant.terms is None:
             return
-        allowed = "only listed destinations" if has_rules else "nothing out"
-        yield known(
-            Field.EGRESS,
-            f"its policies allow {allowed}, {_ENFORCED}; the pod's own node is never blocked",
-            span,
-        )
-        reason = (
-            "its policies allow no private range, but a policy cannot block the services of the pod's own"
-            " node"
-        )
-        yield follows(Field.HOST_SERVICES, reason, span)
-
-    def _host_ports(self) -> Iterator[Fact]:
-        for container in self._pod.containers():
-            for port in fields.mappings(container, "ports"):
-                if (number := typed(port, "hostPort")) and number != "0":
-                    address = fields.text(port, "hostIP")
-                    at = f" at {spelled(address)}" if address and address not in ("0.0.0.0", "::") else ""
-                    yield from _exposure(f"the node's own port{at}", ports_of(number, port), number.span)
-
-    def _services(self) -> Iterator[Fact]:
-        """Their traffic can seem to come from the pod's own node, which no policy blocks."""
-        owner = self._pod.owner
-        routed = {
-            word: route
-            for kind in ROUTE_KINDS
-            for route in self._cluster.of_kind(kind)
-            for word in _service_names(route.spec)
-        }
-        for service in self._cluster.of_kind("Service", owner):
-            spec, selector = service.spec, fields.mapping(service.spec, "selector")
-            if service.group or not selector or self._labels.include(selector) is False:
-                continue
-            ways = []
-            if (kind := fields.text(spec, "type")) and kind not in ("ClusterIP", "ExternalName"):
-                ways.append((f"a {spelled(kind)} Service", kind.span))
-            if fields.items(spec, "externalIPs"):
-                ways.append(("a Service's external address", spec.key_span("externalIPs")))
-            if route := routed.get(service.name):
-                ways.append((f"the {route.kind} for a Service", route.kind.span))
-            for way, span in ways:
-                for port in fields.mappings(spec, "ports"):
-                    yield from _exposure(
-                        way,
-                        ports_of(fields.text(port, "targetPort") or fields.text(port, "port"), port),
-                        span,
-                    )
-            if ways and (sources := fields.texts(spec, "loadBalancerSourceRanges")):
-                reason = "`loadBalancerSourceRanges` limits who reaches its Service"
-                yield protection(reason, sources[0].span, digest_of(sorted(sources)))
+        if not self.subject.selections[grant.terms].is_listed and port != 53:
+            yield follows(
+                Field.EGRESS, "this rule allows every pod in the cluster, or all but a few", grant.span
+            )
+        if "dns" in grant.name.lower():
+            reason = "it may reach the cluster's name servers, which may resolve any name"
+            yield follows(Field.NAME_SERVERS, reason, grant.span)
 
 
-def _exposure(way: str, ports: Ports, span: Span) -> Iterator[Fact]:
-    reason = f"{way} lets connections in from outside the cluster, on port {ports}"
-    yield Ingress(name=f"outside the cluster, through {way}", ports=ports, reason=reason, span=span)
-    # Where no policy limits ingress, the grant is nothing new to `diff`, though the exposure is.
-    yield unknown(Field.INGRESS, reason, span, digest_of(way))
-
-
-def _service_names(node: Node, key: str = "") -> Iterator[str]:
-    if isinstance(node, Text):
-        if key in ("name", "serviceName", "host"):
-            yield node.partition(".")[0]
-    else:
-        for inner, child in node.items() if isinstance(node, Map) else ((key, item) for item in node):
-            yield from _service_names(child, inner)
-
-
-def _if_it_applies(direction: Direction, policy: _OneWayPolicy) -> Iterator[Fact]:
-    reason = f"if {policy.name} applies to it, which these files do not show"
-    yield OtherReading(policy.facts, is_addition=True, reason=reason, span=policy.span)
+def _protections(denied: Sequence[Fact]) -> Iterator[Fact]:
+    """A denial of whole ranges shows in the grants. Any other may take away part of one, so it must stay."""
+    for each in denied:
+        if isinstance(each, Traffic) and (each.ports or not each.networks):
+            yield protection(f"a policy denies {each.kind} for {each.value}", each.span)
+        elif isinstance(each, Doubt):
+            yield protection("a policy denies traffic that the files do not show", each.span, each.content)

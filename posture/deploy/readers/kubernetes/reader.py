@@ -13,6 +13,7 @@ from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, Reader, Reading
 from posture.deploy.readers.common.containers import repository_of
+from posture.deploy.readers.kubernetes.guards import Neighbourhood
 from posture.deploy.readers.kubernetes.kustomization import Kustomizations
 from posture.deploy.readers.kubernetes.objects import (
     MOST_OF_ONE_NAME,
@@ -48,8 +49,10 @@ class _Workloads:
     def __init__(self, objects: Sequence[Object]) -> None:
         self.cluster = Cluster(objects)
         self.pods: dict[str, list[Pod]] = {}
-        for pod in pods_in(objects):
+        pods = list(pods_in(objects))
+        for pod in pods:
             self.pods.setdefault(pod.target, []).append(pod)
+        self._neighbourhood = Neighbourhood(pods, self.cluster)
 
     def chosen(self, target: str) -> list[tuple[Pod, str | None]]:
         """The same name in two namespaces means both."""
@@ -65,7 +68,7 @@ class _Workloads:
             bounds.at_most(
                 MOST_OF_ONE_NAME, len(chosen), "workloads of one name", chosen[-1][0].owner.kind.span
             )
-        readings = [read_pod(pod, container, self.cluster) for pod, container in chosen]
+        readings = [read_pod(pod, container, self.cluster, self._neighbourhood) for pod, container in chosen]
         for reading, (pod, _) in zip(readings, chosen, strict=True):
             has_engine = bool(self._engines - {pod.target})
             if way := next((each for each in reading.facts if _may_reach_an_engine(each, has_engine)), None):
@@ -94,7 +97,7 @@ class _Workloads:
 
 
 def _may_reach_an_engine(fact: Fact, is_in_the_files: bool) -> bool:
-    if not isinstance(fact, Egress):
+    if not isinstance(fact, Egress) or fact.through or fact.domain:
         return False
     if fact.ports and fact.ports.first == fact.ports.last in _DOCKER_PORTS:
         return True

@@ -4,7 +4,7 @@ from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.parsing.settings import Setting, Table, clouds, inert, judged, rows
 
 
-def _leaves(keys: str) -> dict[str, Setting]:
+def leaves(keys: str) -> dict[str, Setting]:
     return rows(keys, judged())
 
 
@@ -19,17 +19,8 @@ _INSIDE = inert("it acts inside the container, with what the container already h
 _FILE_LAYOUT = inert("it only lays out the files")
 _WRONG_LEVEL = inert("it has no effect at this level")
 _RESOLVER = inert("policies decide which addresses and name servers it can reach")
-_INJECTS = _watched("can make a controller add a container or credentials to the pod")
 _INTERFACES = clouds(NETWORK, "asks for network interfaces, which policies may not cover")
 
-LABELS: Table = {
-    **rows(
-        "sidecar.istio.io/inject istio-injection istio.io/rev istio.io/dataplane-mode"
-        " azure.workload.identity/use aadpodidbinding kuma.io/sidecar-injection",
-        _INJECTS,
-    ),
-    "*": judged(),
-}
 ANNOTATIONS: Table = {
     "container.apparmor.security.beta.kubernetes.io/*": judged(),
     **rows(
@@ -53,26 +44,27 @@ ANNOTATIONS: Table = {
         "prometheus.io/* checksum/* kubectl.kubernetes.io/* app.kubernetes.io/* helm.sh/* meta.helm.sh/*"
         " argocd.argoproj.io/* cluster-autoscaler.kubernetes.io/* karpenter.sh/* ad.datadoghq.com/*"
         " fluentbit.io/* co.elastic.* reloader.stakater.com/* kubernetes.io/change-cause"
-        " org.opencontainers.* a8r.io/* example.com/* example.org/* example.net/*",
+        " org.opencontainers.* a8r.io/* cert-manager.io/* config.kubernetes.io/*"
+        " example.com/* example.org/* example.net/*",
         _DESCRIBES,
     ),
     "*": _watched("is an annotation that a runtime or a controller may act on"),
 }
-"""Those of a pod. workload.py passes over the ones whose names only describe it."""
+"""controllers.py passes over the ones whose names only describe it."""
 
 METADATA: Table = {
-    **_leaves("name generateName namespace labels annotations"),
+    **leaves("name generateName namespace labels annotations"),
     **rows(
         "creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers generation managedFields"
         " ownerReferences resourceVersion selfLink uid",
         _DESCRIBES,
     ),
 }
-SELECTOR: Table = {"matchLabels": judged(), "matchExpressions": judged(_leaves("key operator values"))}
+SELECTOR: Table = {"matchLabels": judged(), "matchExpressions": judged(leaves("key operator values"))}
 
-_PROFILE = judged(_leaves("type localhostProfile"))
+_PROFILE = judged(leaves("type localhostProfile"))
 _CONTEXT: Table = {
-    **_leaves("runAsUser runAsGroup runAsNonRoot"),
+    **leaves("runAsUser runAsGroup runAsNonRoot"),
     "appArmorProfile": _PROFILE,
     "seccompProfile": _PROFILE,
     "seLinuxOptions": judged(
@@ -89,16 +81,16 @@ _CONTEXT: Table = {
     ),
 }
 _OF_A_CONTAINER: Table = {
-    **_leaves("allowPrivilegeEscalation privileged procMount readOnlyRootFilesystem"),
-    "capabilities": judged(_leaves("add drop")),
+    **leaves("allowPrivilegeEscalation privileged procMount readOnlyRootFilesystem"),
+    "capabilities": judged(leaves("add drop")),
 }
 _OF_A_POD: Table = {
-    **_leaves("fsGroup supplementalGroups supplementalGroupsPolicy"),
-    "sysctls": judged(_leaves("name value")),
+    **leaves("fsGroup supplementalGroups supplementalGroupsPolicy"),
+    "sysctls": judged(leaves("name value")),
     **rows("fsGroupChangePolicy seLinuxChangePolicy", inert("it only decides how volumes are relabelled")),
 }
 
-_RESOURCES = judged({**_leaves("limits requests"), "claims": judged(_leaves("name request"))})
+_RESOURCES = judged({**leaves("limits requests"), "claims": judged(leaves("name request"))})
 _FROM_THE_NODE = _watched("makes the node send requests to another host")
 _HANDLERS: Table = {
     "exec": _INSIDE,
@@ -118,12 +110,12 @@ _PROBE = judged(
 )
 _OPTIONAL = {"optional": inert("it only decides whether the pod starts without it")}
 _REFERENCE = judged({"name": judged(), **_OPTIONAL})
-_KEY_REFERENCE = judged({**_leaves("name key"), **_OPTIONAL})
+_KEY_REFERENCE = judged({**leaves("name key"), **_OPTIONAL})
 _OWN_FACTS = inert("it only tells the pod about itself")
 
 CONTAINER: Table = {
     **_NOT_SENT,
-    **_leaves("name image restartPolicy targetContainerName"),
+    **leaves("name image restartPolicy targetContainerName"),
     **rows(
         "args command workingDir stdin stdinOnce tty terminationMessagePath terminationMessagePolicy", _INSIDE
     ),
@@ -134,12 +126,12 @@ CONTAINER: Table = {
     ),
     "env": judged(
         {
-            **_leaves("name value"),
+            **leaves("name value"),
             "valueFrom": judged(
                 {
                     **rows("configMapKeyRef secretKeyRef", _KEY_REFERENCE),
                     **rows("fieldRef resourceFieldRef", _OWN_FACTS),
-                    "fileKeyRef": judged({**_leaves("key path volumeName"), **_OPTIONAL}),
+                    "fileKeyRef": judged({**leaves("key path volumeName"), **_OPTIONAL}),
                 }
             ),
         }
@@ -147,7 +139,7 @@ CONTAINER: Table = {
     "envFrom": judged({**rows("configMapRef secretRef", _REFERENCE), "prefix": judged()}),
     "ports": judged(
         {
-            **_leaves("hostIP hostPort protocol"),
+            **leaves("hostIP hostPort protocol"),
             **rows("containerPort name", inert("it opens nothing by itself")),
         }
     ),
@@ -155,7 +147,7 @@ CONTAINER: Table = {
     "securityContext": judged({**dict.fromkeys(_OF_A_POD, _WRONG_LEVEL), **_CONTEXT, **_OF_A_CONTAINER}),
     "volumeDevices": judged({"name": judged(), "devicePath": _FILE_LAYOUT}),
     "volumeMounts": judged(
-        _leaves(
+        leaves(
             "name mountPath readOnly subPath subPathExpr mountPropagation recursiveReadOnly bindMountOptions"
         )
     ),
@@ -180,16 +172,16 @@ _MODES = rows("defaultMode defaultUser", _FILE_LAYOUT)
 _CONFIG_MAP = inert("it only holds settings")
 _CLAIM_SPEC = judged(
     {
-        **_leaves("dataSource dataSourceRef resources selector storageClassName volumeName"),
+        **leaves("dataSource dataSourceRef resources selector storageClassName volumeName"),
         **rows(
             "accessModes volumeAttributesClassName volumeMode",
             inert("it only describes the claim's own storage"),
         ),
     }
 )
-_ENVELOPE: Table = {
+ENVELOPE: Table = {
     **_NOT_SENT,
-    **_leaves("apiVersion kind"),
+    **leaves("apiVersion kind"),
     "metadata": judged(METADATA),
     "status": inert("the cluster writes it"),
 }
@@ -198,12 +190,12 @@ VOLUME: Table = {
     **dict.fromkeys([*REMOTE_VOLUMES, *DRIVER_VOLUMES], judged()),
     "configMap": _CONFIG_MAP,
     "downwardAPI": _OWN_FACTS,
-    "emptyDir": judged({**_leaves("medium sizeLimit"), "mode": _FILE_LAYOUT}),
+    "emptyDir": judged({**leaves("medium sizeLimit"), "mode": _FILE_LAYOUT}),
     "ephemeral": judged({"volumeClaimTemplate": judged({"metadata": judged(METADATA), "spec": _CLAIM_SPEC})}),
     "gitRepo": _watched("makes the node itself clone a repository"),
     "hostPath": judged({"path": judged(), "type": inert("it only checks or makes the path")}),
     "image": judged({"reference": judged(), "pullPolicy": _WHEN}),
-    "persistentVolumeClaim": judged(_leaves("claimName readOnly")),
+    "persistentVolumeClaim": judged(leaves("claimName readOnly")),
     "secret": judged({"secretName": judged(), "items": _ITEMS, **_MODES, **_OPTIONAL}),
     "projected": judged(
         {
@@ -216,7 +208,7 @@ VOLUME: Table = {
                     "podCertificate": judged(),
                     "secret": judged({"name": judged(), "items": _ITEMS, **_OPTIONAL}),
                     "serviceAccountToken": judged(
-                        {**_leaves("audience expirationSeconds"), **rows("path user", _FILE_LAYOUT)}
+                        {**leaves("audience expirationSeconds"), **rows("path user", _FILE_LAYOUT)}
                     ),
                 }
             ),
@@ -227,7 +219,7 @@ VOLUME: Table = {
 CONTAINER_LISTS = ("containers", "initContainers", "ephemeralContainers")
 _AFFINITY = judged(
     {
-        **_leaves("requiredDuringSchedulingIgnoredDuringExecution"),
+        **leaves("requiredDuringSchedulingIgnoredDuringExecution"),
         "preferredDuringSchedulingIgnoredDuringExecution": inert("the scheduler may ignore it"),
     }
 )
@@ -235,7 +227,7 @@ POD: Table = {
     **_NOT_SENT,
     # Only the containers that a target names are held against CONTAINER.
     **dict.fromkeys(CONTAINER_LISTS, judged()),
-    **_leaves(
+    **leaves(
         "activeDeadlineSeconds automountServiceAccountToken hostIPC hostNetwork hostPID hostUsers"
         " nodeSelector runtimeClassName serviceAccount serviceAccountName shareProcessNamespace"
         " terminationGracePeriodSeconds"
@@ -252,28 +244,28 @@ POD: Table = {
     ),
     "affinity": judged(rows("nodeAffinity podAffinity podAntiAffinity", _AFFINITY)),
     "imagePullSecrets": inert("only the node sees them"),
-    "os": judged(_leaves("name")),
-    "resourceClaims": judged(_leaves("name resourceClaimName resourceClaimTemplateName")),
+    "os": judged(leaves("name")),
+    "resourceClaims": judged(leaves("name resourceClaimName resourceClaimTemplateName")),
     "resources": _RESOURCES,
     "securityContext": judged({**dict.fromkeys(_OF_A_CONTAINER, _WRONG_LEVEL), **_CONTEXT, **_OF_A_POD}),
-    "tolerations": judged({**_leaves("effect key operator value"), "tolerationSeconds": _WHEN}),
+    "tolerations": judged({**leaves("effect key operator value"), "tolerationSeconds": _WHEN}),
     "volumes": judged(VOLUME),
 }
 
-_PORTS = judged(_leaves("endPort port protocol"))
+_PORTS = judged(leaves("endPort port protocol"))
 _PEERS = judged(
-    {"ipBlock": judged(_leaves("cidr except")), **rows("namespaceSelector podSelector", judged(SELECTOR))}
+    {"ipBlock": judged(leaves("cidr except")), **rows("namespaceSelector podSelector", judged(SELECTOR))}
 )
 _RULES: Table = {
     "egress": judged({"to": _PEERS, "ports": _PORTS}),
     "ingress": judged({"from": _PEERS, "ports": _PORTS}),
 }
 POLICY: Table = {**_NOT_SENT, **_RULES, "podSelector": judged(SELECTOR), "policyTypes": judged()}
-POLICY_OBJECT: Table = {**_ENVELOPE, "spec": judged(POLICY)}
+POLICY_OBJECT: Table = {**ENVELOPE, "spec": judged(POLICY)}
 
 # A pod's own `spec` is held against POD, so that its settings have one name in every kind of workload.
 _TEMPLATE = judged({"metadata": judged(METADATA), "spec": judged()})
-_CLAIMS = judged({**_ENVELOPE, "spec": _CLAIM_SPEC})
+_CLAIMS = judged({**ENVELOPE, "spec": _CLAIM_SPEC})
 _REPLICATED: Table = {
     "template": _TEMPLATE,
     "selector": inert("it only ties the pods to their owner"),
@@ -300,12 +292,12 @@ _SANDBOX: Table = {
 
 
 def _workload(spec: Table, timing: str = "") -> Table:
-    return {**_ENVELOPE, "spec": judged({**_NOT_SENT, **spec, **rows(timing, _WHEN)})}
+    return {**ENVELOPE, "spec": judged({**_NOT_SENT, **spec, **rows(timing, _WHEN)})}
 
 
 WORKLOADS: dict[str, Table] = {
-    "Pod": {**_ENVELOPE, "spec": judged()},
-    "PodTemplate": {**_ENVELOPE, "template": _TEMPLATE},
+    "Pod": {**ENVELOPE, "spec": judged()},
+    "PodTemplate": {**ENVELOPE, "template": _TEMPLATE},
     "Deployment": _workload(
         _REPLICATED, "paused progressDeadlineSeconds replicas revisionHistoryLimit strategy"
     ),
@@ -327,14 +319,14 @@ WORKLOADS: dict[str, Table] = {
     "SandboxTemplate": _workload(
         {
             **_SANDBOX,
-            **_leaves("networkPolicyManagement envVarsInjectionPolicy volumeClaimTemplatesPolicy"),
+            **leaves("networkPolicyManagement envVarsInjectionPolicy volumeClaimTemplatesPolicy"),
             "networkPolicy": judged(_RULES),
         }
     ),
 }
 
 POLICY_KINDS = ("NetworkPolicy", "EgressFirewall", "EgressGatewayPolicy", "SecurityGroupPolicy")
-"""A kind that ends in one of these is a network policy, though only Kubernetes' own is read."""
+"""A kind that ends in one of these is a network policy, though only Kubernetes' and Cilium's are read."""
 ROUTE_KINDS = (
     "Ingress",
     "HTTPRoute",
@@ -348,10 +340,10 @@ ROUTE_KINDS = (
 )
 KINDS: Table = {
     **dict.fromkeys([*WORKLOADS, *ROUTE_KINDS], judged()),
-    **_leaves(
+    **leaves(
         "ClusterRole ClusterRoleBinding ConfigMap LimitRange Namespace PersistentVolume"
         " PersistentVolumeClaim Role RoleBinding RuntimeClass SandboxClaim Secret Service ServiceAccount"
-        " StorageClass"
+        " StorageClass CiliumCIDRGroup"
     ),
     **rows(
         "HorizontalPodAutoscaler PodDisruptionBudget PriorityClass ResourceQuota SandboxWarmPool"

@@ -10,16 +10,18 @@ from posture.deploy.model.grants import Limit, Mount, Peer, Power, Privilege, Ru
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import is_unset, shown, spelled
-from posture.deploy.parsing.settings import audit, clouded, setting_for
+from posture.deploy.parsing.settings import audit
 from posture.deploy.reader import Reading
 from posture.deploy.readers.common.containers import image_facts
 from posture.deploy.readers.kubernetes import table
+from posture.deploy.readers.kubernetes.controllers import controller_facts
 from posture.deploy.readers.kubernetes.credentials import Credentials
-from posture.deploy.readers.kubernetes.network import PodNetwork
+from posture.deploy.readers.kubernetes.guards import Neighbourhood
 from posture.deploy.readers.kubernetes.objects import Cluster
-from posture.deploy.readers.kubernetes.pods import Pod, is_workload, name_of, serves_an_engine
+from posture.deploy.readers.kubernetes.pods import Pod, name_of, serves_an_engine
 from posture.deploy.readers.kubernetes.resources import deadline_facts, resource_facts
 from posture.deploy.readers.kubernetes.security import pod_security_facts, security_facts
+from posture.deploy.readers.kubernetes.services import exposure_facts
 from posture.deploy.readers.kubernetes.values import is_surely, typed
 from posture.deploy.readers.kubernetes.volumes import Volumes, mounted_by
 from posture.syntax.tree import Map
@@ -30,23 +32,23 @@ _UNRESERVED_TAINTS = (
     "node.kubernetes.io/", "kubernetes.io/arch", "nvidia.com/gpu", "sandbox.gke.io/runtime",
     "cloud.google.com/gke-spot", "cloud.google.com/gke-preemptible", "kubernetes.azure.com/scalesetpriority",
 )  # fmt: skip
-_SECURITY_LEVELS = {"baseline": ("baseline",), "restricted": ("baseline", "restricted")}
-# Kubernetes keeps names with no prefix for users. Runtimes' own annotations have dots instead.
-_DESCRIBING_ANNOTATION = re.compile(
-    r"[^./]*|.*[-/.](owners?|team|contact|description|notes?|docs|version|commit|revision|checksum|hash|build)"
-)
 
 
-def read_pod(pod: Pod, container_name: str | None, cluster: Cluster) -> Reading:
+def read_pod(pod: Pod, container_name: str | None, cluster: Cluster, neighbourhood: Neighbourhood) -> Reading:
     owner = pod.owner
     chosen = [each for each in pod.containers() if container_name in (None, name_of(each))]
-    volumes, network, credentials = Volumes(pod, cluster), PodNetwork(pod, cluster), Credentials(pod, cluster)
+    volumes, network, credentials = (
+        Volumes(pod, cluster),
+        neighbourhood.network_of(pod),
+        Credentials(pod, cluster),
+    )
     facts = [
         *audit(owner.body, table.WORKLOADS[owner.kind]),
         *audit(pod.spec, table.POD),
         *_runtime_facts(pod, cluster),
         *pod_security_facts(pod),
-        *network.facts(),
+        *network.facts,
+        *exposure_facts(pod, cluster),
         *deadline_facts(pod),
         Limit(
             "processes",
@@ -57,7 +59,8 @@ def read_pod(pod: Pod, container_name: str | None, cluster: Cluster) -> Reading:
         ),
         *_neighbour_facts(pod, chosen, cluster),
         *_placement_facts(pod),
-        *_controller_facts(pod, cluster),
+        *controller_facts(pod, cluster),
+        *neighbourhood.facts(pod, chosen),
         *credentials.account_facts(),
         *([] if container_name else volumes.unmounted()),
     ]
@@ -183,39 +186,3 @@ def _placement_facts(pod: Pod) -> Iterator[Fact]:
             taint += f"={spelled(value or '')}"
         taint += f" ({spelled(effect)})" if effect else ""
         yield Privilege(Power.OTHER, f"running on nodes with {taint}", span=toleration.span)
-
-
-def _controller_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
-    """What can make a controller or the runtime change the pod after it leaves these files."""
-    yield from audit(fields.mapping(pod.metadata, "labels"), table.LABELS, "labels")
-    annotations = fields.mapping(pod.metadata, "annotations")
-    for key, value in annotations.items():
-        setting = setting_for(key, table.ANNOTATIONS)
-        if (
-            setting
-            and setting.role == "clouds"
-            and (setting.about or not _DESCRIBING_ANNOTATION.fullmatch(key))
-        ):
-            yield clouded(key, value, annotations.key_span(key), setting)
-
-    for namespace in (
-        cluster.named("Namespace", pod.owner.namespace)
-        if pod.owner.namespace
-        else cluster.of_kind("Namespace")
-    ):
-        labels = fields.mapping(namespace.metadata, "labels")
-        yield from audit(labels, table.LABELS, "labels")
-        if enforced := fields.text(labels, "pod-security.kubernetes.io/enforce"):
-            for level in _SECURITY_LEVELS.get(enforced, ()):
-                yield protection(f"its namespace enforces the `{level}` Pod Security Standard", enforced.span)
-
-    for kind, objects in cluster.by_kind.items():
-        setting = table.KINDS["*"]
-        if kind.endswith(table.POLICY_KINDS) or (kind in table.KINDS and kind not in table.WORKLOADS):
-            continue
-        for found in objects:
-            if not is_workload(found) and found.shares_namespace_with(pod.owner) is not False:
-                content = {
-                    key: value for key, value in found.body.items() if key not in ("metadata", "status")
-                }
-                yield clouded(found.label, content, found.kind.span, setting)
