@@ -322,7 +322,7 @@ POLICIES = [
         "an engine in another pod",
         to("{podSelector: {}}") | ENGINE,
         target="Pod/run",
-        unsure=f"socket {PODS}",
+        unsure=f"socket egress {PODS}",
     ),
     case("an engine out of reach", ENGINE, target="Pod/run"),
     case("anyone may connect", {"# policy": "ingress: [{ports: [{port: 80}]}]"}, no=INBOUND),
@@ -333,7 +333,7 @@ POLICIES = [
     case("a Service inside the cluster", service("selector: {app: run}")),
     case("hostNetwork", {"# pod": "hostNetwork: true"}, no="network sharing"),
     case("more interfaces", annotated("k8s.v1.cni.cncf.io/networks: a"), unsure="network"),
-    case("Cilium", another("{}", "CiliumNetworkPolicy", "cilium.io/v2"), unsure="network"),
+    case("a vendor's policy", another("{}", "GlobalNetworkPolicy", "projectcalico.org/v3"), unsure="network"),
     case(
         "names for egress", another("{}", "FQDNNetworkPolicy", "networking.gke.io/v1alpha1"), unsure=OUTBOUND
     ),

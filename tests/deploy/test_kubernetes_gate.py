@@ -182,7 +182,7 @@ UNCERTAIN = {
     "another share": tuple({EMPTY_DIR: f"nfs: {{server: a, path: /{each}}}"} for each in "ab"),
     "an injector": ({}, annotated("vault.hashicorp.com/agent-inject: 'true'")),
     "a runtime's annotation": ({}, annotated("io.katacontainers.config.hypervisor.path: /a")),
-    "a vendor's policy": ({}, another("{}", "CiliumNetworkPolicy", "cilium.io/v2")),
+    "a vendor's policy": ({}, another("{}", "GlobalNetworkPolicy", "projectcalico.org/v3")),
     "an unknown kind": ({}, another("{}", "MutatingAdmissionPolicy")),
     "an unknown key": ({}, pod("hostEverything: false")),
 }
@@ -208,6 +208,7 @@ SAME = {
         {
             "volumes: [": "volumes: [{name: b, configMap: {name: b}}, ",
             "Mounts: [": "Mounts: [{name: b, mountPath: /b}, ",
+            "# top": "---\n{kind: ConfigMap, metadata: {name: b}, data: {a: b}}",
         },
     ),
     "a policy's name": (pods("{}"), pods("{}") | {"name: closed": "name: shut"}),

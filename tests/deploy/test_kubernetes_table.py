@@ -66,8 +66,13 @@ pod:
     - {name: keys, secret: {secretName: a, items: [{key: a}]}}
     - name: new
       ephemeral: {volumeClaimTemplate: {metadata: {}, spec: {resources: {requests: {storage: 2Gi}}}}}
+    - {name: settings, configMap: {name: a}}
     - name: many
-      projected: {sources: [{secret: {name: b, items: [{key: a}]}}, {serviceAccountToken: {audience: vault}}]}
+      projected:
+        sources:
+          - {secret: {name: b, items: [{key: a}]}}
+          - {serviceAccountToken: {audience: vault}}
+          - {configMap: {name: b}}
     - {name: spare}
 container:
   name: code
@@ -87,7 +92,7 @@ container:
   lifecycle: {postStart: *probe, preStop: *probe}
   volumeDevices: [{name: claim}]
   volumeMounts: [{name: spare}, {name: scratch}, {name: claim}, {name: tools}, {name: keys}, {name: new},
-    {name: many}, {name: host}]
+    {name: many}, {name: settings}, {name: host}]
 policy:
   podSelector: &selector
     matchLabels: {app: run}

@@ -50,6 +50,10 @@ def egress(network, *ports):
     return g.Egress((ip_network(network),), ports=g.Ports("tcp", *ports) if ports else None, **AT)
 
 
+def domain(name, port=443, **options):
+    return g.Egress(domain=name, ports=g.Ports("tcp", port, port), **options, **AT)
+
+
 def capability(name, **options):
     return g.Capability(name, **options, **AT)
 
@@ -113,6 +117,17 @@ CASES = {
     "peers_pass_traffic_on": [
         ([g.Peer("db", "network", **AT)], "", "no-internal-reach ingress-restricted"),
         ([g.Peer("proxy", "network", frozenset({g.Peer.OPEN_NETWORK}), **AT)], "", "network"),
+    ],
+    "domain_patterns": [
+        ([domain("example.org")], "", "no-internal-reach no-metadata"),
+        ([domain("*.example.org")], "", "no-internal-reach no-metadata dns-restricted"),
+        ([domain("*.org")], "egress", "no-internal-reach no-metadata dns-restricted"),
+        ([domain("example.org", 53, only=g.Egress.LOOKUPS)], "", "no-internal-reach"),
+        ([domain("*", 53, only=g.Egress.LOOKUPS)], "dns-restricted", "no-internal-reach"),
+    ],
+    "peers_reach_further": [
+        ([g.Egress(EVERY_ADDRESS, through="proxy", **AT)], "", "egress dns-restricted"),
+        ([replace(egress("203.0.114.7/32", 443, 443), through="proxy")], "", ""),
     ],
     "proxies_decide": [
         ([Proxy(**AT)], "", ""),

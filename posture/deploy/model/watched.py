@@ -31,6 +31,8 @@ class Watched(Fact):
     """Its values may be secrets, so not even a terminal shows them."""
     lists_hosts: bool = False
     """The host names and addresses in it are destinations that the code may reach."""
+    output: str = ""
+    """A digest of what is generated from it. If that has changed too, the change is judged there instead."""
     inert: tuple[str, ...] = ()
     """Dotted keys whose change gives the code nothing. A `*` stands for any text within one key."""
     allows: tuple[str, ...] = ()

@@ -80,7 +80,7 @@ class HelmReader(ObjectReader):
                 # That no policy was rendered does not show that there is none.
                 yield Partial([each.kind.span for each in workloads], span=span)
 
-    def _fields_in_doubt(self, branch: Branch, workloads: Sequence[Object]) -> tuple[str, ...] | None:
+    def _fields_in_doubt(self, branch: Branch, workloads: Sequence[Object]) -> tuple[Field, ...] | None:
         """Return the fields of these workloads that the branch could change. None if it cannot matter."""
         objects = self._rendered_by.get(branch.template, [])
         kinds: set[str] = set(branch.kinds or (each.kind for each in objects))

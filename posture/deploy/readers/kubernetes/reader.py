@@ -33,6 +33,7 @@ from posture.deploy.readers.kubernetes.pods import (
     serves_an_engine,
     unread_kind_error,
 )
+from posture.deploy.readers.kubernetes.source_charts import watched_charts
 from posture.deploy.readers.kubernetes.workload import read_pod
 from posture.files.disk import normalise
 from posture.findings import InputError, Span
@@ -187,9 +188,10 @@ class KubernetesReader(ObjectReader):
         self._sources = inputs.sources()
         super().__init__(objects_in(self._sources, inputs.variables, in_order=True), Span(self._sources[0]))
         self._kustomizations = Kustomizations(inputs, self._written)
+        self._charts = list(watched_charts(inputs.files, self._sources, self._written))
 
     def facts_around(self, workloads: Sequence[Object]) -> Iterable[Fact]:
-        return self._kustomizations.doubts(workloads)
+        return [*self._kustomizations.doubts(workloads), *self._charts]
 
     def other_ways(self) -> Iterator[tuple[str, list[Object]]]:
         if any("<<" in source.text for source in self._sources):

@@ -169,7 +169,7 @@ DRIVER_VOLUMES = (
 )
 _ITEMS = judged({"key": judged(), **rows("mode path user", _FILE_LAYOUT)})
 _MODES = rows("defaultMode defaultUser", _FILE_LAYOUT)
-_CONFIG_MAP = inert("it only holds settings")
+_CONFIG_MAP = judged({"name": judged(), "items": _FILE_LAYOUT, **_MODES, **_OPTIONAL})
 _CLAIM_SPEC = judged(
     {
         **leaves("dataSource dataSourceRef resources selector storageClassName volumeName"),
