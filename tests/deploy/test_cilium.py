@@ -74,7 +74,7 @@ def report(policies):
     return read("kubernetes", text=POD + policies)
 
 
-# The letters are the verdicts on egress, metadata, DNS and ingress: holds, cannot tell (?), or contradicted (x).
+# The letters are the verdicts on egress, metadata, DNS and ingress. `h` holds, and `x` is contradicted.
 VERDICTS = {
     "an empty rule denies everything": (out("{}"), "hhhh"),
     "an empty list has no rule": (

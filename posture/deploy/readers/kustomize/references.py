@@ -51,7 +51,7 @@ class References:
                 )
             if key.lower() not in KUSTOMIZATION:
                 raise InputError(
-                    f"posture does not know the key {shown(key)}, so it cannot tell what it loads",
+                    "posture does not know this key, so it cannot tell what it would load",
                     did_you_mean(key, KUSTOMIZATION, "remove it"),
                     body.key_span(key),
                 )
