@@ -57,7 +57,8 @@ def watched_gains(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
     gone = [side for label, side in was.items() if label not in now]
     for label, side in now.items():
         if label in was:
-            yield from compare(was[label], side, after.span)
+            if was[label].watched[0].output == side.watched[0].output:
+                yield from compare(was[label], side, after.span)
         elif renamed := next((old for old in gone if _is_alike(old, side)), None):
             gone.remove(renamed)
         elif not side.watched[0].is_protection:

@@ -202,6 +202,7 @@ committed output:
     the values change: [[charts/sandbox/values.yaml, "privileged: false", "privileged: true"]]
     a new template: [[charts/sandbox/templates/open.yaml, "", "kind: NetworkPolicy\n"]]
   passes:
+    it is rendered again: [[charts/sandbox/values.yaml, red, blue], [red, blue]]
     versions, a comment and the notes:
       - [charts/sandbox/Chart.yaml, 0.1.0, 0.2.0]
       - [charts/sandbox/values.yaml, "tag: '1'}", "tag: '2'}  # newer"]
