@@ -122,8 +122,8 @@ CASES = {
         ([domain("example.org")], "", "no-internal-reach no-metadata"),
         ([domain("*.example.org")], "", "no-internal-reach no-metadata dns-restricted"),
         ([domain("*.org")], "egress", "no-internal-reach no-metadata dns-restricted"),
-        ([domain("example.org", 53, only=g.Egress.LOOKUPS)], "", "no-internal-reach"),
-        ([domain("*", 53, only=g.Egress.LOOKUPS)], "dns-restricted", "no-internal-reach"),
+        ([domain("example.org", 53, only=g.Egress.LOOKUPS)], "", ""),
+        ([domain("*", 53, only=g.Egress.LOOKUPS)], "dns-restricted", ""),
     ],
     "peers_reach_further": [
         ([g.Egress(EVERY_ADDRESS, through="proxy", **AT)], "", "egress dns-restricted"),

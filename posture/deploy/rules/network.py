@@ -57,7 +57,7 @@ def domain_patterns(sandbox: Sandbox) -> Iterator[Effect]:
 
 
 def internal_addresses(sandbox: Sandbox) -> Iterator[Effect]:
-    for egress in sandbox.egress:
+    for egress in (each for each in sandbox.egress if not each.is_a_lookup):
         if not egress.networks:
             controls = [c.INTERNAL_REACH] if _is_only_dns(egress) else [c.INTERNAL_REACH, c.METADATA]
             reason = f"{_reason(egress)}; what that leads to is not in these files"

@@ -122,8 +122,14 @@ class PodNetwork:
         if denials := [each for each in denied if isinstance(each, Traffic)]:
             grants = list(self._less(grants, denials))
         reached = {each.domain for each in grants if not each.is_a_lookup} - {domains.EVERY_DOMAIN}
-        # That a domain which it may reach may also be looked up goes without saying.
-        for grant in (each for each in grants if not (each.is_a_lookup and each.domain in reached)):
+        whole = {each for each in grants if not each.ports}
+        for grant in grants:
+            # Neither the lookup of a domain that it may reach nor a ping to an open peer needs listing.
+            is_a_ping = grant.ports is not None and grant.ports.protocol == "icmp"
+            if (grant.is_a_lookup and grant.domain in reached) or (
+                is_a_ping and replace(grant, ports=None) in whole
+            ):
+                continue
             yield grant
             if isinstance(grant, Egress) and grant.only != Traffic.LOOKUPS:
                 yield from self._doubts_from(grant)

@@ -105,7 +105,7 @@ def place(document: Node, sections: Sequence[Section], fallback: Span) -> None:
                 entry = best(_ITEM, item, around) if isinstance(item, Text) else None
                 visit(item, around, entry.key if entry else span)
                 if isinstance(item, Map) and item:
-                    _move(item, item.key_span(next(iter(item))))
+                    _move(item, _first_key(item))
         elif isinstance(node, Map):
             around |= {f"name={name}"} if isinstance(name := node.get("name"), Text) else set()
             for key, value in node.items():
@@ -118,6 +118,12 @@ def place(document: Node, sections: Sequence[Section], fallback: Span) -> None:
                 visit(value, around | {key}, at)
 
     visit(document, frozenset(), fallback)
+
+
+def _first_key(mapping: Map) -> Span:
+    """Return the place of the first key that has a single value, since a value makes a match surer."""
+    key, value = next(iter(mapping.items()))
+    return _first_key(value) if isinstance(value, Map) and value else mapping.key_span(key)
 
 
 def _move(node: Node, span: Span) -> None:
