@@ -344,3 +344,30 @@ gateway:
     ordinary variables: [["PUID: 1000", "PUID: 1001, VIRTUAL_ENV: /venv"]]
     a script of the build does more: [[box/users.sh, "", "mkdir /home/dev/a\nchmod g+s /home/dev/a\n"]]
     a proxy for the build: [["build: box", "build: {context: box, args: [http_proxy]}"]]
+
+tools on the path:
+  from: [devcontainer, .devcontainer.json]
+  files:
+    .devcontainer.json: '{"dockerFile": "Dockerfile", "capAdd": ["NET_ADMIN"], "postStartCommand": "sudo fence /opt/host"}'
+    Dockerfile: "FROM debian:12\nCOPY bin/ /usr/local/bin/\n"
+    bin/fence: "#!/bin/sh\nnft -f /etc/rules.nft\n"
+    bin/host: "#!/bin/sh\nulimit -n 64\n"
+    rules.nft: "policy drop\n"
+  stopped:
+    the script: [[bin/fence, "nft -f", "nft -c -f"]]
+    its rules: [[rules.nft, drop, accept]]
+  passes:
+    a script that only shares a name with a word: [[bin/host, "64", "128"]]
+
+unread build:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: "services: {box: {build: '${CONTEXT:-.}', user: '1000'}}\n"
+    Dockerfile: "FROM debian:12\n"
+  stopped:
+    sudo behind a placeholder: [[Dockerfile, "", "RUN adduser dev sudo\n"]]
+    any line of another language:
+      before: [["'${CONTEXT:-.}'", .], [Dockerfile, FROM, "# syntax=example.org/other\nFROM"]]
+      edit: [[Dockerfile, "", "INCLUDE more\n"]]
+  passes:
+    a package: [[Dockerfile, "", "RUN apt-get install -y jq\n"]]

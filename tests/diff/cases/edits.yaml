@@ -34,7 +34,7 @@ compose:
     override file deleted:
       before: [["    pids_limit: 64\n", ""], [compose.override.yaml, "", "services:\n  box:\n    pids_limit: 64\n"]]
       edit: [[compose.override.yaml, "", null]]
-    log level from the host: [["LOG_LEVEL: info", "LOG_LEVEL: ${LOG_LEVEL:-info}"]]
+    a setting from the host: [["LOG_LEVEL: info", "LOG_LEVEL: ${SETTING:-info}"]]
     another runtime:
       before: [["    runtime: runsc\n", ""]]
       edit: [["    cpus: 1\n", "    cpus: 1\n    runtime: runsc\n"]]
@@ -105,6 +105,7 @@ compose:
     GPU: [["    cpus: 1\n", "    cpus: 1\n    gpus: all\n"]]
     neighbour mounts a folder above its own: [["    networks: [outside]\n", "    networks: [outside]\n    volumes: [.:/w, /var/run/docker.sock:/s]\n"]]
   passes:
+    log level from the host: [["LOG_LEVEL: info", "LOG_LEVEL: ${LOG_LEVEL:-info}"]]
     tmpfs respelt:
       before: [["    cpus: 1\n", "    cpus: 1\n    tmpfs: ['/tmp:size=1m']\n"]]
       edit: [["    tmpfs: ['/tmp:size=1m']\n", ""], ["      - ./data", "      - {type: tmpfs, target: /tmp, tmpfs: {size: 1048576}}\n      - ./data"]]

@@ -46,7 +46,7 @@ class Scope(NamedTuple):
         return beside(f"{self.folder}/", name)
 
     def name_of(self, path: str) -> str:
-        """The reverse of `path`."""
+        """Return the name by which a file of this scope would refer to `path`."""
         # Both get one deep stem, or `relpath` would look at the working directory.
         stem = "/_" * limits.NESTING
         return posixpath.relpath(f"{stem}/{path}", f"{stem}/{self.folder}")

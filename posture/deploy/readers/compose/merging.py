@@ -46,7 +46,7 @@ def _as_list(node: Node) -> Node:
 
 
 def rebuilt(node: Node, change: Callable[[Text], Text], *, keep_tags: bool) -> Node:
-    """A copy with each scalar changed. Without tags, what was `!reset` is gone."""
+    """Return a copy with each scalar changed. Without tags, what was `!reset` is gone."""
     copy: Node
     if isinstance(node, Text):
         copy = change(node)
@@ -83,7 +83,7 @@ def reset_uncovers_merge(written: Node, merged: Node, merge_is_later: bool) -> N
 
 
 def reused_tag(documents: list[Node]) -> Node | None:
-    """A tagged value that an alias puts in a second place."""
+    """Find a tagged value that an alias puts in a second place."""
     seen: set[int] = set()
     # An extension is there to be merged, and its tag acts even where a key of the service shadows it.
     tops = [entry for top in documents if isinstance(top, Map) for entry in top.items()]

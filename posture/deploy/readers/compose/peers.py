@@ -83,7 +83,7 @@ class Neighbourhood:
         )
 
     def owner(self, name: str, key: str) -> str:
-        """The service that makes the namespace which this one is in."""
+        """Return the service that makes the namespace which this one is in."""
         for _ in range(limits.INHERITS_CHAIN):
             mode = fields.text(self.project.service(name), key) or ""
             if not mode.startswith("service:") or mode[len("service:") :] not in self.project.services:
@@ -107,7 +107,7 @@ class Neighbourhood:
         return list(dict.fromkeys(found))
 
     def firewall(self, name: str) -> str | None:
-        """Another service in its network namespace that may set rules there."""
+        """Return another service in its network namespace that may set rules there."""
         for other in self.members["network_mode", self.owner(name, "network_mode")][: MOST_PEERS_NAMED + 1]:
             if other != name and may_filter(self.project.service(other)):
                 return other
@@ -173,7 +173,7 @@ class Neighbourhood:
         return may_filter(service) or looks_like_a_guard(self._marks(name), settings)
 
     def facts(self, name: str) -> Iterator[Fact]:
-        """Those with a way out come first, so that a verdict's reason names them."""
+        """The peers with a way out come first, so that a verdict's reason names them."""
         facts = [*self._namespace_facts(name), *self._network_facts(name), *self._volume_facts(name)]
         return iter(sorted(facts, key=lambda fact: not _leads_out(fact)))
 
@@ -211,7 +211,7 @@ class Neighbourhood:
 
     @cached_property
     def _overlapping(self) -> dict[str, list[str]]:
-        """For each mounted path of the host, the mounted paths above and below it."""
+        """Map each mounted path of the host to the mounted paths above and below it."""
         found: dict[str, list[str]] = {}
         for path in (which for kind, which in self.members if kind == "path"):
             for above in map(str, PurePosixPath(path).parents):
@@ -304,7 +304,7 @@ class Neighbourhood:
             yield unknown(Field.MOUNTS, reason, span, digest_of(held))
 
     def _further(self, other: str, shared: str) -> Iterator[str]:
-        """The services on its other networks. An open network leads everywhere, so those are not listed."""
+        """Yield the services on its other internal networks. An open network leads everywhere anyway."""
         for network in self.networks[other]:
             if network != shared and self.routes[network] == "internal":
                 members = self.members["network", network]
@@ -325,7 +325,7 @@ class Neighbourhood:
 
     @cached_property
     def _leaky(self) -> set[str]:
-        """The networks from which a chain of services leads to one that is not internal."""
+        """Find the networks from which a chain of services leads to one that is not internal."""
         pending = [network for network, route in self.routes.items() if route != "internal"]
         leaky = set(pending)
         while pending:

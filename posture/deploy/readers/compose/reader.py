@@ -70,7 +70,7 @@ class ComposeReader(Reader):
         return self.project.twins(target)
 
     def files_beside(self) -> list[str]:
-        """A file that Compose would take instead of the named one, or an override that is not read."""
+        """List the files that Compose would take instead of the named one, and unread overrides."""
         first = self.inputs.paths[0]
         if (name := posixpath.basename(first)) not in _DEFAULT_NAMES:
             return []
@@ -103,7 +103,7 @@ class ComposeReader(Reader):
         return ":".join(names)
 
     def _files_by_default(self, compose_file: str) -> list[str]:
-        """What Compose would load without `-f`, if that includes the one file that was named."""
+        """List what Compose would load without `-f`, if that includes the one file that was named."""
         named = self.inputs.paths[0]
         chosen = [beside(named, name) for name in re.split("[:;]", compose_file)]
         if named in chosen:

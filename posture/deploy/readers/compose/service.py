@@ -147,20 +147,23 @@ class ServiceSurroundings(Surroundings):
         contexts = as_entries(fields.get(details, "additional_contexts") or map_at(details.span))
         build = Build(written.span, chosen(details, "target"), arguments, list(map(str, contexts)))
         file, inline = chosen(details, "dockerfile"), chosen(details, "dockerfile_inline")
-        if any(map(is_unset, (context, file, inline, *arguments))):
-            return unread_image("a placeholder chooses", written.span)
         scope = self.project.loader.scope_of(context or written)
         folder = scope.path(context) if context else scope.project_folder
         build = build._replace(context=None if _is_elsewhere(context or ".") else folder)
+        if _is_elsewhere(context or ".") or _is_elsewhere(file or "."):
+            path = None
+        else:
+            path = beside(f"{folder}/", file or "Dockerfile")
+        if any(map(is_unset, (context, file, inline, *arguments))):
+            likely = built_image(self.inputs, None if inline else path, build)
+            return unread_image("a placeholder chooses", written.span, likely)
         if inline is not None:
             # Blank lines in front give each instruction its line in the Compose file.
             try:
                 return image_from(Source(inline.source.path, "\n" * inline.line + inline), build)
             except InputError as error:
                 return unread_image(f"could not be read ({error.message})", inline.span)
-        if _is_elsewhere(context or ".") or _is_elsewhere(file or "."):
-            return built_image(self.inputs, None, build)
-        return built_image(self.inputs, beside(f"{folder}/", file or "Dockerfile"), build)
+        return built_image(self.inputs, path, build)
 
     def start_commands(self, service: Map, recipe: Recipe) -> list[Node]:
         hooks = [hook for key in ("pre_start", "post_start") for hook in fields.mappings(service, key)]
@@ -262,7 +265,7 @@ class ServiceSurroundings(Surroundings):
         return None if owner is None else network_facts(owner, self)
 
     def _owner(self, key: str, mode: Text) -> Map | None:
-        """The service at the end of a chain of `service:NAME`. None if the files do not settle which."""
+        """Follow a chain of `service:NAME` to its end. Return None if the files do not settle it."""
         seen: set[str] = set()
         link: Text | None = mode
         owner = None

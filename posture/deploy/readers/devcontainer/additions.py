@@ -55,7 +55,7 @@ class Additions:
     layers: list[Map] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
-    """Those of the features that the repository holds."""
+    """The folders of the features that the repository holds."""
 
     def add_label(self, image: Text | None, config: Map) -> None:
         """`image` is the one whose labels the container gets, if the files show that."""

@@ -147,7 +147,7 @@ class DevcontainerReader(Reader):
         return ComposeProject(loader.load(paths, span), loader)
 
     def _file(self, name: Text) -> str | None:
-        """A path that starts at devcontainer.json."""
+        """Resolve a path that starts at devcontainer.json. Return None if it leaves the repository."""
         here = posixpath.dirname(self.path) or "."
         filled = substituted(name, self.inputs.variables, Scope(here, here, ()).name_of(self.workspace))
         assert isinstance(filled, Text)
@@ -175,19 +175,20 @@ class DevcontainerReader(Reader):
             return _InProject(self.project, name).image(self.project.service(name))
         if (file := _dockerfile(config)) is None:
             return Surroundings(self.inputs).image(config)
-        if fields.get(build, "options") or is_unset(file):
-            return unread_image("`build.options` or a placeholder can change", file.span)
         arguments = {name: value for name, (value, _) in variables_in(build, "args").items()}
         path = self._file(as_written(file))
         context = chosen(build, "context") or chosen(config, "context") or text_at(".", file.span)
         target, folder = chosen(build, "target"), self._file(as_written(context))
-        return built_image(self.inputs, path, Build(file.span, target, arguments, context=folder))
+        image = built_image(self.inputs, path, Build(file.span, target, arguments, context=folder))
+        if fields.get(build, "options") or is_unset(file):
+            return unread_image("`build.options` or a placeholder can change", file.span, image)
+        return image
 
     def _flags(self, words: Sequence[Text]) -> RunFlags:
         return read_flags(words, self.config.span, has_image=False)
 
     def _own_flags(self, layers: Sequence[Map]) -> Iterator[Text]:
-        """What a container gets only if it is not a Compose service."""
+        """Yield the flags that a container gets only if it is not a Compose service."""
         config = self.config
         for port in one_or_more(config, "appPort"):
             text = fields.as_text(port, "a port")
@@ -312,7 +313,7 @@ def _with_remote_user(
 
 
 def _session_facts(layers: Sequence[Map]) -> Iterator[Fact]:
-    """Variables, and what the editor adds when it connects."""
+    """Describe its variables, and what the editor adds when it connects."""
     for layer in layers:
         yield from host_variable_facts(*(layer[key] for key in _SEEN_FROM_INSIDE if key in layer))
         for key in ("containerEnv", "remoteEnv"):

@@ -65,4 +65,4 @@ FEATURE: Table = {
     **rows("id version description documentationURL licenseURL keywords legacyIds deprecated", _LABEL),
 }
 METADATA: Table = {**DEVCONTAINER, **FEATURE}
-"""For each entry of an image's `devcontainer.metadata` label."""
+"""The table for each entry of an image's `devcontainer.metadata` label."""

@@ -32,6 +32,7 @@ GIVES_ROOT = re.compile(
     r"sudoers|NOPASSWD|doas\.conf|/etc/(?:shadow|pam\.d)|\b(?:setcap|chpasswd|passwd +-d)\b"
     r"|\b(?:chmod|install)\b.{0,200}?[ =](?:(?:[ugoa]*[ua][go]*)?[+=][rwxX]*s|0?[4-7][0-7]{3}\b)"
     r"|\b(?:usermod|useradd|adduser|addgroup|gpasswd)\b.{0,200}?[ ,=](?:sudo|wheel|docker|root|0)(?![\w/.-])"
+    r"|\busermod\b.{0,200}? -a?G +\"?\$"
 )
 """Matches what lets the code become root, or gives a program some of root's powers."""
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from posture.deploy.model.facts import Fact, Unpinned, known, unknown
 from posture.deploy.model.fields import Field
+from posture.deploy.model.watched import WatchedFiles
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.placeholders import BLANK, Filled, filled, is_unset, refuse_long_value, shown
 from posture.deploy.reader import Inputs, beside
@@ -72,22 +73,30 @@ class _Stage:
 
 
 def built_image(inputs: Inputs, path: str | None, build: Build) -> Image:
-    """`path` is None if the Dockerfile is not in the repository."""
+    """Read the Dockerfile at `path`, which is None if it is not in the repository."""
     if path is None:
         return unread_image("is not in these files", build.span)
     try:
         return image_from(inputs.read(path, encoding="utf-8"), build)
     except InputError as error:
-        return unread_image(f"could not be read ({error.message})", build.span)
+        image = unread_image(f"could not be read ({error.message})", build.span)
+        reason = "posture cannot read it, and it decides who the code is"
+        whole = WatchedFiles(
+            label="its Dockerfile", patterns=(path,), may_go=True, reason=reason, span=build.span
+        )
+        return image._replace(facts=[*image.facts, whole])
 
 
-def unread_image(why: str, span: Span) -> Image:
+def unread_image(why: str, span: Span, likely: Image | None = None) -> Image:
+    """The `likely` image confirms nothing, but its Dockerfile is still watched."""
     reason = f"its image is built from a Dockerfile that {why}"
-    return Image([unknown(Field.IMAGES, reason, span)], doubt=reason)
+    return Image(
+        [unknown(Field.IMAGES, reason, span)], doubt=reason, recipe=likely.recipe if likely else Recipe()
+    )
 
 
 def image_from(source: Source, build: Build) -> Image:
-    """Raises InputError for a Dockerfile that the builder would refuse, or might read in another way."""
+    """Raise InputError for a Dockerfile that the builder would refuse, or might read in another way."""
     stages = _stages(list(_instructions(source)), build)
     final = stages[-1]
     if build.target:

@@ -1,4 +1,4 @@
-"""The flags of `docker run` and `podman run` in Compose's terms, so that one set of rules judges both."""
+"""Translates the flags of `docker run` and `podman run` into a Compose service."""
 
 import re
 from collections import deque
@@ -95,7 +95,7 @@ def _possible_flags(words: list[Text], engine: Engine) -> Iterator[Fact]:
 
 
 def _is_flag_or_not(word: Filled) -> bool:
-    """Whether the part before any placeholder settles which flag this is, or that it is none."""
+    """Tell whether the part before any placeholder settles which flag this is, or that it is none."""
     known = word[: max(0, word.certain)]
     return bool(re.match(r"[^-]|--[^=]+=|-[ditqP]*[acehlmpuvw]", known))
 
@@ -129,7 +129,7 @@ def _boolean(value: Text | None, name: str, span: Span) -> Text:
 
 
 def _within(parent: Map, path: str, span: Span) -> tuple[Map, Text]:
-    """The mapping that holds the last key of a dotted path, and that key."""
+    """Return the mapping that holds the last key of a dotted path, and that key."""
     *outer, last = path.split(".")
     for key in outer:
         inner = parent.setdefault(text_at(key, span), map_at(span))
@@ -162,7 +162,7 @@ def _csv(value: Text) -> list[Text]:
 
 
 def _pairs(value: Text) -> Iterator[tuple[str, Text | None]]:
-    """The fields of `type=bind,src=/a,ro`. Each is cut from the whole, to keep what is certain in it."""
+    """Split `type=bind,src=/a,ro`. Each field is cut from the whole, to keep what is certain in it."""
     for found in _CSV_FIELD.finditer(value):
         start, end = found.span(found.lastindex or 0)
         key, equals, _ = value[start:end].partition("=")

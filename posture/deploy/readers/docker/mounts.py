@@ -212,7 +212,7 @@ def _volume(mount: Attachment, service: Map, around: Surroundings) -> Iterator[F
 
 
 def backing_facts(name: Text, volume: Map, writable: bool) -> Iterator[Fact]:
-    """What a volume's `driver` and `driver_opts` make of it."""
+    """Describe what a volume's `driver` and `driver_opts` make of it."""
     options, driver = fields.mapping(volume, "driver_opts"), fields.text(volume, "driver")
     device, flags = fields.text(options, "device"), fields.text(options, "o")
     content = digest_of([driver, options])

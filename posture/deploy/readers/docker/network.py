@@ -55,7 +55,7 @@ def is_offline(service: Map) -> bool:
 
 
 def networks_of(service: Map) -> list[Text]:
-    """As `networks` names them, whatever `network_mode` says."""
+    """List the networks that `networks` names, whatever `network_mode` says."""
     if not (written := fields.get(service, "networks")):
         return [text_at("default", service.key_span("networks"))]
     bounds.at_most(bounds.NETWORKS, len(written), "networks in one service", written.span)

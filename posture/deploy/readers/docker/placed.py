@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from posture.files.disk import Files, normalise
@@ -29,25 +28,31 @@ def files_named_in(text: str, placed: Sequence[Placed], files: Files) -> list[st
     names = set(map(posixpath.basename, words)) - {""}
     folders, found = [], []
     for source, target in placed if words else ():
-        if "*" in source:
-            folders.append(posixpath.dirname(source) or ".")
-        elif files.is_dir(source):
-            folders.append(source)
+        if "*" in source or files.is_dir(source):
+            folders.append(Placed((posixpath.dirname(source) or ".") if "*" in source else source, target))
         elif names & {posixpath.basename(source), posixpath.basename(target)}:
             found.append(source)
-    folders = list(dict.fromkeys(folders))[:_MOST_FOLDERS]
-    for word in (word for word in words if re.search(r"\w\.[a-z]|/[\w*]", word)):
-        found += _in_folders(word, folders, files)
+    for folder in list(dict.fromkeys(folders))[:_MOST_FOLDERS]:
+        paths = (path for word in words for path in _paths_in(folder, word))
+        found += (path for path in paths if _exists(path, folder.source, files))
     return list(dict.fromkeys(found))
 
 
-def _in_folders(word: str, folders: Iterable[str], files: Files) -> Iterator[str]:
-    """The working folder is not known, so any end of the word may be the path within a folder."""
+def _paths_in(folder: Placed, word: str) -> Iterator[str]:
+    """The working folder is not known, so any end of a word may be the path within a folder."""
     steps = word.strip("/").split("/")[-8:]
-    for folder in folders:
-        for path in (normalise("/".join([folder, *steps[cut:]])) for cut in range(len(steps))):
-            above = posixpath.dirname(path)
-            with suppress(InputError):
-                is_a_glob = "*" in steps[-1] and above not in ("", folder) and files.is_dir(above)
-                if is_a_glob or (files.exists(path) and not files.is_dir(path)):
-                    yield path
+    home = posixpath.basename(folder.target.rstrip("/"))
+    # A last step such as `run` is too common to count, unless the rest of the word agrees.
+    is_file_name = re.search(r"\w\.[a-z]", steps[-1]) or (steps[-2:-1] or ["bin"])[0] in (home, ".")
+    for cut in range(len(steps) if is_file_name else len(steps) - 1):
+        yield normalise("/".join([folder.source, *steps[cut:]]))
+
+
+def _exists(path: str, folder: str, files: Files) -> bool:
+    above, name = posixpath.split(path)
+    try:
+        if "*" in name:
+            return above not in ("", folder) and files.is_dir(above)
+        return files.exists(path) and not files.is_dir(path)
+    except InputError:
+        return False

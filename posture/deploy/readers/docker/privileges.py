@@ -126,7 +126,7 @@ def _identity(service: Map, around: Surroundings, image: Image) -> Iterator[Fact
 
 
 def user_facts(user: Text, service: Map, around: Surroundings) -> Iterator[Fact]:
-    """For `NAME[:GROUP]`, as the container or a command in it runs."""
+    """Describe the `NAME[:GROUP]` that the container, or a command in it, runs as."""
     name, group = split(user, ":")
     uid = int(name) if re.fullmatch("[-+]?[0-9]{1,18}", name) else 0 if name == "root" else None
     is_root: bool | None = None

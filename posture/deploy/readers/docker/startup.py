@@ -37,7 +37,7 @@ class StartUp:
         """The other files that a firewall reads."""
         self.sets_a_firewall = False
         self.variables: set[str] = set()
-        """Those that the watched commands and scripts read."""
+        """The variables that the watched commands and scripts read."""
 
     def watched(
         self, commands: Sequence[Text], span: Span, *, may_filter: bool, steps: Sequence[Sequence[Text]] = ()

@@ -27,9 +27,9 @@ class Recipe(NamedTuple):
     entrypoint: Node | None = None
     command: Node | None = None
     variables: Mapping[str, Text] = {}
-    """Those of `ARG` and `ENV`."""
+    """The values that `ARG` and `ENV` set."""
     arguments: Mapping[str, Text | None] = {}
-    """Those that the build is given."""
+    """The arguments that the build is given."""
 
 
 class Image(NamedTuple):
@@ -44,13 +44,13 @@ class Image(NamedTuple):
 
 
 class Surroundings:
-    """Those of a container that stands alone. A format that defines networks or volumes knows more."""
+    """This class suits a container that stands alone. A format with networks or volumes extends it."""
 
     table: Table = SINGLE_CONTAINER
     is_compose = False
     """Compose expands an env file, and may drop an entry of a list that repeats an earlier one."""
     more_variables: Mapping[str, Text] = {}
-    """Those that its tool sets, besides the container's own `environment`."""
+    """The variables that its tool sets, besides the container's own `environment`."""
 
     def __init__(self, inputs: Inputs, folder: str | None = None, *, is_podman: bool = False) -> None:
         """Relative names of files start at `folder`. None means that they are not in the repository."""
@@ -59,13 +59,13 @@ class Surroundings:
         self.is_podman = is_podman
 
     def client_file(self, name: Text) -> str | None:
-        """The path in the repository of a file that the client reads, such as a seccomp profile."""
+        """Return the path in the repository of a file that the client reads, such as a seccomp profile."""
         if self.folder is None or BLANK in name or is_absolute(name) or name.startswith("~"):
             return None
         return beside(f"{self.folder or '.'}/", name)
 
     def host_path(self, source: Text) -> Text:
-        """The source of a bind mount, or an env file, as seen from `folder`."""
+        """Return the source of a bind mount, or an env file, as seen from `folder`."""
         return source
 
     def image(self, service: Map) -> Image:
@@ -88,24 +88,24 @@ class Surroundings:
             yield Secret(f"secret {name}", reason=f"it is given the secret {shown(name)}", span=name.span)
 
     def volume_facts(self, name: Text, writable: bool) -> Iterator[Fact]:
-        """What a named volume holds."""
+        """Describe what a named volume holds."""
         reason = f"the volume {shown(name)} may have been made elsewhere, even as a path of the host"
         yield unknown(Field.MOUNTS, reason, name.span)
 
     def borrowed_mount_facts(self, entry: Text) -> Iterator[Fact]:
-        """For an entry of `volumes_from`."""
+        """Describe what an entry of `volumes_from` mounts."""
         reason = "it takes the mounts of a container that is set up elsewhere"
         yield unknown(Field.MOUNTS, reason, entry.span, digest_of(entry))
 
     def namespace_facts(self, key: str, what: str, mode: Text) -> Iterator[Fact]:
-        """For a namespace that is neither its own nor the host's."""
+        """Describe a namespace that is neither its own nor the host's."""
         about = Field.PID_NAMESPACE if key == "pid" else Field.NAMESPACES
         yield unknown(about, f"it joins a {what} that is set up elsewhere", mode.span, digest_of(mode))
 
     def network_facts(self, name: Text, *, is_mode: bool) -> Iterator[Fact] | None:
-        """For a network, or a `network_mode`, that these files define. None if they do not."""
+        """Describe a network or a `network_mode`. Return None if these files do not define it."""
         return None
 
     def firewall(self, service: Map) -> str | None:
-        """Words for a firewall that may stand between the container and an open network."""
+        """Name a firewall that may stand between the container and an open network."""
         return None

@@ -109,4 +109,4 @@ SINGLE_CONTAINER: Table = {
         {**_MOUNT, "volume": judged({**_VOLUME, **rows("driver driver_opts", judged())})}, has_short_form=True
     ),
 }
-"""With what only `docker run` or `podman run` can say."""
+"""This adds the settings that only `docker run` or `podman run` has."""

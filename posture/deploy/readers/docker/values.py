@@ -26,18 +26,18 @@ def one_or_more(parent: Map, key: str) -> list[Node]:
 
 
 def retold(text: Text, value: str) -> Text:
-    """Other text, from the same place and the same variables."""
+    """Return other text that has the same place and rests on the same variables."""
     return text.like(value) if isinstance(text, Filled) else text_at(value, text.span, plain=False)
 
 
 def split(text: Text, separator: str) -> tuple[Text, Text | None]:
-    """What comes before the first separator, and what comes after it if there is one."""
+    """Return the text before the first separator, and the text after it if there is one."""
     cut = text.find(separator)
     return (text, None) if cut < 0 else (part_of(text, 0, cut), part_of(text, cut + len(separator)))
 
 
 def amount_in(value: Text) -> float | None:
-    """A number, or a size such as `512m` in bytes. None if it is neither."""
+    """Read a number, or a size such as `512m` in bytes. Return None if it is neither."""
     if value.plain and re.match("0([xXoO]|[0-7]+$)", value):
         return fields.integer(value)
     if not (found := _AMOUNT.fullmatch(value.replace("_", "") if value.plain else value)):
@@ -54,7 +54,7 @@ def amount_of(value: Text) -> float:
 
 
 def nodes_in(node: Node) -> Iterator[Node]:
-    """Itself and all below it, with the keys of mappings."""
+    """Yield the node and all below it, with the keys of mappings."""
     yield node
     if isinstance(node, Map):
         yield from (key for key in node if isinstance(key, Text))
@@ -67,7 +67,7 @@ def texts_in(node: Node) -> Iterator[Text]:
 
 
 def map_of(span: Span, entries: Mapping[str, Node | None]) -> Map:
-    """What is None is left out."""
+    """Build a mapping of the entries that are not None."""
     mapping = map_at(span)
     mapping.update({text_at(key, node.span): node for key, node in entries.items() if node is not None})
     return mapping
@@ -80,7 +80,7 @@ def seq_of(span: Span, items: Iterable[Node]) -> Seq:
 
 
 def as_entries(node: Node) -> Node:
-    """A list of `name` or `name=value` as a mapping."""
+    """Turn a list of `name` or `name=value` into a mapping."""
     if not isinstance(node, Seq) or not all(isinstance(item, Text) for item in node):
         return node
     entries = map_at(node.span)

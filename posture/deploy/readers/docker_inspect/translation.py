@@ -152,7 +152,7 @@ def _ports(host: Map) -> Iterator[Node]:
 
 
 def _further_networks(dump: Map) -> Iterator[Node]:
-    """Those that it was connected to after it was made."""
+    """Yield the networks that it was connected to after it was made."""
     mode = fields.text(fields.mapping(dump, "HostConfig"), "NetworkMode") or "default"
     first = ("default", "bridge", "podman") if mode in ("default", "bridge") else (mode,)
     networks = fields.mapping(dump, "NetworkSettings", "Networks")
@@ -176,7 +176,7 @@ def _ulimits(host: Map) -> Map | None:
 
 
 def _mounts(dump: Map) -> Iterator[Node]:
-    """What was asked for, then what the engine made: a bind as it really is, and unnamed volumes."""
+    """Yield the mounts that were asked for, then the real binds and the unnamed volumes."""
     host, targets = fields.mapping(dump, "HostConfig"), set()
     for bind in fields.texts(host, "Binds"):
         source, rest = split(bind, ":")
