@@ -23,7 +23,7 @@ def embedded(project, page=PAGE):
 
 def test_the_table_has_boundaries_guarantees_and_what_is_not_guaranteed(example):
     text = embedded(example)
-    assert "**What holds it?** Docker container, inside Firecracker." in text
+    assert "**What holds the code?** Docker container, inside Firecracker." in text
     assert "| Firecracker | microVM | Barrier 2, not checked. |" in text
     assert "| Boundary | Minimal host interface | One sandbox per submitter; Failing closed |  |" in text
     assert "| Tripwires (withheld) |" in text

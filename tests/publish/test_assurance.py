@@ -55,7 +55,7 @@ def answer(project, control, **keys):
 
 def test_a_barrier_that_was_not_checked_is_named_as_such(example):
     text = text_of(example)
-    assert "What holds it? Docker container, inside Firecracker." in text
+    assert "What holds the code? Docker container, inside Firecracker." in text
     assert "The rest, including Firecracker, is the authors' word." in text
     assert "Firecracker Barrier 2, not checked (microVM)" in text
     assert "Docker container Barrier 1, checked" in text
@@ -316,7 +316,7 @@ def test_the_advisory_example_s_summaries_differ_and_link_the_advisory(tmp_path)
     project = shutil.copytree(REPOSITORY / "examples/advisory", tmp_path / "advisory")
     page = page_of(project, "surfaces/build-farm.md", draft=True)
     bare, jailed, mmio = (
-        each[: each.index("What can it reach?")] for each in page.text.split("What holds it?")[2:]
+        each[: each.index("What can it reach?")] for each in page.text.split("What holds the code?")[2:]
     )
     assert "If CVE-2026-5747 is exploited, no barrier is left." in bare
     assert "If CVE-2026-5747 is exploited, one barrier is left." in jailed

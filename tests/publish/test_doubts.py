@@ -20,7 +20,7 @@ def shown(project, change=lambda *_: None):
     picture = re.search(r"<figure.*?</figure>", files["surfaces/snippet-runner.md"], re.DOTALL)[0]
     return {
         "page": page,
-        "summary": page[page.index("What holds it?") : page.index("Controls: ")],
+        "summary": page[page.index("What holds the code?") : page.index("Controls: ")],
         "picture": rendered(picture).text,
         "overview": rendered(files["overview.md"]).text,
         "brief": brief_of(view),

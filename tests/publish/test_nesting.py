@@ -9,7 +9,7 @@ import pytest
 from posture.publish.brief import brief_of
 from posture.publish.csv_export import view_csv
 from posture.publish.embed_table import tables_of
-from tests.publish.support import page_of, view_of
+from tests.publish.support import load_spec, page_of, save_spec, view_of
 from tests.support import TODAY, edit, run_posture, write_files
 
 JAIL = """\
@@ -87,6 +87,17 @@ def test_a_layer_that_may_not_hold_narrows_nothing(nested, old, new):
     edit(nested / "pod.yaml", old, new)
     assert "anywhere" in given(nested, "egress")
     assert "Network destinations: anywhere" in text_of(nested)
+
+
+def test_an_outer_layer_that_keeps_its_grants_private_still_has_the_last_word(nested):
+    edit(nested / "pod.yaml", "Egress]}", ONE_ADDRESS)
+    spec = load_spec(nested, "specs/runner.yaml")
+    (environment,) = spec["environments"].values()
+    environment["boundaries"]["container"]["config"]["publish"] = False
+    save_spec(nested, spec, "specs/runner.yaml")
+    summary = text_of(nested).partition("What the code is given")[0]
+    assert "Network: outbound traffic is blocked by default." in summary
+    assert "anywhere" not in summary
 
 
 def test_a_secret_of_the_outer_layer_is_listed(nested):

@@ -38,7 +38,7 @@ def text_after(project, change):
 def test_the_example_leads_with_its_answers(example):
     text = page_of(example).text
     sentences = [
-        "What holds it? Docker container, inside Firecracker. That is 2 independent barriers.",
+        "What holds the code? Docker container, inside Firecracker. That makes 2 independent barriers.",
         "What can it reach? The run's own scratch space. Network: outbound traffic is blocked by default.",
         "What are the worst known gaps? Recurring boundary tests planned Traceable submitters absent",
         "1 withheld answer may hide a gap.",
@@ -163,7 +163,7 @@ def test_knowing_nothing_does_not_read_as_having_no_gap(example):
 
 def test_a_stale_review_is_flagged_at_the_top(example):
     text = text_after(example, lambda spec, _: spec.update(reviewed="2025-01-01"))
-    assert text.index("reviewed on 2025-01-01. A new review is overdue.") < text.index("What holds it?")
+    assert text.index("reviewed on 2025-01-01. A new review is overdue.") < text.index("What holds the code?")
 
 
 def test_the_timeline_is_to_scale(example):
@@ -180,7 +180,7 @@ def test_unknown_boundaries_are_never_depth_zero(example):
         worker.update(boundaries="unknown", detections={}, claims={})
 
     text = text_after(example, forget)
-    assert "What holds it? Unknown." in text
+    assert "What holds the code? Unknown." in text
     assert "There may be a barrier, or none." in text
     assert "No detection is described" in text
     assert "Worker Unknown" in page_of(example, "overview.md", draft=True).text

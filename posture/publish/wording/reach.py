@@ -92,6 +92,15 @@ def ways_out(environment: PublicEnvironment) -> Iterator[str]:
 
 
 def _granted(way: _Way, environment: PublicEnvironment) -> str | None:
+    unlisted = {each.id for each in environment.boundaries if each.grants is None}
+    answer = environment.controls.get(way.control)
+    if (
+        answer
+        and group_of(answer) == "checked"
+        and any(seen.boundary in unlisted for seen in answer.confirmations)
+    ):
+        # A layer that does not publish its grants has the last word.
+        return None
     grants = environment.grants or ()
     values = [each.value for each in grants if each.kind == way.kind]
     if way.kind == "egress":

@@ -83,7 +83,7 @@ def _runs(environment: PublicEnvironment) -> Reply:
 
 
 def _holds(environment: PublicEnvironment) -> Reply:
-    question = "What holds it?"
+    question = "What holds the code?"
     if environment.depth is None:
         return Reply(question, "Unknown", ("There may be a barrier, or none.",))
     names = [each.name for each in environment.boundaries if each.barrier]
@@ -102,7 +102,7 @@ def _barriers(environment: PublicEnvironment) -> Iterator[str]:
         yield "That is one barrier, with no second one behind it."
     elif environment.depth:
         shared = ", since some fail together" if len(counting) > environment.depth else ""
-        yield f"That is {environment.depth} independent barriers{shared}."
+        yield f"That makes {environment.depth} independent barriers{shared}."
     if bypassed := [each.name for each in environment.boundaries if each.bypassed]:
         opening = "Not counted as a barrier" if counting else "Around the code"
         yield f"{opening}: {mid_sentence(in_sentence(bypassed))}."
@@ -180,7 +180,7 @@ def _checked(environment: PublicEnvironment) -> Reply:
         ]
         details.append(f"That was checked against {_sources_of(checks)}.")
     if gaps := [each.contradictions for each in environment.controls.values() if each.contradictions]:
-        details.append(f"{counted(len(gaps), 'gap')} showed up in {_sources_of(chain(*gaps))}.")
+        details.append(f"{len(gaps)} of the gaps showed up in {_sources_of(chain(*gaps))}.")
     others = mid_sentence(in_sentence(each.name for each in barriers if each not in shown))
     rest = f"The rest, including {others}," if others else "The rest"
     details.append(f"{rest if details else 'All of this'} is the authors' word.")
