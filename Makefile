@@ -11,7 +11,7 @@ serve: $(VENV)/.has-posture
 	$(BIN)/posture serve
 
 test: $(VENV)/.has-test
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -19,6 +19,7 @@ QUIET = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+NO_INDEX = {"config": {"lang": ["en"], "separator": " ", "pipeline": [], "fields": {}}, "docs": []}
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -57,12 +58,15 @@ def visit(browser, origin):
     """Opens a page. Afterwards, a script error, a missing file or a request to anyone else fails the test."""
     contexts, problems = [], []
 
-    def open_page(path, width=1280, scheme="light", unfolded=False):
+    def open_page(path, width=1280, scheme="light", unfolded=False, searchable=False):
         context = browser.new_context(viewport={"width": width, "height": 900}, color_scheme=scheme)
         contexts.append(context)
         context.set_default_timeout(90_000)
         context.on("request", lambda sent: sent.url.startswith(f"{origin}/") or problems.append(sent.url))
         context.on("response", lambda answer: answer.status < 400 or problems.append(answer.url))
+        if not searchable:
+            # The theme indexes the whole site on every visit, which takes longer than the rest of it.
+            context.route("**/search_index.json", lambda route: route.fulfill(json=NO_INDEX))
         page = context.new_page()
         page.on("pageerror", problems.append)
         page.goto(f"{origin}/{path}")

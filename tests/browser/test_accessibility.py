@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 EACH_KIND_OF_PAGE = [
     "wordpress/",
+    "wordpress/overview/",
     "awkward/checklist/",
     "wordpress/reading-guide/",
     "wordpress/surfaces/playground/",
@@ -11,20 +12,31 @@ EACH_KIND_OF_PAGE = [
     "awkward/overview/",
     "awkward/surfaces/snippet-runner/",
 ]
-WCAG_AA = {
-    "runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]},
-    "resultTypes": ["violations"],
-}
-# Axe takes most of a minute over a long page, whose later environments repeat the first one's markup.
-KEEP_ONE_ENVIRONMENT = (
-    "[...document.querySelectorAll('section.posture')].slice(1).forEach(each => each.remove())"
-)
+WCAG_AA = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+COLOUR_RULES = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
+# A long page's later environments repeat the first one's markup. Contrast is most of axe's work, so it is
+# measured once for each way in which text is painted: the classes and colours of it and of all around it.
+RUN_AXE = """async runOnly => {
+    [...document.querySelectorAll('section.posture')].slice(1).forEach(each => each.remove());
+    const looks = new Map(), sampled = new Set();
+    for (const each of document.querySelectorAll('*')) {
+        const {color, backgroundColor, opacity, fontSize, fontWeight} = getComputedStyle(each);
+        const own = [each.tagName, each.classList, color, backgroundColor, opacity, fontSize, fontWeight];
+        const look = `${looks.get(each.parentElement)}>${own}`;
+        looks.set(each, look);
+        const hasWords = [...each.childNodes].some(node => /\\w\\w/.test(node.data ?? ''));
+        if (!hasWords || !sampled.has(look)) each.dataset.sample = '';
+        if (hasWords && each.checkVisibility()) sampled.add(look);
+    }
+    axe.configure({rules: [{id: 'color-contrast', selector: '[data-sample]'}]});
+    const {violations} = await axe.run({runOnly, resultTypes: ['violations']});
+    return Object.fromEntries(violations.map(({id, nodes}) => [id, nodes[0].html]));
+}"""
 
 
-def violations_on(page, options=WCAG_AA):
-    page.evaluate(KEEP_ONE_ENVIRONMENT)
-    found = Axe().run(page, options=options).response["violations"]
-    return {each["id"]: [node["html"][:200] for node in each["nodes"][:3]] for each in found}
+def violations_on(page, rules=WCAG_AA):
+    page.add_script_tag(content=Axe().axe_script)
+    return page.evaluate(RUN_AXE, rules)
 
 
 @pytest.mark.parametrize("path", EACH_KIND_OF_PAGE)
@@ -38,13 +50,17 @@ def test_no_sideways_scroll_and_no_wcag_aa_violation(visit, path):
     assert violations_on(page) == {}
 
 
-@pytest.mark.parametrize(
-    "path", ["example/reading-guide/", "awkward/overview/", "awkward/surfaces/snippet-runner/"]
-)
+@pytest.mark.parametrize("path", EACH_KIND_OF_PAGE)
 def test_enough_contrast_in_the_dark(visit, path):
     page = visit(path, scheme="dark", unfolded=True)
     assert page.get_attribute("body", "data-md-color-scheme") == "slate"
-    assert violations_on(page, WCAG_AA | {"runOnly": ["color-contrast", "link-in-text-block"]}) == {}
+    assert violations_on(page, COLOUR_RULES) == {}
+
+
+def test_one_faint_paragraph_among_many_is_noticed(visit):
+    page = visit("example/checklist/", unfolded=True)
+    page.locator("article p").last.evaluate("each => each.style.color = '#ccc'")
+    assert list(violations_on(page, COLOUR_RULES)) == ["color-contrast"]
 
 
 @pytest.mark.parametrize("path", ["example/overview/", "example/surfaces/snippet-runner/"])

@@ -19,7 +19,7 @@ def search(page, words):
 
 
 def test_search_finds_an_answer_and_unfolds_it(visit):
-    page = visit("wordpress/")
+    page = visit("wordpress/", searchable=True)
     search(page, "PHAR").filter(has_text="Safe unpacking and parsing").first.click()
     page.wait_for_url("**/wordpress/surfaces/plugin-review/*#upload-scan.intake.safe-parsing")
     expect(page.locator("h4:target ~ .posture-answer")).to_be_in_viewport(**PATIENTLY)
@@ -68,7 +68,7 @@ def test_links_work_in_a_site_opened_from_disk(browser, sites):
 
 
 def test_text_stays_text_in_the_title_the_navigation_and_search_results(visit):
-    page = visit("awkward/surfaces/snippet-runner/", unfolded=True)
+    page = visit("awkward/surfaces/snippet-runner/", unfolded=True, searchable=True)
     assert page.title().startswith(TROUBLESOME)
     for place in ("h1", ".md-nav--primary", ".md-nav--secondary", ".md-header__title"):
         assert TROUBLESOME in page.locator(place).first.text_content()
@@ -157,12 +157,12 @@ def test_a_link_to_an_answer_unfolds_it_and_names_its_environment(visit, anchor)
 
 
 def test_a_search_result_begins_with_the_control_s_title(visit):
-    result = search(visit("example/"), "multithreading").locator("h2").first
+    result = search(visit("example/", searchable=True), "multithreading").locator("h2").first
     expect(result).to_have_text("Handling of side channels (Worker)", **PATIENTLY)
 
 
 def test_a_section_outranks_evidence_with_a_similar_id_in_search(visit):
-    page = visit("wordpress/")
+    page = visit("wordpress/", searchable=True)
     results = search(page, "cors proxy")
     expect(results.first).to_contain_text("Playground", **PATIENTLY)
     links = results.evaluate_all("all => all.map(each => each.hash)")

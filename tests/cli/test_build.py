@@ -146,7 +146,7 @@ def test_a_link_out_of_the_project_is_not_published(example, tmp_path):
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_build_leaves_the_old_site_whole(example, signal_number):
     build(example)
-    before = tree_of(with_copies(example, 60))
+    before = tree_of(with_copies(example, 30))
     with subprocess.Popen(
         COMMAND,
         cwd=example,
@@ -155,7 +155,7 @@ def test_an_interrupted_build_leaves_the_old_site_whole(example, signal_number):
         # A test run in the background inherits an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal_number, signal.SIG_DFL),
     ) as process:
-        assert any("pages: 60%" in line for line in process.stderr)
+        assert any("pages: 10%" in line for line in process.stderr)
         process.send_signal(signal_number)
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 130
