@@ -58,7 +58,7 @@ def test_the_tutorial_word_for_word(installed, tmp_path):
     require("git")
     folder = tmp_path / "team"
     folder.mkdir()
-    output, scripts, statuses = "", [], {}
+    output, scripts, statuses = "", [], []
 
     def check(days):
         return run_posture(
@@ -74,22 +74,20 @@ def test_the_tutorial_word_for_word(installed, tmp_path):
             output = done.stdout
             assert done.returncode == int("exit=1" in options), f"{fence.content}\n{output}"
             scripts.append(fence.content)
-            statuses[" ".join(re.findall(r"^posture (\w+)", fence.content, re.MULTILINE))] = (
-                before,
-                check(days),
-            )
+            commands = " ".join(re.findall(r"^posture (\w+)", fence.content, re.MULTILINE))
+            statuses.append((commands, before, check(days)))
         elif language == "text":
             assert all(passage in output for passage in fence.content.split("...\n")), output
         else:
             apply_edits(folder / re.fullmatch('diff title="(.+)"', fence.info)[1], fence.content)
 
     assert scripts == fences_tested_by(__file__)
-    assert list(statuses) == ["", "init", "check build", "sync", "diff", "accept"]
-    # The config change and the lapse each fail the check, and one command mends each.
-    assert statuses["sync"] == statuses["accept"] == (1, 0)
+    # The config change and the lapse each fail the check, and the tutorial's commands mend each.
+    assert statuses[-3:] == [("sync", 1, 1), ("accept", 1, 0), ("accept", 1, 0)]
+    assert run_posture("diff", "HEAD", "--fail-on", "weaker", cwd=folder).status == 1
 
     pages = "".join(page.read_text(encoding="utf-8") for page in (folder / "public").rglob("*.html"))
-    for text in ("Runs the Python snippets that visitors paste into our site", "nsjail", "Kubernetes pod"):
+    for text in ("Runs the programs that students hand in", "Container"):
         assert text in pages
     assert "TODO" not in pages
     assert "public/" not in run("git", "ls-files", cwd=folder)

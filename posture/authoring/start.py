@@ -244,6 +244,8 @@ def _about_the_spec(draft: Draft, trial: _DraftCheck) -> Iterator[str]:
 
 
 def _steps_for_the_spec(root: Path, draft: Draft, trial: _DraftCheck) -> Iterator[str]:
+    if not draft.sandbox.reports:
+        yield "Bind the sandbox's files with `--from`. Until then, `posture diff` compares only the spec."
     yield f"In {from_here(root / to_native(draft.path))}, replace each TODO and answer what you know."
     if errors := sum(finding.level == "error" for finding in trial.own_findings):
         keys = filter(None, ["control-gap", trial.environment.depth_concern])

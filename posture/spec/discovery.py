@@ -25,7 +25,7 @@ def find_root(start: Path) -> Path:
             return folder
     raise NoSpecsError(
         f"no project here: there is no {SETTINGS_FILE} or specs/ in {start} or above it",
-        "run `posture init` to start one, or name its folder with `-C DIR`",
+        "run `posture init` to start one, or name its folder with `-C DIR`; `posture diff` needs none",
     )
 
 

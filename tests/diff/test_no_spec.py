@@ -5,7 +5,17 @@ import sys
 
 import pytest
 
-from tests.support import commit_all, edit, git, require, run_posture, write_files
+from tests.authoring.support import fences_in
+from tests.support import (
+    commit_all,
+    edit,
+    fences_tested_by,
+    git,
+    require,
+    run_fence,
+    run_posture,
+    write_files,
+)
 
 COMPOSE = """\
 services:
@@ -123,7 +133,7 @@ def test_a_widening_is_stopped_and_named(folder, name, old, new, said):
         (".github/workflows/test.yml", "", None),
         ("help.sh", "", 'echo "Now type: docker run box"\n'),
         (
-            "k8s/flow.yaml",
+            "flows/a.yaml",
             "",
             "apiVersion: example.org/v1\nkind: Flow\nmetadata: {name: a}\nspec: {containers: 2}\n",
         ),
@@ -303,3 +313,11 @@ def test_a_file_that_cannot_be_read_is_not_said_to_be_compared(folder):
     found = gate(folder, "--format", "json").json
     assert (found["complete"], "compose.yaml" in found["compared"]["files"]) == (False, False)
     assert "compose.yaml" in [each["file"] for each in found["not_compared"]]
+
+
+def test_the_manuals_commands(folder):
+    change(folder, *PTRACE)
+    shown = next(each.content for each in fences_in("README.md") if each.info == "text")
+    for command in "".join(fences_tested_by(__file__)).splitlines():
+        done = run_fence(command, folder)
+        assert (done.returncode, done.stdout.startswith(shown)) == (1, True), done.stdout
