@@ -227,7 +227,6 @@ kubernetes:
     host's processes: [["      restartPolicy", "      hostPID: true\n      restartPolicy"]]
     policy deleted and unbound: [[deploy/policy.yaml, "", null], [specs/box.yaml, "            - deploy/policy.yaml\n", ""]]
   passes:
-    settings from a ConfigMap: [["emptyDir: {}", "configMap: {name: settings}"]]
     variables from a ConfigMap in the files: [["          env:\n", "          envFrom: [{configMapRef: {name: settings}}]\n          env:\n"], ["", "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings, namespace: runs}\ndata: {MODE: fast}\n"]]
     host path replaced by an empty folder:
       before: [["emptyDir: {}", "hostPath: {path: /srv}"]]

@@ -16,7 +16,8 @@ _CLUSTER = re.compile(
     rf"{_FUNCTION}(?:lookup|getHostByName)\b"
     r"|\b(?:Capabilities|APIVersions|KubeVersion|IsUpgrade|IsInstall|Revision)\b"
     # A name or a template that is computed could be any of those.
-    rf"|{_FUNCTION}(?:index|get)(?=\s+(?:\$|\.)\s+\()|{_FUNCTION}tpl(?=\b.{{0,200}}(?:\{{\{{|b64dec))"
+    rf"|{_FUNCTION}(?:index|get)(?=\s+(?:\$|\.)\s+\()"
+    rf"""|{_FUNCTION}tpl(?=\b.{{0,200}}(?:b64dec|\{{\{{[^}}"`]{{0,200}}["`]))"""
 )
 NOW = re.compile(rf"{_FUNCTION}now\b")
 CHANCE = re.compile(
@@ -60,6 +61,7 @@ def branches_in(chart: Chart, printed: Collection[Source], settled: Sequence[str
             if not settled or _CLUSTER.search(re.sub("|".join(settled), "", piece.code)):
                 open_causes.add(piece)
     varying, unsettled = templates.decided_by(causes), templates.decided_by(open_causes)
+    shared_changes = templates.shared_changes & varying
 
     for source, documents in templates.documents.items():
         is_printable = not posixpath.basename(source.path).startswith(("_", "NOTES.txt"))
@@ -68,7 +70,7 @@ def branches_in(chart: Chart, printed: Collection[Source], settled: Sequence[str
         idle = {each.branch for each in fixed if source not in printed and _is_content(each)}
         for document in documents:
             own = [each for each in document if each in varying and idle.isdisjoint(each.branches)]
-            if not templates.shared_changes.isdisjoint(templates.deciding(own) if own else ()):
+            if own and not shared_changes.isdisjoint(templates.deciding(own)):
                 kinds = None
             elif own := [
                 each for each in own if is_printable and each.prints and (each.code or _is_content(each))

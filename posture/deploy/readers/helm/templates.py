@@ -18,7 +18,7 @@ STRING = re.compile(_STRING)
 _VARIABLE = re.compile(r"\$\w+")
 _ASSIGNMENT = re.compile(r"(?:(?:else\s+)?(?:if|with|range)\s+)?(\$\w*(?:\s*,\s*\$\w*)?)\s*:?=")
 _CHANGE = re.compile(r"(?<![\w.$])(?:set|unset|(?:mustM|m)erge(?:Overwrite)?)\s+\(*\s*([$.\w]+)")
-_NEW_MAP = re.compile(r"\b(?:dict|deepCopy|mustDeepCopy|fromYaml|fromJson)\b")
+_NEW_MAP = re.compile(r"\b(?:dict|deepCopy|mustDeepCopy|fromYaml|fromJson|pick|omit|include)\b")
 _INCLUDE = re.compile(
     r"""(?<![\w.$"])(?:include|template|block)\b\s*(?:["`]([^"`]*)|\([^"]*BasePath[^"]*"([^"]*))?"""
 )
