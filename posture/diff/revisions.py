@@ -91,7 +91,9 @@ def _bound(side: CheckedProject) -> Iterator[str]:
     for boundary in (boundary for each in environments for boundary in each.boundaries.values()):
         if (written := boundary.boundary.config) and not written.repo:
             yield from written.files
-            yield from (*report.paths, *report.watched_paths()) if (report := boundary.config) else ()
+            if report := boundary.config:
+                yield from (*report.paths, *report.watched_paths())
+                yield from side.assessment.configs.reader(report.request).twin_files()
         for watch in boundary.watches:
             yield from matching(watch.files, watch.watched.patterns) if watch.paths else ()
 

@@ -9,7 +9,7 @@ from posture.deploy.model.facts import Fact, protection
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, shown, without_variables
+from posture.deploy.parsing.placeholders import Filled, as_written, shown, without_variables
 from posture.deploy.parsing.safe_text import is_a_name
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.common.secrets import variable_facts
@@ -37,6 +37,7 @@ _OBEYED_VARIABLE = re.compile(
 )
 _FIREWALL_VARIABLE = re.compile(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
 _QUIET_ARGUMENT = re.compile(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID|PROXY)", re.IGNORECASE)
+_NO_NEW_PRIVILEGES = re.compile("no-new-privileges([:=]true)?")
 _SCRATCH = re.compile(
     r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$"
 )
@@ -131,10 +132,15 @@ def watched_guard(
     yield WatchedTree(
         tree=_definition(guard, around, recipe, configs, files),
         inert=(*_QUIET_SETTINGS.split(), *(f"environment.{each}" for each in QUIET_VARIABLES)),
-        allows=("cap_add", "devices", "ports"),
-        denies=("hardening",),
         **shared,
     )
+    for part, pieces in (("hardening", _hardening(guard)), ("powers and ports", _powers(guard))):
+        yield WatchedText(
+            pieces=tuple(sorted(pieces)),
+            only_takes=part == "hardening",
+            only_gives=part != "hardening",
+            **{**shared, "label": f"the {part} of {shared['label']}", "lists_hosts": False},
+        )
     steps = [each for step in recipe.steps for each in step if not is_harmless(each)]
     steps = [each for each in steps if not (each.startswith(("chown", "chmod")) and _is_scratch(each))]
     yield WatchedText(pieces=tuple(steps), **shared)
@@ -154,11 +160,6 @@ def _definition(
 ) -> Map:
     """Give a guard's settings one spelling, without its image's version."""
     span, image = guard.span, fields.text(guard, "image")
-    options = fields.texts(guard, "security_opt")
-    hardening = [text_at(f"cap_drop: {name}", name.span) for name in fields.texts(guard, "cap_drop")]
-    hardening += (each for each in options if re.fullmatch("no-new-privileges([:=]true)?", each))
-    if fields.may_be_true(guard.get("read_only")):
-        hardening.append(text_at("read_only", guard.key_span("read_only")))
     mounts = []
     for kind, source, target, writable, *_ in _attachments(guard, around.is_compose):
         # A watched file is compared by its content, so it may be renamed.
@@ -166,24 +167,41 @@ def _definition(
         origin = "(watched)" if is_watched else without_variables(source or kind)
         if not (writable and _is_scratch(target)):
             mounts.append(text_at(f"{origin}:{target}{'' if writable else ':ro'}", target.span))
-    user = fields.text(guard, "user")
-    is_unprivileged = user is not None and user.partition(":")[0] not in ("", "0", "root")
-    if is_unprivileged:
-        hardening.append(text_at("user", guard.key_span("user")))
     changed: dict[str, Node | None] = {
-        **dict.fromkeys(("build", "cap_drop", "read_only")),
-        "user": None if is_unprivileged else user,
+        **dict.fromkeys(
+            ("build", "cap_add", "cap_drop", "devices", "ports", "read_only", "security_opt", "user")
+        ),
         "image": image and text_at(repository_of(without_variables(image)), image.span),
         "entrypoint": guard.get("entrypoint", recipe.entrypoint),
         "command": guard.get("command", recipe.command),
         "environment": map_of(span, {**recipe.variables, **_variables(guard)}),
         "labels": _obeyed_labels(guard) or None,
-        "security_opt": seq_of(span, (each for each in options if each not in hardening)) or None,
-        "hardening": seq_of(span, hardening),
         "volumes": seq_of(span, sorted(mounts)) or None,
         "files": map_of(span, configs) or None,
     }
     return map_of(span, {**guard, **changed})
+
+
+def _hardening(guard: Map) -> Iterator[Text]:
+    yield from (text_at(f"cap_drop {name}", name.span) for name in fields.texts(guard, "cap_drop"))
+    yield from (
+        text_at("no-new-privileges", each.span)
+        for each in fields.texts(guard, "security_opt")
+        if _NO_NEW_PRIVILEGES.fullmatch(each)
+    )
+    if fields.may_be_true(guard.get("read_only")):
+        yield text_at("read_only", guard.key_span("read_only"))
+    if (user := fields.text(guard, "user")) and user.partition(":")[0] not in ("0", "root"):
+        yield text_at("a user other than root", user.span)
+
+
+def _powers(guard: Map) -> Iterator[Text]:
+    for key in ("cap_add", "devices", "ports", "security_opt"):
+        for entry in fields.items(guard, key):
+            if not _NO_NEW_PRIVILEGES.fullmatch(words := " ".join(map(as_written, texts_in(entry)))):
+                yield text_at(f"{key} {words}", entry.span)
+    if (user := fields.text(guard, "user")) and user.partition(":")[0] in ("0", "root"):
+        yield text_at("user root", user.span)
 
 
 def _files_of_guard(guard: Map, around: Surroundings, recipe: Recipe) -> Iterator[str]:
