@@ -1,6 +1,7 @@
 """The last lines of a diff, which say what was compared and what was not."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePosixPath
 
 from posture.diff.gate import Coverage
 from posture.report.terminal import printable
@@ -15,7 +16,10 @@ ONLY_SPECS = (
 
 
 def coverage_text(coverage: Coverage) -> str:
-    return "\n".join(map(printable, _lines(coverage, str, f": {_few(coverage.bound)}", "  ")))
+    # A bound folder, such as a chart, stands for the files in it.
+    bound = set(coverage.bound)
+    named = [path for path in coverage.bound if bound.isdisjoint(map(str, PurePosixPath(path).parents))]
+    return "\n".join(map(printable, _lines(coverage, str, f": {_few(named)}", "  ")))
 
 
 def coverage_markdown(coverage: Coverage, quoted: Callable[[str], str]) -> str:

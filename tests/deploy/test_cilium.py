@@ -250,9 +250,9 @@ def test_another_spelling_is_no_change(one, other):
 
 def test_a_new_domain_is_named_once_for_each_port():
     assert [(each.kind, each.after) for each in gains(report(sites(A)), report(sites(A, B)))] == [
-        ("egress", f"{B}, port 443/tcp")
+        ("egress", f"{B} (port 443/tcp)")
     ]
-    assert [each.after.partition(",")[0] for each in gains(report(by_name(A)), report(by_name(A, B)))] == [
+    assert [each.after.split()[0] for each in gains(report(by_name(A)), report(by_name(A, B)))] == [
         B,
         B,
     ]

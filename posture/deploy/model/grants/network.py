@@ -52,7 +52,7 @@ class Traffic(Grant):
     through: str = ""
     """The peer that may connect there, if the code itself may not."""
 
-    LOOKUPS: ClassVar[str] = "name lookups"
+    LOOKUPS: ClassVar[str] = "listed lookups"
     """As `only`, with a `domain`: it may be looked up. With a peer: that is asked for those domains alone."""
 
     @classmethod
@@ -79,15 +79,17 @@ class Traffic(Grant):
 
     @property
     def words(self) -> str:
-        parts = [f"name lookups of {self.place}" if self.is_a_lookup else self.place]
+        details = []
         if self.ports and not self.is_a_lookup:
-            parts.append(
-                f"ICMP type {self.ports.name}" if self.ports.protocol == "icmp" else f"port {self.ports}"
-            )
-            parts += [f"only {self.only}"] if self.only else []
+            is_ping = self.ports.protocol == "icmp"
+            details.append(f"ICMP type {self.ports.name}" if is_ping else f"port {self.ports}")
+            details += [f"{self.only} only"] if self.only else []
         if self.domain and self.excepted:
-            parts.append("unless it leads to a denied address")
-        return ", ".join([*parts, f"through {self.through}"] if self.through else parts)
+            details.append("not at a denied address")
+        details += [f"through {self.through}"] if self.through else []
+        place = f"DNS for {self.place}" if self.is_a_lookup else self.place
+        # Domains come in long lists, in which a further comma would mislead.
+        return f"{place} ({', '.join(details)})" if self.domain and details else ", ".join([place, *details])
 
     @property
     def slot(self) -> str | None:

@@ -19,7 +19,7 @@ from posture.deploy.readers.kubernetes.selectors import Selection, requirements_
 from posture.findings import Span
 from posture.syntax.tree import Map, Node, Text, text_at
 
-_BY_NAME = "for listed host names"
+_BY_NAME = "by name"
 _HOST_PATTERN = re.compile(
     r"(?:\(\?i\))?\^?((?:[\w-]|\[\.\]|\\\.|\[\^\.\]\+|\.(?=\w))+)(?:\(:\[0-9\]\+\)\?)?\$?"
 )
