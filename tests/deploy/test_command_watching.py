@@ -221,7 +221,7 @@ def test_a_value_that_is_too_large_to_follow_leaves_the_script_watched_as_text()
         "{} --flag",
         'echo "password={}" > "$WORK/rc"',
         "docker exec -e DB_PASSWORD={} box job",
-        "git clone https://bot:{}@example.org/a.git",
+        "git clone https://bot:{}@example.org/a.git $WORK",
     ],
 )
 def test_no_message_shows_a_secret(line):

@@ -22,6 +22,7 @@ from posture.deploy.model.grants import (
     User,
 )
 from posture.deploy.model.host_paths import cleaned, is_harmless_device, may_hold_a_socket
+from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import OptionSyntax
 from posture.deploy.parsing.placeholders import BLANK, depending_on, is_unset, shown, spelled
 from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
@@ -245,6 +246,8 @@ def _mount_facts(options: list[BwrapOption], call: Call) -> Iterator[Fact]:
                 )
         elif name == "--remount-ro" and not is_unset(values[0]):
             yield from _remount(entries, values[0])
+        elif name == "--size" and is_unset(values[0]):
+            yield protection("a placeholder limits the size of a tmpfs", name.span, digest_of(values[0]))
         if name != "--perms":
             size = f"size={values[0]}" if name == "--size" else ""
         layers = [*layers, values[0]] if name == "--overlay-src" else []

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from typing import Literal, TypeAlias
 
@@ -17,6 +17,10 @@ from posture.syntax.tree import Text, text_at
 Effect: TypeAlias = Literal["none", "writes", "removes", "shapes", "engine", "unknown"]
 
 _XARGS = OptionSyntax.of("-I -n -P -d -L -a -s -E", is_getopt=True)
+_LONGEST_ORIGIN = 300
+_DERIVED = re.compile(r"\$\{([^{}]+ #[0-9a-f]{6})\}")
+_PLAIN_VARIABLE = re.compile(r"\$\{(?:argument )?(\w+|@)\}(?!\w)|\$\{\$(\([^{}()]*\))\}")
+_CONDITION = re.compile(r"(?<=\})#\w{1,6}")
 _VERSION = re.compile(r"(?<![\d./])(?!(?:\d+\.){3}\d)\d+(?:\.\d+){1,2}\b|\b[0-9a-f]{40,}\b")
 _VERBOSITY = re.compile(r" (?:-q+|--(?:quiet|silent|verbose|debug)|--log-?level[= ]\w+)(?= |$)")
 _NOT_A_FILE = re.compile(r"/dev/(?:null|std\w+|tty|fd/)|(?i:\.log$|(?<![a-z])log_?(?:file|path)|_SUMMARY)")
@@ -28,7 +32,8 @@ def effect_of(call: Call) -> Effect:
     if call.is_engine and call.action:
         return "none" if table.HARMLESS_ENGINE_CALL.fullmatch(call.action) else "engine"
     if program in ("xargs", "trap"):
-        return next((each for each in map(effect_of, _inner_calls(call)) if each != "none"), "none")
+        passed_over = ("none", "removes") if program == "trap" else ("none",)
+        return next((each for each in map(effect_of, _inner_calls(call)) if each not in passed_over), "none")
     if table.EDITING_IN_PLACE.match(line):
         return "writes"
     if program in table.NOT_HARMLESS_WITH and table.NOT_HARMLESS_WITH[program].search(line):
@@ -59,36 +64,50 @@ def _inner_calls(call: Call) -> Iterator[Call]:
             yield inner
 
 
-def text_of(started: Started, *, with_conditions: bool = False) -> Text:
+def text_of(started: Started, *notes: str, with_conditions: bool = False) -> Text:
     """Write a command with its variables filled in, so that a refactor is no change. Nor is a version."""
     span, context = span_of(started.place), started.context
-    exported = {
-        name: started.variables[name]
-        for name, mark in started.inherited(EXPORTED).items()
-        if started.variables.get(name)
-        and any(each and span_of(each.place).line == span.line for each in leaves(mark))
-    }
     words = [
-        f"{name}={rendered(value)}"
-        for name, value in exported.items()
+        f"{name}={rendered(started.variables.get(name, ()))}"
+        for name, mark in started.inherited(EXPORTED).items()
         if not table.QUIET_VARIABLE.search(name)
+        and any(each and span_of(each.place).line == span.line for each in leaves(mark))
     ]
-    words.append(_VERBOSITY.sub("", rendered(started.arguments, with_conditions=with_conditions).strip()))
+    words.append(_VERBOSITY.sub("", rendered(started.arguments, with_conditions=True).strip()))
     words += [f"> {each}" for each in context.outputs if not _NOT_A_FILE.search(each)]
-    if with_conditions:
-        words += conditions_of(started)
+    words += notes
     words += [
-        f"<{' ' if not each.startswith('<') else ''}{each}" for each in context.inputs if each != "/dev/null"
+        f"<{each}" if each.startswith("<") else f"< {each}" for each in context.inputs if each != "/dev/null"
     ]
-    return text_at(without_versions(" ".join(words)), span)
+    text = readable(started, " ".join(words))
+    return text_at(without_versions(text if with_conditions else _CONDITION.sub("", text)), span)
+
+
+def readable(started: Started, text: str) -> str:
+    """Write what each placeholder stands for. A function's output keeps its number, which covers its body."""
+
+    def origin(found: re.Match[str]) -> str:
+        own = started.origins.get(found[1], "")
+        is_whole = (
+            own
+            and len(own) < _LONGEST_ORIGIN
+            and set(re.findall(r"[\w:.-]+", own)).isdisjoint(started.functions)
+        )
+        return own if is_whole else found[0]
+
+    for _ in range(3):
+        text = _DERIVED.sub(origin, text)
+    return _PLAIN_VARIABLE.sub(r"$\1\2", text)
 
 
 def without_versions(text: str) -> str:
     return _VERSION.sub("VERSION", text)
 
 
-def conditions_of(started: Started) -> list[str]:
-    return [f"[if {' && '.join(started.guards)}]"] if started.guards else []
+def condition_note(word: str, guards: Iterable[str], shared: Collection[str] = ()) -> list[str]:
+    """A condition that the sandbox's own call has too decides nothing between the two."""
+    own = [each for each in guards if each not in shared]
+    return [f"[{word} {' && '.join(own)}]"] if own else []
 
 
 def written_by(call: Call, effect: Effect) -> list[str]:
@@ -99,7 +118,7 @@ def written_by(call: Call, effect: Effect) -> list[str]:
         is_to_last = call.program in table.COPYING and not any(
             re.match("-t|--target", each) for each in call.texts
         )
-        paths += operands[-1:] if is_to_last else operands
+        paths += operands[-1:] if is_to_last else operands[call.program == "git" :]
     paths = [each.rpartition("=")[2] for each in paths if not _NOT_A_FILE.search(each) and "://" not in each]
     return [path_from(call.started, each) for each in paths]
 
@@ -112,7 +131,7 @@ def paths_in(started: Started, words: Iterable[str]) -> set[str]:
 
 def path_from(started: Started, path: str) -> str:
     """Give a path one spelling. A relative one starts with `.`, or where the script has moved to."""
-    path = re.sub(r"^/?\$\{PWD\}", ".", path)
+    path = _CONDITION.sub("", re.sub(r"^/?\$\{PWD\}", ".", path)).replace("/${$(mktemp)}", "${$(mktemp)}")
     if not path.startswith(("/", "~", "$")):
         path = posixpath.join(folder_of(started), path)
     path = posixpath.normpath(path)

@@ -15,7 +15,6 @@ from posture.deploy.readers.command.values import (
     ScriptOffset,
     Unsettled,
     Value,
-    conditions_in,
     constant,
     derived,
     either,
@@ -40,6 +39,8 @@ _NUMBERS = frozenset({"$", "?", "!", "#", "RANDOM", "SRANDOM", "UID", "EUID", "P
 _VARIABLE = re.compile(r"\$([A-Za-z_]\w*|[\d@*])|\$\{(\w+|[@*])\}|\$\{[#!]?(\w+)", re.ASCII)
 # Comments on lines of their own, and messages.
 _NO_EFFECT = re.compile(r"^[ \t]*+(?:#(?!!).*|(?:echo|printf) [^;&|\n`]*>&2)$", re.MULTILINE)
+_ARITHMETIC = re.compile(r"\(\((?:[^()$\n]|\$\w|\$?\([^()\n]*\)|\((?:[^()\n]|\([^()\n]*\))*\))*+\)\)")
+_BARE_NAME = re.compile(r"(?<![\w${]|.(?<=\$\())[A-Za-z_]\w*")
 _SPELLINGS = [
     (_NO_EFFECT, ""),
     (re.compile(r"\\\n"), ""),
@@ -57,7 +58,7 @@ class Expander(ABC):
         self.has_given_up = False
         """A value grew too large to follow, so any line of the script could be part of it."""
         self.origin_texts: dict[str, str] = {}
-        """The text behind each placeholder that stands for what a command prints or reads."""
+        """The text behind each placeholder that stands for what a command prints, or for a changed value."""
         self.variables: dict[str, Value] = {}
         self.steps = 0
 
@@ -99,9 +100,7 @@ class Expander(ABC):
         self.spend(len(names) + sum(len(each) for each in values if each), place)
         if self.for_digest:
             return [written.replace("\\\n", "").split(), [fingerprint(each) for each in values if each]]
-        conditions = [choice.digest for each in values if each for choice in conditions_in(each)]
-        numbers = [rendered(each) for each in values if each] if "((" in written else []
-        return [self.filled_in(written, place), conditions, numbers]
+        return [self.filled_in(written, place)]
 
     def filled_in(self, written: str, place: ScriptOffset) -> str:
         """Return shell text in one spelling, with the values of its variables. Nothing in it is run."""
@@ -112,10 +111,13 @@ class Expander(ABC):
             if found[3]:
                 value = self.lookup(name, place) if name.isidentifier() else value
             self.spend(size_of(value) // 16, place)
-            return ("${" if found[3] else "") + rendered(value).strip()
+            return ("${" if found[3] else "") + rendered(value, with_conditions=True).strip()
 
         for pattern, spelling in _SPELLINGS:
             written = pattern.sub(spelling, written)
+        written = _ARITHMETIC.sub(
+            lambda found: _BARE_NAME.sub(r"${\g<0>}", found[0]).replace(" ", ""), written
+        )
         return " ".join(_VARIABLE.sub(value_of, written).replace('"', "").split())
 
     def words(self, parts: Parts) -> Value:
@@ -261,7 +263,13 @@ class Expander(ABC):
             return self.shifted("@", int(change[1]) - 1, part.place)
         if change == "%/*" and "/" in (path := constant(value) or "") and part.name in ("0", "BASH_SOURCE"):
             return (Known(path.rpartition("/")[0], part.place),)
-        return derived(part.name, part.place, self.origins(part.written, part.place))
+        return self.standing_for(part.name, part.place, part.written, self.origins(part.written, part.place))
+
+    def standing_for(self, label: str, place: ScriptOffset, written: str, origins: object) -> Value:
+        """Return a placeholder for some shell text, and remember the text."""
+        value = derived(label, place, origins)
+        self.origin_texts[rendered(value)[2:-1]] = "" if self.for_digest else self.filled_in(written, place)
+        return value
 
 
 @lru_cache(maxsize=8)

@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -23,6 +24,7 @@ from posture.deploy.readers.command.values import (
     fingerprint,
     leading_items,
     leaves,
+    possible_items,
     span_of,
 )
 from posture.findings import InputError
@@ -370,7 +372,12 @@ class Follower(Expander):
             self.assign(name, value, place)
             self._in_order([body] if body else [])
 
-        if rest or len(items) > _MOST_UNROLLED or node.children[0].type == "select":
+        more = [] if self.for_digest else possible_items(rest)
+        if (
+            (rest and not more)
+            or len(items) + len(more) > _MOST_UNROLLED
+            or node.children[0].type == "select"
+        ):
             is_open = not any(isinstance(each, Known) and each.text for each in leaves(values))
             other = (Unsettled(name, place),) if is_open else derived(name, place, fingerprint(values))
             self._repeat(lambda: once(other), place)
@@ -379,6 +386,8 @@ class Follower(Expander):
             for item in items:
                 with self.landing("break", place):
                     once(item)
+            for item in more:
+                self._repeat(partial(once, item), place)
 
     def _while_statement(self, node: Node) -> None:
         self._repeat(lambda: self._children(node), self.script.place(node))

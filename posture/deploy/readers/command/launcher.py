@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from posture.deploy.parsing import bounds
@@ -15,10 +15,8 @@ from posture.deploy.readers.command.calls import Call, call_in
 from posture.deploy.readers.command.shell import EXPORTED, Shell, Started, resplit
 from posture.deploy.readers.command.syntax import Script
 from posture.deploy.readers.command.values import (
-    Choice,
     Value,
     combinations,
-    conditions_in,
     constant,
     leading_items,
     leaves,
@@ -47,8 +45,13 @@ class Site:
     name: str | None
     forms: list[Call] = field(default_factory=list)
     images: set[str] = field(default_factory=set)
-    choices: dict[int, list[Choice]] = field(default_factory=dict)
-    """For each time that the script reaches it."""
+
+    @property
+    def guards(self) -> list[str]:
+        """The conditions around every form of it."""
+        return [
+            each for each in self.forms[0].started.guards if all(each in f.started.guards for f in self.forms)
+        ]
 
 
 class Launcher:
@@ -142,7 +145,10 @@ class Launcher:
                 call = inner if inner and inner.action else call
             if call and not is_whole:
                 reason = "too many conditions shape this command for posture to try them all"
-                call.doubts.append(unread("its conditions", None, span, reason))
+                # Each option is still tried, and `diff` compares what they give.
+                call.doubts.append(
+                    replace(unread("its conditions", None, span, reason), is_summary=True, only_gives=True)
+                )
             if call:
                 yield call
 
@@ -179,8 +185,6 @@ class Launcher:
             site = self.sites.setdefault(name or numbered, Site(name))
             site.forms.append(call)
             site.images.add(image)
-            if id(call.started) not in site.choices:
-                site.choices[id(call.started)] = list(conditions_in(call.started.arguments))
             self.aliases.setdefault(numbered, name or numbered)
 
 

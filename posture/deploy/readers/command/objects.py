@@ -15,7 +15,7 @@ from posture.deploy.parsing.options import Option
 from posture.deploy.parsing.placeholders import BLANK, Filled, as_written, is_unset, shown, spelled
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call
-from posture.deploy.readers.command.effects import effect_of, path_from, without_versions
+from posture.deploy.readers.command.effects import effect_of, path_from, readable, without_versions
 from posture.deploy.readers.command.inherited import credential_arguments
 from posture.deploy.readers.command.launcher import Launcher, Site
 from posture.deploy.readers.command.watching import watched_text
@@ -184,7 +184,7 @@ class EngineObjects:
         elif call.action in table.ENGINE_SUBCOMMANDS:
             words = [*_words_of(options), *operands]
         if words:
-            line = " ".join([call.program, call.action, *map(as_written, words)])
+            line = readable(call.started, " ".join([call.program, call.action, *map(as_written, words)]))
             name = f"`{call.program} {call.action}`" if kind in _REASONS else f"a call to {call.program}"
             reason = _REASONS.get(kind, "it can change the sandbox, or the host around it")
             only_gives = kind == "cp" or call.action in ("network connect", "build")
@@ -223,6 +223,9 @@ class EngineObjects:
         return [*_networks(call), *later]
 
     def _shared_with(self, call: Call) -> list[tuple[str, str]]:
+        """Another call with the sandbox's image is a twin, which `diff` compares in full."""
+        if (image := fields.text(call.service, "image")) and repository_of(image) in self._site.images:
+            return []
         return [each for each in dict.fromkeys(self._shares_of(call)) if each in self._shares]
 
     def _peer(self, call: Call, shared: list[tuple[str, str]]) -> Iterator[Fact]:

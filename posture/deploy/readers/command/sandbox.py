@@ -12,7 +12,7 @@ from posture.deploy.readers.command.inherited import ulimit_facts
 from posture.deploy.readers.command.launcher import Launcher, Site
 from posture.deploy.readers.command.nsjail import nsjail_facts
 from posture.deploy.readers.command.objects import EngineObjects, ScriptSurroundings
-from posture.deploy.readers.command.watching import OtherCommands
+from posture.deploy.readers.command.watching import OtherCommands, watched_conditions
 from posture.findings import InputError, Source
 
 
@@ -43,7 +43,9 @@ def described(launcher: Launcher, site: Site) -> Described:
     )
     neighbours = [each.text.split() for each in named]
     inputs.opened |= opened
-    facts, parts = in_any_form(readings, [each for own in site.choices.values() for each in own])
+    merged = in_any_form(readings)
+    facts, parts = merged.facts, {"every form": merged.in_every_form}
+    facts += watched_conditions(launcher, site, merged)
     if errors:
         reason = "under some conditions the command is not valid"
         facts.append(unread("one form of the command", None, errors[0].span or span, reason))

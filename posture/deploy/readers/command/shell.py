@@ -39,7 +39,7 @@ from posture.deploy.readers.command.values import (
     with_each_leaf,
 )
 from posture.files.disk import is_absolute
-from posture.findings import InputError
+from posture.findings import InputError, Span
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^=]*)?(\+?=)?", re.ASCII)
 _DECLARING = ("declare", "typeset", "local", "export", "readonly")
@@ -50,6 +50,7 @@ _READING = {
     "getopts": "OPTARG",
     "wait": "REPLY",
 }
+_EXISTS = re.compile(r"\[ -[defrxSLbc] (.+) \]")
 _SYNTAX = re.compile(r"""[;&|<>()`$'"\\#{}\n]""")
 # What a command inherits is kept among the variables, so that a subshell or a branch scopes it.
 # No real name has a space.
@@ -103,6 +104,8 @@ class Shell(Follower):
         self._called: set[Node] = set()
         self._commands: list[list[Value]] = []
         self._skips: list[str] = []
+        self.guards_of_words: dict[Span, dict[tuple[str, ...], None]] = {}
+        """By where a word is written, the conditions under which it is put in a variable."""
 
     def lookup(self, name: str, place: ScriptOffset) -> Value:
         return self.variables.get(name, ()) if " " in name else super().lookup(name, place)
@@ -138,12 +141,14 @@ class Shell(Follower):
             return path
         written = self.script.written(node)
         program = constant(commands[0][0]) if commands and commands[0] else None
-        label = f"$({program if program and re.fullmatch(r'[a-z_-]{1,20}', program) else ''}...)"
-        is_fresh = program == "mktemp" and len(commands) == 1 and not self.for_digest
-        origins = [] if is_fresh else self._origins_with_functions(written, place)
-        [output] = derived(label, place, origins)
+        label = program if program and re.fullmatch(r"[a-z_-]{1,20}", program) else ""
+        origins = self._origins_with_functions(written, place)
+        if label == "git" and written[2:].startswith("git rev-parse") and not self.for_digest:
+            label = "git rev-parse"
+        if label == "mktemp" and len(commands) == 1 and not self.for_digest:
+            return Known("/", place), Unsettled("$(mktemp)", place)
+        [output] = self.standing_for(f"$({label}...)", place, written, origins)
         assert isinstance(output, Unsettled)
-        self.origin_texts[output.name] = " ".join(rendered(listed_items(each)) for each in commands) + written
         is_number = node.type == "arithmetic_expansion"
         return (output._replace(splits=not is_number, is_number=is_number),)
 
@@ -234,6 +239,7 @@ class Shell(Follower):
             value = (*earlier, None, *value, None, *derived(name, place, found[2]))
         elif found[3] == "+=":
             value = earlier + value
+        self._note_guards(value, earlier)
         self.assign(name, value or (Known("", place),), place)
         if self.variables.get(_EXPORTS_ALL):
             self._export(name, place)
@@ -302,6 +308,17 @@ class Shell(Follower):
             self._note(arguments, place)
             self.has_ended |= name == "exec" and bool(items[1:])
 
+    def _note_guards(self, value: Value, earlier: Value) -> None:
+        """A test that a path exists decides nothing about a word that holds the path."""
+        guards = [*self.context.guards, *map(negated, self._skips)]
+        if self.for_digest or not guards:
+            return
+        added = set(leaves(value)).difference(leaves(earlier))
+        text = rendered(value, with_conditions=True)
+        kept = tuple(each for each in guards if not ((found := _EXISTS.fullmatch(each)) and found[1] in text))
+        for piece in (each for each in added if each and each[0]):
+            self.guards_of_words.setdefault(span_of(piece.place), {})[kept] = None
+
     def _note(self, arguments: Value, place: ScriptOffset) -> None:
         doubts, variables = tuple(self.doubts.values()), dict(self.variables)
         around = self.context, tuple(self._skips), self.functions.keys(), self.origin_texts
@@ -339,6 +356,7 @@ class Shell(Follower):
             )
             if start is not None or rest:
                 start = len(texts) if start is None else start + (texts[start] == "--")
+                self._note_guards(arguments, self.lookup("@", place))
                 self.assign("@", listed_items(items[start:]) + rest, place)
         elif name == "shift":
             count = (texts or ["1"])[0] or ""
@@ -387,7 +405,8 @@ class Shell(Follower):
                 place.source.line(span_of(place).line).split() if self.for_digest else self.context.inputs
             )
         value = derived(target[:40], place, origin)
-        self.origin_texts[rendered(value)[2:-1]] = " ".join(self.context.inputs)
+        text = rendered(arguments) if builtin == "printf" else " < ".join(["", *self.context.inputs])
+        self.origin_texts[rendered(value)[2:-1]] = f"$({builtin} {text.strip()})"
         return value
 
     def _ulimit(self, items: list[Value], place: ScriptOffset) -> None:

@@ -97,7 +97,8 @@ HARMLESS_ENGINE_CALL = re.compile(
 HARMLESS = _words(
     # These print, test or wait.
     ": true false test [ echo printf logger tput clear stty tty sleep wait jobs kill pkill disown shopt popd"
-    " date seq expr bc yes uuidgen notify-send open xdg-open umask exec exit sync flock"
+    " complete compgen compdef shuf date seq expr bc yes uuidgen notify-send open xdg-open umask exec exit"
+    " sync flock"
     # These look things up.
     " pwd dirname basename realpath readlink which type command hash id whoami groups getent logname uname"
     " arch hostname nproc getconf lsb_release free uptime ps pgrep pidof lsof ss netstat df du ls stat file"
@@ -139,7 +140,9 @@ MESSAGE_FUNCTION = re.compile(
 
 COPYING = _words("cp mv ln install rsync")
 """These write to their last operand."""
-WRITING = COPYING | _words("tee tar unzip gunzip curl wget dd truncate patch chmod chown chgrp setfacl chcon")
+WRITING = COPYING | _words(
+    "git tee tar unzip gunzip curl wget dd truncate patch chmod chown chgrp setfacl chcon"
+)
 EDITING_IN_PLACE = re.compile(r"(?:sed|yq) (?:.* )?(?:-[a-zA-Z]*i|--in-?place)")
 REMOVING = _words("rm shred unlink")
 SHAPING = re.compile(

@@ -14,6 +14,7 @@ from posture.findings import Source, Span
 from posture.syntax.tree import Text, text_at
 
 MOST_COMBINATIONS = 256
+_ABSOLUTE = re.compile(r"/(?=\$\{(?:PWD|\$\(mktemp\))\})")
 
 
 class ScriptOffset(NamedTuple):
@@ -89,12 +90,12 @@ def rendered(value: Value, *, with_conditions: bool = False) -> str:
     def text_of(piece: Piece) -> str:
         if isinstance(piece, Choice):
             options = "|".join(rendered(each, with_conditions=with_conditions) for each in piece.options)
-            return f"{{{options}}}#{piece.condition[:6]}" if with_conditions else f"{{{options}}}"
+            return f"{{{options}}}#{digest_of(piece.condition)[:6]}" if with_conditions else f"{{{options}}}"
         if isinstance(piece, Known):
             return f"${{{piece.given_as}}}" if piece.given_as else piece.text
         return f"${{{piece.name}}}" if piece else " "
 
-    return re.sub(" +", " ", "".join(map(text_of, value))).replace("/${PWD}", "${PWD}")
+    return _ABSOLUTE.sub("", re.sub(" +", " ", "".join(map(text_of, value))))
 
 
 def without_double_gaps(value: Value) -> Value:
@@ -138,13 +139,6 @@ def leaves(value: Value) -> Iterator[Known | Unsettled | None]:
             yield from chain.from_iterable(map(leaves, piece.options))
         else:
             yield piece
-
-
-def conditions_in(value: Value) -> Iterator[Choice]:
-    for piece in value:
-        if isinstance(piece, Choice):
-            yield piece
-            yield from chain.from_iterable(map(conditions_in, piece.options))
 
 
 def with_each_leaf(
@@ -217,6 +211,13 @@ def leading_items(value: Value) -> tuple[list[Value], Value]:
             items.append(item)
         start = end + 1
     return items, ()
+
+
+def possible_items(value: Value) -> list[Value]:
+    """Return the items of a list in which each may be missing or stand for several. None may hold a gap."""
+    items = [tuple(run) for is_gap, run in groupby(value, lambda piece: piece is None) if not is_gap]
+    is_named = any(isinstance(each, Known) and each.text for each in leaves(value))
+    return items if is_named and not any(None in leaves(each) for each in items) else []
 
 
 def listed_items(items: Iterable[Value]) -> Value:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypedDict, Unpack
 
 from posture.deploy.model.facts import Fact, protection
+from posture.deploy.model.grants import Grant
 from posture.deploy.model.watched import WatchedFiles, WatchedText
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import is_option
@@ -13,15 +14,18 @@ from posture.deploy.parsing.placeholders import BLANK, as_written, is_unset, sho
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import (
-    conditions_of,
+    condition_note,
     effect_of,
     folder_of,
     overlaps,
     path_from,
     paths_in,
+    readable,
     text_of,
     written_by,
 )
+from posture.deploy.readers.command.flow import negated
+from posture.deploy.readers.command.forms import Merged
 from posture.deploy.readers.command.launcher import Launcher, Site
 from posture.deploy.readers.command.shell import STOPS_ON_ERROR, UMASK
 from posture.deploy.readers.command.values import rendered, span_of
@@ -33,8 +37,9 @@ _PASSING_EVERY_VARIABLE = ("--env-host", "--keep_env")
 _USUAL_PATH = re.compile(r"(?:(?:/usr(?:/local)?)?/s?bin:?)*(?:\$\{PATH\}.*)?")
 _PLACEHOLDER = re.compile(r"\$\{[^{}]+\}")
 _CHECKS_THE_CALLER = re.compile(r"\bE?UID\b|\bid -u|whoami")
-_CHECKS_NO_VALUE = re.compile(
-    r"(?:! )*(?:\[ (?:! )?(?:-[a-z] )?\S+ \]|\S+ (?:\d )?in (?:\*$|-|help).*|\[ \S+ !?= (?:-\S+ )?\])"
+# A comparison with a pattern, a path or a number, and not a test that something is set or exists.
+_CHECKS_A_VALUE = re.compile(
+    r" =~ | (?:!?=|in|but) (?:\S*[/~]|\S+\*|\*\S)|\} -[gl][te] |\[ (?:! )?-[LhOG] |\bgrep "
 )
 _TAKING_A_PATH_INSIDE = re.compile(
     r"-[wTD]|--(?:tmpfs\w*|dir|workdir|chdir|cwd|proc|dev|remount-ro|entrypoint)"
@@ -53,14 +58,51 @@ def watched_text(label: str, reason: str, pieces: Iterable[Text], **manner: Unpa
         )
 
 
-def shaping_commands(calls: Iterable[Call], when: str = "") -> Iterator[Fact]:
-    """Watch the commands that set up a firewall or the like, with their order and their conditions."""
-    for call in {id(each.started): each for each in calls if effect_of(each) == "shapes"}.values():
-        text, started = text_of(call.started, with_conditions=True), call.started
-        reason = "it can change the network, limits or policies around the code"
-        yield from watched_text(f"{name_of(call)}{when}", reason, [text])
-        if started.variables.get(STOPS_ON_ERROR) and not started.context.may_fail:
-            yield protection(f"the script stops if {shown(call.program)} fails", text.span)
+def watched_list(
+    label: str, reason: str, entries: Iterable[Text], span: Span, **manner: Unpack[Manner]
+) -> WatchedText:
+    """Watch a list that may be empty. It is harmless for the whole to come or go, since a grant does too."""
+    pieces = (text_at(label, span), *entries)
+    return WatchedText(
+        label=label,
+        pieces=pieces,
+        language="txt",
+        is_protection=True,
+        may_go=True,
+        reason=reason,
+        span=span,
+        **manner,
+    )
+
+
+def watched_conditions(launcher: Launcher, site: Site, merged: Merged) -> Iterator[Fact]:
+    """Watch when a flag is added. One more test is harmless for a grant, and one fewer for a restriction."""
+    shared, started = site.guards, site.forms[0].started
+    found = dict(launcher.shell.guards_of_words)
+    for call in site.forms:
+        for word in call.words:
+            if word.text.span.line >= call.name.span.line:
+                found.setdefault(word.text.span, {tuple(call.started.guards): None})
+    for facts, gives in ((merged.sometimes_given, True), (merged.sometimes_restricted, False)):
+        for span, fact in {each.span: each for each in reversed(facts)}.items():
+            # One variable can hold several words, and the first of them has the place.
+            before = (
+                each
+                for each in found
+                if (each.source, each.line) == (span.source, span.line) and each.column <= span.column
+            )
+            place = max(before, key=lambda each: each.column, default=span)
+            own = (tuple(test for test in each if test not in shared) for each in found.get(place, ()))
+            ways = list(dict.fromkeys(filter(None, own)))
+            tests = ways[0] if len(ways) == 1 else [" || ".join(" && ".join(each) for each in ways)]
+            pieces = sorted(text_at(f"if {readable(started, each)}", fact.span) for each in tests if each)
+            label = (
+                f"the condition for {fact.value}"
+                if isinstance(fact, Grant)
+                else f"the condition under which {fact.reason}"
+            )
+            reason = "it decides when that applies"
+            yield watched_list(label, reason, pieces, fact.span, only_takes=gives, only_gives=not gives)
 
 
 class OtherCommands:
@@ -72,19 +114,28 @@ class OtherCommands:
         last = max(index for index, (_, call) in enumerate(reached) if call is site.forms[-1])
         self._others = [(owner, call) for owner, call in reached if call.action != "run"]
         self._before = {id(call) for _, call in reached[:last]}
+        self._guards = site.guards
         self._settings = {word for call in site.forms for word in _settings_of(call)}
 
     def watched(self, engine_calls: Sequence[Call]) -> Iterator[Fact]:
         """`engine_calls` are those that bear on the sandbox, so the files that they name do too."""
         calls = [call for _, call in self._others]
-        yield from shaping_commands(each for each in calls if id(each) in self._before)
-        later = (each for each in calls if id(each) not in self._before)
-        yield from shaping_commands(later, ", once the sandbox has started")
+        yield from self._shaping_commands(calls)
         yield from self._unknown_commands()
         yield from self._file_commands(engine_calls)
         yield from self._checks(each for each in calls if id(each) in self._before and each.program == "exit")
         yield from self._inherited()
         yield from self._not_followed()
+
+    def _shaping_commands(self, calls: list[Call]) -> Iterator[Fact]:
+        """Watch the commands that set up a firewall or the like, with their order and their conditions."""
+        for call in {id(each.started): each for each in calls if effect_of(each) == "shapes"}.values():
+            started, when = call.started, "" if id(call) in self._before else ", once the sandbox has started"
+            text = text_of(started, *condition_note("if", started.guards, self._guards), with_conditions=True)
+            reason = "it can change the network, limits or policies around the code"
+            yield from watched_text(name_of(call) + when, reason, [text])
+            if started.variables.get(STOPS_ON_ERROR) and not started.context.may_fail:
+                yield protection(f"the script stops if {shown(call.program)} fails", text.span)
 
     def _unknown_commands(self) -> Iterator[Fact]:
         pieces: dict[str, set[Text]] = {}
@@ -102,15 +153,10 @@ class OtherCommands:
                 )
             if inner and not is_the_code and all(effect_of(each) == "none" for _, each in inner.reached()):
                 continue
-            text, notes = text_of(call.started), conditions_of(call.started)
+            notes = condition_note("if", call.started.context.guards, self._guards)
             if is_the_code or "exec" in call.wrappers:
-                notes += [
-                    f"[unless {' && '.join(guards)}]"
-                    for each in self._site.forms[:1]
-                    if (guards := each.started.guards)
-                ]
-            first, newline, rest = text.partition("\n")
-            text = text_at(" ".join([first, *notes]) + newline + rest, text.span)
+                notes += condition_note("unless", self._guards, call.started.guards)
+            text = text_of(call.started, *notes, with_conditions=is_the_code)
             (unconfined if is_the_code else pieces.setdefault(name_of(call), set())).add(text)
         reason = "it runs the same program with no sandbox"
         yield from watched_text("a command beside the sandbox", reason, sorted(unconfined), only_gives=True)
@@ -164,12 +210,13 @@ class OtherCommands:
     def _checks(self, exits: Iterable[Call]) -> Iterator[Fact]:
         """Watch the tests that end the script for some callers, or for some of the sandbox's settings."""
         inputs = {name for word in self._settings for name in _PLACEHOLDER.findall(word)}
+        tests = {negated(test): call for call in exits for test in call.started.context.guards[-1:]}
+        tests |= dict.fromkeys(self._own.started.context.guards, self._own)
         checks = {
-            text_at(f"exit [if {test}]", span_of(call.started.place))
-            for call in exits
-            for test in call.started.guards[-1:]
+            text_at(f"only if {readable(call.started, test)}", span_of(call.started.place))
+            for test, call in tests.items()
             if _CHECKS_THE_CALLER.search(test)
-            or (not inputs.isdisjoint(_PLACEHOLDER.findall(test)) and not _CHECKS_NO_VALUE.fullmatch(test))
+            or (_CHECKS_A_VALUE.search(test) and not inputs.isdisjoint(_PLACEHOLDER.findall(test)))
         }
         reason = "it refuses some callers, or some values of the sandbox's settings"
         yield from watched_text("a check before the sandbox starts", reason, sorted(checks), only_takes=True)
@@ -180,11 +227,15 @@ class OtherCommands:
             started, span = call.started, call.name.span
             is_relative = any(re.search(r"(?:^|=)(?:\.|/?\$\{PWD\})", word) for word in self._settings)
             if is_relative and started.has_moved:
-                moves = [text_at(f"cd {folder_of(started)}", span)]
+                moves = [text_at(readable(started, f"cd {folder_of(started)}"), span)]
                 yield from watched_text(
                     "the folder that it starts in", "its relative paths start there", moves
                 )
-            inputs = [text_at(f"< {each}", span) for each in started.context.inputs if each != "/dev/null"]
+            inputs = [
+                text_at(f"< {readable(started, each)}", span)
+                for each in started.context.inputs
+                if each != "/dev/null"
+            ]
             yield from watched_text("the sandbox's input", "the code, or its set-up, reads it", inputs)
             if (mask := rendered(started.variables.get(UMASK, ()))) and not call.is_engine:
                 yield protection(
@@ -216,7 +267,9 @@ class OtherCommands:
         for text in origins:
             found = (own for name, own in shell.origin_texts.items() if name in text and own not in origins)
             origins += list(dict.fromkeys(found))
-        for word in dict.fromkeys(re.findall(r"[\w./${}-]+", " ".join(origins[1:]))):
+        for word in dict.fromkeys(
+            re.findall(r"(?:\$\{PWD\})?[\w./-]+", " ".join(origins[1:]).replace(")/", " "))
+        ):
             if (path := self._launcher.local_file(word)) and path not in shell.scripts:
                 paths.append(path)
         if paths:

@@ -28,7 +28,7 @@ from posture.deploy.readers.github_actions.firewall import firewall_facts
 from posture.deploy.readers.github_actions.jobs import Job, texts_in
 from posture.deploy.readers.github_actions.runner import OF_THE_RUNNER, Runner
 from posture.deploy.readers.github_actions.scripts import StepScripts
-from posture.deploy.readers.github_actions.triggers import trigger_facts
+from posture.deploy.readers.github_actions.triggers import privileged_trigger, trigger_facts
 from posture.deploy.readers.github_actions.watching import watched_local_files, watched_steps
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import Map, Text
@@ -78,7 +78,7 @@ class WorkflowReader(Reader):
                 *firewall,
                 *runner.facts(has_a_firewall=bool(firewall)),
                 *own,
-                *watched_steps(job, scripts),
+                *(() if privileged_trigger(job) else watched_steps(job, scripts)),
                 *service_facts(job, self._inputs),
                 *_matrix_doubts(job, runner),
             ]

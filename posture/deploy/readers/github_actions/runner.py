@@ -80,7 +80,7 @@ class Runner:
             yield Limit(resource, None, is_decisive=False, reason=_UNDESCRIBED, span=span)
         yield self.undescribed(OF_THE_RUNNER)
 
-    def undescribed(self, about: tuple[str, ...]) -> Doubt:
+    def undescribed(self, about: tuple[Field, ...]) -> Doubt:
         return follows(about, _UNDESCRIBED, self._span)
 
     def _gives_up_sudo(self) -> bool:

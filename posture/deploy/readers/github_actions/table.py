@@ -62,7 +62,7 @@ PLAIN_ACTION = re.compile(
 """Their inputs choose tools, files and reports, and set up no sandbox."""
 QUIET_INPUTS = (
     "*version*", "*cache*", "log*level", "verbose", "debug", "name", "title", "message", "commit?message",
-    "tags", "labels", "platforms", "retention-days", "fetch-depth", "model",
+    "tags", "labels", "platforms", "retention-days", "fetch-depth", "model", "*prompt",
 )  # fmt: skip
 CLIENTS = ("gh", "git", "curl", "wget", "aws", "az", "gcloud", "twine", "cosign")
 """A secret is meant for these, and they run no code of the repository."""

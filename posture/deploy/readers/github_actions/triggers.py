@@ -11,13 +11,14 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import as_written, shown
 from posture.deploy.parsing.settings import unread
+from posture.deploy.readers.command.watching import watched_list
 from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, texts_in
 from posture.deploy.readers.github_actions.table import (
     FILTERS,
     PRIVILEGED_TRIGGERS,
     TRIGGERS,
 )
-from posture.deploy.readers.github_actions.watching import watched_condition, watched_in_full, watched_list
+from posture.deploy.readers.github_actions.watching import watched_condition, watched_in_full
 from posture.syntax.tree import Map, Text, map_at
 from posture.text import joined
 
@@ -52,7 +53,7 @@ def trigger_facts(job: Job, *, is_hosted: bool, has_secrets: bool) -> Iterator[F
                     f"`{key}` limits what starts `{event}`", filters.key_span(key), digest_of(filters[key])
                 )
 
-    privileged = next((event for event in events if event in PRIVILEGED_TRIGGERS), None)
+    privileged = privileged_trigger(job)
     is_open_to_outsiders = privileged or (
         not is_hosted and not events.keys().isdisjoint(PULL_REQUEST_TRIGGERS)
     )
@@ -69,6 +70,10 @@ def trigger_facts(job: Job, *, is_hosted: bool, has_secrets: bool) -> Iterator[F
         yield from watched_in_full(job, privileged)
         for step in job.steps():
             yield from _outsiders_code(step, privileged)
+
+
+def privileged_trigger(job: Job) -> str | None:
+    return next((event for event in _events(job.workflow) if event in PRIVILEGED_TRIGGERS), None)
 
 
 def _events(workflow: Map) -> dict[Text, Map]:
@@ -112,5 +117,7 @@ def _outsiders_code(step: Map, event: str) -> Iterator[Fact]:
         )
         reason = f"it checks out a pull request, or other code that the event chooses, under `{event}`"
         yield unknown(Field.SECRETS, f"{reason}, with the base repository's token and cache", value.span)
-    if script and any(map(_OUTSIDERS_TEXT.search, expressions_in(script))):
-        yield Privilege(Power.OTHER, "an outsider's text as part of a script", span=script.span)
+    prompts = (value for name, value in inputs_of(step).items() if name.endswith("prompt"))
+    for text, what in ((script, "script"), *((each, "prompt") for each in prompts)):
+        if text and any(map(_OUTSIDERS_TEXT.search, expressions_in(text))):
+            yield Privilege(Power.OTHER, f"an outsider's text as part of a {what}", span=text.span)

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Unpack
 
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
@@ -12,10 +11,10 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import as_written, shown
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.command.calls import Call
-from posture.deploy.readers.command.effects import effect_of, text_of
+from posture.deploy.readers.command.effects import condition_note, effect_of, text_of
 from posture.deploy.readers.command.shell import ULIMIT
 from posture.deploy.readers.command.values import rendered
-from posture.deploy.readers.command.watching import Manner, name_of, watched_text
+from posture.deploy.readers.command.watching import name_of, watched_list, watched_text
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.docker.commands import TAKES_ROOT, is_harmless, without_messages
 from posture.deploy.readers.docker.guards import QUIET_VARIABLES
@@ -24,7 +23,7 @@ from posture.deploy.readers.github_actions import table
 from posture.deploy.readers.github_actions.credentials import secrets_of
 from posture.deploy.readers.github_actions.jobs import Job, action_of, inputs_of, steps_in, texts_in
 from posture.deploy.readers.github_actions.scripts import StepScripts
-from posture.findings import InputError, Span
+from posture.findings import InputError
 from posture.syntax.tree import Map, Text, text_at
 from posture.syntax.yaml_tree import load_documents
 
@@ -36,6 +35,7 @@ _ONLY_DESCRIBING = ("name", "run-name", "description", "author", "branding", "ti
 
 
 def watched_steps(job: Job, scripts: StepScripts) -> Iterator[Fact]:
+    """These are the parts of a step that matter where the steps are not watched in full."""
     uses, takers = Counter[str](), dict[str, set[Text]]()
     for index, step in enumerate(job.steps()):
         calls, action = [call for _, call in scripts.of_step(index)], action_of(step)
@@ -58,23 +58,6 @@ def watched_steps(job: Job, scripts: StepScripts) -> Iterator[Fact]:
         # A grant names the actions that get a secret, and only counts the scripts.
         label, reason = f"the commands that get {secret}", "they may run the code, which can then read it"
         yield watched_list(label, reason, sorted(commands), job.body.span, only_gives=True)
-
-
-def watched_list(
-    label: str, reason: str, entries: list[Text], span: Span, **manner: Unpack[Manner]
-) -> WatchedText:
-    """Watch a list that may be empty. It is harmless for the whole to come or go, since a grant does too."""
-    pieces = (text_at(label, span), *entries)
-    return WatchedText(
-        label=label,
-        pieces=pieces,
-        language="txt",
-        is_protection=True,
-        may_go=True,
-        reason=reason,
-        span=span,
-        **manner,
-    )
 
 
 def starts_of_commands(step: Map, calls: list[Call]) -> Iterator[Text]:
@@ -141,7 +124,7 @@ def _confinement(step: Map, calls: list[Call]) -> Iterator[Fact]:
     for call in calls:
         text, has_effect = text_of(call.started), effect_of(call) != "none"
         if has_effect and (table.CONFINING.fullmatch(call.program) or TAKES_ROOT.search(text)):
-            pieces.append(text_of(call.started, with_conditions=True))
+            pieces.append(text_of(call.started, *condition_note("if", call.started.guards)))
         elif has_effect and call.user and not call.is_root:
             pieces.append(text_at(f"sudo -u {as_written(call.user)} {call.program}", text.span))
         for letter, value in call.started.inherited(ULIMIT).items() if has_effect else ():
