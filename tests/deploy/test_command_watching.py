@@ -25,6 +25,7 @@ ulimit -t 30 -v 1000000
 bwrap --unshare-all --ro-bind /usr /usr --bind "$1" /work -- /usr/bin/job
 # after
 """
+FLAGGED = BWRAP.replace("# before", "F=()\n# before").replace("--bind", '"${F[@]}" --bind')
 PROXY = (
     "docker run -d --name gate --network jail -v ./squid.conf:/etc/squid/squid.conf:ro ubuntu/squid:6.1\n"
     "docker network connect bridge gate"
@@ -121,6 +122,25 @@ WIDER = [
     (BWRAP, "", B, "export $(cat .env)", "`export`"),
     (BWRAP.replace("bwrap", "env -i PATH=/bin bwrap"), "", "-i ", '-i KEY="$KEY" ', "variable KEY"),
     (BWRAP.replace("bwrap", "sudo -u jail bwrap"), "", "sudo -u jail ", "", "another account"),
+    (FLAGGED, "[ $A ] && F+=(--share-net)", "$A", "! $A", "the condition for"),
+    (FLAGGED, "[ $A ] && F+=(--share-net)", B, "[ $B ] && F+=(--share-net)", "if [ $B ]"),
+    (FLAGGED, "[ $A ] && [ $B ] && F+=(--share-net)", " && [ $B ]", "", "if [ $B ]"),
+    (FLAGGED, "[ $A ] && F+=(--new-session)", "[ $A ]", "[ $A ] && [ $B ]", ""),
+    (
+        FLAGGED,
+        "N=0; [ $A ] && N=1; [ $N = 1 ] && F+=(--share-net)",
+        "[ $A ]",
+        "[ -z $A ]",
+        "the condition for",
+    ),
+    (FLAGGED, 'add() { for d; do F+=(--bind "$d" "$d"); done; }', B, "add ${C:-~/.cache}/a", "~/.cache/a"),
+    (
+        BWRAP.replace("--bind", "--size $((2 ** 30)) --tmpfs /t --bind"),
+        "",
+        "** 30",
+        "** 40",
+        "size of a tmpfs",
+    ),
     (BWRAP, "umask 077", "077", "000", "umask"),
     (BWRAP, "case $1 in /srv/*) ;; *) exit 1;; esac", "/srv/*)", "/srv/*|/home/*)", "a check"),
     (BWRAP, '[ "$(id -u)" != 0 ] || exit 1', '[ "$(id -u)" != 0 ] || exit 1', "", "a check"),
@@ -175,6 +195,15 @@ HARMLESS = [
     ),
     (DOCKER, "docker info || exec python3 /in/main.py", "docker info || exec python3 /in/main.py", ""),
     (DOCKER, "helper --release 1.2.3", "1.2.3", "1.3.0 --verbose"),
+    (
+        FLAGGED,
+        "[ $A ] && F+=(--share-net)",
+        "[ $A ] && F+=(--share-net)",
+        'if [[ "$A" ]]; then F+=(--share-net); fi',
+    ),
+    (FLAGGED, "[ $A ] && F+=(--share-net)", "[ $A ]", "[ $A ] && [ $B ]"),
+    (FLAGGED, "", "F=()", 'F=(); flag() { if [ "$1" = open ]; then F+=(--share-net); fi; }; flag shut'),
+    (DOCKER, "", "--rm", '--rm -e "HOST_UID=$(id -u)" -e "ME=$(whoami)"'),
     (BWRAP, "", "-t 30", "-t 10 -n 64"),
     (BWRAP, "", "ulimit -t 30 -v 1000000", 'CPU=30; ulimit -v 1000000; ulimit -t "$CPU"'),
     (BWRAP, "", B, "export LANG=C.UTF-8 PYTHONUNBUFFERED=1; unset DISPLAY"),
@@ -192,7 +221,9 @@ def name_of(case):
 @pytest.mark.parametrize("case", WIDER, ids=name_of)
 def test_a_widening_is_stopped_and_named(case):
     script, first, old, new, words, *name = case
-    assert words in said(changes(script, first, old, new, *name))
+    found = changes(script, first, old, new, *name)
+    assert found
+    assert words in said(found)
 
 
 @pytest.mark.parametrize("case", HARMLESS, ids=name_of)

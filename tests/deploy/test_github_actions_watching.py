@@ -65,7 +65,10 @@ jobs:
       # more
 """
 ACTION, JAIL = ".github/actions/setup/action.yml", "ci/jail.sh"
+CALLED = ".github/workflows/called.yml"
+CALLER = f"on: pull_request\njobs: {{box: {{uses: ./{CALLED}}}}}"
 FILES = {
+    CALLED: SANDBOX.replace("pull_request", "workflow_call"),
     ACTION: "name: Setup\nruns:\n  using: composite\n  steps:\n    - uses: actions/setup-node@v4\n"
     "      with: {node-version: 20}\n    - {run: npm ci, shell: bash}\n",
     JAIL: "#!/bin/sh\necho jailed\nbwrap --unshare-all --ro-bind /usr /usr -- job\n",
@@ -113,6 +116,8 @@ WIDER = [
     (SECRET, "--unshare-all", "--unshare-all --share-net", "anywhere", JAIL),
     (SECRET.replace("run: npm test", "run: sudo -u nobody npm test"), "sudo -u nobody ", "", "confines"),
     (SECRET.replace("run: npm test", "run: unshare -rn npm test"), "unshare -rn ", "", "confines"),
+    (CALLER, "--read-only", "--privileged", "privileged mode", CALLED),
+    (CALLER.replace("pull_request", "issues"), M, "- run: make docs", "under `issues`", CALLED),
     (PRIVILEGED, " --ignore-scripts", "", "--ignore-scripts"),
     (PRIVILEGED, M, "- run: make", "under `issue_comment`"),
     (PRIVILEGED, "'MEMBER'", "'NONE'", "the job `check`"),
@@ -146,6 +151,7 @@ HARMLESS = [
     (SECRET, "20", "22", ACTION),
     (SECRET, "name: Setup", "name: Set up\ndescription: Installs.", ACTION),
     (SECRET, "jailed", "in the jail", JAIL),
+    (CALLER, M, "- run: make docs", CALLED),
     (PRIVILEGED, "@v4", "@v5"),
     (PRIVILEGED, "Fetch", "Check out"),
     (PRIVILEGED, "starting", "ready"),

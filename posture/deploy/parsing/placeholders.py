@@ -118,10 +118,13 @@ def spelled_path(path: Filled) -> str:
         if fnmatchcase(path, glob.escape(field).replace(BLANK, "*")):
             for each in own:
                 names = (
-                    name for name in (*path.unset, *path.given) if re.search(rf"\b{re.escape(name)}\b", each)
+                    n for n in (*path.unset, *path.given) if re.search(rf"(?<!\w){re.escape(n)}(?!\w)", each)
                 )
-                field = field.replace(BLANK, f"${{{next(names, '...')}}}", 1)
+                name = next(names, "...").partition(" #")[0]
+                field = field.replace(BLANK, name if name.startswith("$(") else f"${{{name}}}", 1)
             if not _PLACEHOLDER.fullmatch(field):
+                # A script's reader puts a `/` before what it knows to be an absolute path.
+                field = re.sub(r"^/(?=\$\{PWD\}|\$\(mktemp)", "", field)
                 return _shortened(re.sub(r"\$\{(\w+)\}(?!\w)", r"$\1", field))
             break
     return spelled(path)

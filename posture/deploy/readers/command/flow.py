@@ -336,7 +336,8 @@ class Follower(Expander):
             self.join(starts, condition, place)
             self.has_ended |= chosen not in (None, item)
             own = self._text(*item.children_by_field_name("value"))
-            with self._under(f"{text} in {f'* but {paths}' if own == '*' and paths else own}"):
+            guard = f"{text} in {f'* but {paths}' if own == '*' and paths else own}"
+            with self._under(*([] if item == chosen else [guard])):
                 self._children(item)
             ends.append(self.snapshot(place))
             if item.children[-1].type in (";&", ";;&"):

@@ -28,7 +28,9 @@ def in_any_form(readings: Sequence[list[Fact]]) -> Merged:
     merged = Merged([], [each for each in grants if _key(each) not in conditional], [], [])
     for (key, _), fact in distinct.items():
         merged.facts.append(replace(fact, assumed=True) if key in conditional else fact)
-        if isinstance(fact, Grant | Known | Doubt) and any(key not in keys for keys in forms):
+    for (key, _), fact in {(_key(each), each.span): each for facts in readings for each in facts}.items():
+        is_compared = isinstance(fact, Grant | Known) or (isinstance(fact, Doubt) and not fact.is_summary)
+        if is_compared and any(key not in keys for keys in forms):
             gives = key in conditional or (isinstance(fact, Doubt) and not fact.is_protection)
             (merged.sometimes_given if gives else merged.sometimes_restricted).append(fact)
     merged.facts.extend(list(_not_in_every_form(merged.facts, list(forms.values()))))

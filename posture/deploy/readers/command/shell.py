@@ -50,7 +50,7 @@ _READING = {
     "getopts": "OPTARG",
     "wait": "REPLY",
 }
-_EXISTS = re.compile(r"\[ -[defrxSLbc] (.+) \]")
+_EXISTS = re.compile(r"(?:! )?\[ (?:! )?-[defrxSLbc] (.+) \]")
 _SYNTAX = re.compile(r"""[;&|<>()`$'"\\#{}\n]""")
 # What a command inherits is kept among the variables, so that a subshell or a branch scopes it.
 # No real name has a space.
@@ -311,13 +311,13 @@ class Shell(Follower):
     def _note_guards(self, value: Value, earlier: Value) -> None:
         """A test that a path exists decides nothing about a word that holds the path."""
         guards = [*self.context.guards, *map(negated, self._skips)]
-        if self.for_digest or not guards:
+        if self.for_digest or self.has_ended or not guards:
             return
-        added = set(leaves(value)).difference(leaves(earlier))
+        places = {each.place for each in leaves(value) if each and each[0]}
         text = rendered(value, with_conditions=True)
         kept = tuple(each for each in guards if not ((found := _EXISTS.fullmatch(each)) and found[1] in text))
-        for piece in (each for each in added if each and each[0]):
-            self.guards_of_words.setdefault(span_of(piece.place), {})[kept] = None
+        for place in places.difference(each.place for each in leaves(earlier) if each):
+            self.guards_of_words.setdefault(span_of(place), {})[kept] = None
 
     def _note(self, arguments: Value, place: ScriptOffset) -> None:
         doubts, variables = tuple(self.doubts.values()), dict(self.variables)

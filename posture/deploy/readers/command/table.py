@@ -151,6 +151,9 @@ SHAPING = re.compile(
     r"|firejail|sandbox-exec|xhost|xdg-dbus-proxy|slirp4netns|pasta|ip"
 )
 """These set up a firewall, a namespace, a limit or a policy, so their order counts too."""
+SAFEGUARD = re.compile(
+    r"--(?:unshare-[a-z-]{3,10}|new-session|die-with-parent|clearenv|disable-userns|cap-drop)"
+)
 SHELLS = re.compile(r"(?:ba|da|z|k)?sh")
 SYSTEM_PATHS = ("/etc", "/proc", "/sys", "/usr", "/bin", "/lib", "/run", "/var/run", "~/.docker", "~/.config")
 QUIET_VARIABLE = re.compile(r"LOG|DEBUG|VERBOS|COLOR|VERSION|^(?:TZ|LANG|LC_\w+|TERM|IFS)$")

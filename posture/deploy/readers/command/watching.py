@@ -36,6 +36,7 @@ _PROGRAM_NAME = re.compile(r"[a-z][a-z0-9._-]{0,30}")
 _PASSING_EVERY_VARIABLE = ("--env-host", "--keep_env")
 _USUAL_PATH = re.compile(r"(?:(?:/usr(?:/local)?)?/s?bin:?)*(?:\$\{PATH\}.*)?")
 _PLACEHOLDER = re.compile(r"\$\{[^{}]+\}")
+_IS_A_TEST = re.compile(r"(?:! )?(?:\[ |\(\(|test |grep |echo |[${].* in )")
 _CHECKS_THE_CALLER = re.compile(r"\bE?UID\b|\bid -u|whoami")
 # A comparison with a pattern, a path or a number, and not a test that something is set or exists.
 _CHECKS_A_VALUE = re.compile(
@@ -83,7 +84,20 @@ def watched_conditions(launcher: Launcher, site: Site, merged: Merged) -> Iterat
         for word in call.words:
             if word.text.span.line >= call.name.span.line:
                 found.setdefault(word.text.span, {tuple(call.started.guards): None})
-    for facts, gives in ((merged.sometimes_given, True), (merged.sometimes_restricted, False)):
+    # Only the lack of these options gives a grant, and it stands at the call.
+    safeguards = {
+        word.span: word for call in site.forms for word in call.texts if table.SAFEGUARD.fullmatch(word)
+    }
+    restricted = [
+        Fact(reason=f"it has `{word}`", span=span)
+        for span, word in safeguards.items()
+        if any(word not in each.texts for each in site.forms)
+    ]
+    for facts, gives in (
+        (merged.sometimes_given, True),
+        ([*restricted, *merged.sometimes_restricted], False),
+    ):
+        by_label: dict[str, dict[frozenset[str], Span]] = {}
         for span, fact in {each.span: each for each in reversed(facts)}.items():
             # One variable can hold several words, and the first of them has the place.
             before = (
@@ -92,17 +106,26 @@ def watched_conditions(launcher: Launcher, site: Site, merged: Merged) -> Iterat
                 if (each.source, each.line) == (span.source, span.line) and each.column <= span.column
             )
             place = max(before, key=lambda each: each.column, default=span)
-            own = (tuple(test for test in each if test not in shared) for each in found.get(place, ()))
-            ways = list(dict.fromkeys(filter(None, own)))
-            tests = ways[0] if len(ways) == 1 else [" || ".join(" && ".join(each) for each in ways)]
-            pieces = sorted(text_at(f"if {readable(started, each)}", fact.span) for each in tests if each)
-            label = (
-                f"the condition for {fact.value}"
-                if isinstance(fact, Grant)
-                else f"the condition under which {fact.reason}"
+            label = f"for {fact.value}" if isinstance(fact, Grant) else f"under which {fact.reason}"
+            own = (frozenset(each).difference(shared) for each in found.get(place, ()))
+            by_label.setdefault(f"the condition {label}", {}).update(dict.fromkeys(filter(None, own), span))
+        for label, every in by_label.items():
+            ways = {each: span for each, span in every.items() if not any(other < each for other in every)}
+            is_one = len(ways) < 2
+            tests = [
+                (test, span)
+                for each, span in ways.items()
+                for test in (each if is_one else [" && ".join(sorted(each))])
+            ]
+            pieces = sorted(
+                text_at(f"{'if' if is_one else 'or if'} {readable(started, test)}", span)
+                for test, span in tests
             )
+            span = pieces[0].span if pieces else site.forms[0].name.span
             reason = "it decides when that applies"
-            yield watched_list(label, reason, pieces, fact.span, only_takes=gives, only_gives=not gives)
+            yield watched_list(
+                label, reason, pieces, span, only_takes=gives and is_one, only_gives=gives != is_one
+            )
 
 
 class OtherCommands:
@@ -215,6 +238,7 @@ class OtherCommands:
         checks = {
             text_at(f"only if {readable(call.started, test)}", span_of(call.started.place))
             for test, call in tests.items()
+            if _IS_A_TEST.match(test)
             if _CHECKS_THE_CALLER.search(test)
             or (_CHECKS_A_VALUE.search(test) and not inputs.isdisjoint(_PLACEHOLDER.findall(test)))
         }

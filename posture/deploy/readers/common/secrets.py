@@ -27,6 +27,9 @@ _CREDENTIAL_VALUE = re.compile(
 _NO_SECRET = re.compile(
     r"TZ|LANG|LANGUAGE|LC_[A-Z]+|TERM|COLORTERM|TERM_PROGRAM|(?:NO|FORCE)_COLOR|CLICOLOR(?:_FORCE)?|COLUMNS|LINES"
     r"|(?:P|HOST_|USER_|LOCAL_)?[UG]ID|CI|DEBUG|VERBOSE|(?:\w+_)?LOG_?LEVEL|RUST_LOG|RUST_BACKTRACE|NODE_ENV"
+    r"|PWD|USER|LOGNAME|HOSTNAME"
+    # What these commands of a script print.
+    r"|\$\((?:id|whoami|hostname|date|nproc|uname|tput|stat|mktemp|dirname|basename|git rev-parse)[ .)].*"
 )
 _ENDPOINT_NAME = re.compile(
     "(?:DOCKER|CONTAINER|BUILDKIT)_HOST|CONTAINERD_ADDRESS|KUBECONFIG|LIBVIRT_DEFAULT_URI"

@@ -1,5 +1,6 @@
 """Reads the jobs of workflows. A target is a job's id, or `FILE/id` where two workflows share one."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import suppress
 
 from posture.deploy.model.facts import Fact, Unpinned, known, unknown
 from posture.deploy.model.fields import Field
+from posture.deploy.model.watched import Watched
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
@@ -28,8 +30,12 @@ from posture.deploy.readers.github_actions.firewall import firewall_facts
 from posture.deploy.readers.github_actions.jobs import Job, texts_in
 from posture.deploy.readers.github_actions.runner import OF_THE_RUNNER, Runner
 from posture.deploy.readers.github_actions.scripts import StepScripts
-from posture.deploy.readers.github_actions.triggers import privileged_trigger, trigger_facts
-from posture.deploy.readers.github_actions.watching import watched_local_files, watched_steps
+from posture.deploy.readers.github_actions.triggers import open_trigger, trigger_facts
+from posture.deploy.readers.github_actions.watching import (
+    watched_in_full,
+    watched_local_actions,
+    watched_steps,
+)
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import Map, Text
 from posture.syntax.yaml_tree import load_documents
@@ -54,36 +60,58 @@ class WorkflowReader(Reader):
 
     def read(self, target: str) -> Reading:
         job = Job.named(*self._jobs[target], self._inputs.variables)
+        facts, parts = self._described(job, open_trigger(job), {job.body.span})
+        shared = {key: job.workflow.get(key) for key in ("on", "permissions", "env", "defaults")}
+        return Reading(job.body.span, facts, [shared, job.body], parts=parts)
+
+    def _described(
+        self, job: Job, trigger: str | None, seen: set[Span]
+    ) -> tuple[list[Fact], dict[str, list[Fact]]]:
+        """`trigger` is one with which outsiders can start the job, or the job that calls it."""
         runner, credentials = Runner(job), list(credential_facts(job))
         has_secrets = "environment" in job.body or any(map(is_worth_stealing, credentials))
-        parts: dict[str, list[Fact]] = {}
         facts = [
             *audit(job.workflow, table.WORKFLOW),
             *audit(job.body, table.JOB),
             *(doubt for step in job.steps() for doubt in audit(step, table.STEP, "steps")),
             *trigger_facts(job, is_hosted=runner.is_hosted, has_secrets=has_secrets),
             *credentials,
-            *watched_local_files([job.body, *job.steps()], self._inputs, set()),
+            *watched_local_actions(job.steps(), self._inputs, set()),
+            *(watched_in_full(job, trigger) if trigger else ()),
             *_pin_facts(job),
         ]
         if uses := fields.text(job.body, "uses"):
-            called = as_written(uses).partition("@")[0]
-            reason = f"it calls the workflow {shown(called)}; bind the job in that file instead"
+            path = as_written(uses).partition("@")[0]
+            reason = f"it calls the workflow {shown(path)}; bind the job in that file instead"
             facts.append(unknown(Field.ANYTHING, reason, uses.span, digest_of(job.body.get("with"))))
-        else:
-            scripts = StepScripts(job, self._inputs)
-            (own, parts), firewall = scripts.sandboxes(), list(firewall_facts(job, scripts))
-            facts += [
-                *self._sandbox_facts(job, runner),
-                *firewall,
-                *runner.facts(has_a_firewall=bool(firewall)),
-                *own,
-                *(() if privileged_trigger(job) else watched_steps(job, scripts)),
-                *service_facts(job, self._inputs),
-                *_matrix_doubts(job, runner),
-            ]
-        shared = {key: job.workflow.get(key) for key in ("on", "permissions", "env", "defaults")}
-        return Reading(job.body.span, facts, [shared, job.body], parts=parts)
+            parts: dict[str, list[Fact]] = {}
+            for name, called in self._called_jobs(uses, seen):
+                own, inner = self._described(called, trigger, seen)
+                facts += (each for each in own if isinstance(each, Watched))
+                parts |= {name: own, **{f"{name}, {key}": each for key, each in inner.items()}}
+            return facts, parts
+        scripts = StepScripts(job, self._inputs)
+        (own, parts), firewall = scripts.sandboxes(), list(firewall_facts(job, scripts))
+        facts += [
+            *self._sandbox_facts(job, runner),
+            *firewall,
+            *runner.facts(has_a_firewall=bool(firewall)),
+            *own,
+            *(() if trigger else watched_steps(job, scripts)),
+            *service_facts(job, self._inputs),
+            *_matrix_doubts(job, runner),
+        ]
+        return facts, parts
+
+    def _called_jobs(self, uses: Text, seen: set[Span]) -> Iterator[tuple[str, Job]]:
+        """Yield the jobs of a workflow in the repository. Only `diff` compares them."""
+        path = posixpath.normpath(uses[2:])
+        if uses.startswith(("./", "$/")) and not path.startswith("..") and self._inputs.files.exists(path):
+            workflow = _workflow(self._inputs.read(path, uses.span))
+            for name in fields.mapping(workflow, "jobs"):
+                if (job := Job.named(name, workflow, {})).body.span not in seen:
+                    seen.add(job.body.span)
+                    yield name, job
 
     def twins(self, target: str) -> list[str]:
         image = self._image(target)

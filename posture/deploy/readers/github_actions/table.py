@@ -55,7 +55,7 @@ HARDEN_RUNNER = "step-security/harden-runner"
 PLAIN_ACTION = re.compile(
     r"actions/(?:checkout|cache(?:/\w+)?|github-script|labeler|stale|[\w-]*(?:artifact|pages))"
     r"|github/codeql-action/\w+"
-    r"|docker/(?:login|metadata)-action|swatinem/rust-cache|codecov/codecov-action"
+    r"|docker/(?:login|metadata|build-push|bake)-action|swatinem/rust-cache|codecov/codecov-action"
     r"|coverallsapp/github-action"
     r"|ramsey/composer-install|[\w.-]+/(?:setup-[\w-]+|action-setup|[\w-]*(?:lint|toolchain|shellcheck)[\w-]*)"
 )

@@ -18,7 +18,7 @@ from posture.deploy.readers.github_actions.table import (
     PRIVILEGED_TRIGGERS,
     TRIGGERS,
 )
-from posture.deploy.readers.github_actions.watching import watched_condition, watched_in_full
+from posture.deploy.readers.github_actions.watching import watched_condition
 from posture.syntax.tree import Map, Text, map_at
 from posture.text import joined
 
@@ -53,7 +53,7 @@ def trigger_facts(job: Job, *, is_hosted: bool, has_secrets: bool) -> Iterator[F
                     f"`{key}` limits what starts `{event}`", filters.key_span(key), digest_of(filters[key])
                 )
 
-    privileged = privileged_trigger(job)
+    privileged = next((event for event in events if event in PRIVILEGED_TRIGGERS), None)
     is_open_to_outsiders = privileged or (
         not is_hosted and not events.keys().isdisjoint(PULL_REQUEST_TRIGGERS)
     )
@@ -67,13 +67,14 @@ def trigger_facts(job: Job, *, is_hosted: bool, has_secrets: bool) -> Iterator[F
         )
         yield watched_list("the job's `needs`", reason, names, job.body.span, only_takes=True)
     if privileged:
-        yield from watched_in_full(job, privileged)
         for step in job.steps():
             yield from _outsiders_code(step, privileged)
 
 
-def privileged_trigger(job: Job) -> str | None:
-    return next((event for event in _events(job.workflow) if event in PRIVILEGED_TRIGGERS), None)
+def open_trigger(job: Job) -> str | None:
+    """Return a trigger that outsiders can use. For `workflow_call`, the caller's triggers decide."""
+    events = (each for each in _events(job.workflow) if each != "workflow_call")
+    return next((event for event in events if event in PRIVILEGED_TRIGGERS), None)
 
 
 def _events(workflow: Map) -> dict[Text, Map]:

@@ -163,38 +163,31 @@ def watched_in_full(job: Job, event: str) -> Iterator[Fact]:
             yield from _steps(f"the job {shown(name)}", reason, other)
 
 
-def watched_local_files(holders: Iterable[Map], inputs: Inputs, seen: set[str]) -> Iterator[Fact]:
-    """Watch each action or workflow of the repository that a step or a job uses."""
-    for uses in filter(None, (fields.text(each, "uses") for each in holders)):
+def watched_local_actions(steps: Iterable[Map], inputs: Inputs, seen: set[str]) -> Iterator[Fact]:
+    for uses in filter(None, (fields.text(each, "uses") for each in steps)):
         folder = posixpath.normpath(as_written(uses)[2:])
         if not uses.startswith(("./", "$/")) or folder in seen or folder.startswith(".."):
             continue
         seen.add(folder)
-        near = (
-            [folder]
-            if folder.endswith((".yml", ".yaml"))
-            else [f"{folder}/action.{each}" for each in ("yml", "yaml")]
-        )
-        label, reason = shown(f"./{folder}"), "the job runs it, with the job's token"
-        for path in filter(inputs.files.exists, map(posixpath.normpath, near)):
+        label, reason = f"the action {shown(f'./{folder}')}", "the job runs it, with the job's token"
+        near = (posixpath.normpath(f"{folder}/action.{each}") for each in ("yml", "yaml"))
+        for path in filter(inputs.files.exists, near):
             try:
                 [tree] = load_documents(inputs.read(path))
-                yield from _local_file(label, reason, fields.as_mapping(tree, "an action"), inputs, seen)
+                yield from list(_action(label, reason, fields.as_mapping(tree, "an action"), inputs, seen))
             except (InputError, ValueError):
                 yield WatchedFiles(label=label, patterns=(path,), reason=reason, span=uses.span)
 
 
-def _local_file(label: str, reason: str, tree: Map, inputs: Inputs, seen: set[str]) -> Iterator[Fact]:
-    runs = fields.mapping(tree, "runs")
-    holders = [runs, *(each for each in fields.mapping(tree, "jobs").values() if isinstance(each, Map))]
-    yield from _definition(label, reason, _without(tree, "runs", "jobs"))
-    for holder in holders:
-        yield from _definition(label, reason, _without(holder, "steps", "using"))
-        yield from _steps(label, reason, holder)
-        yield from watched_local_files([holder, *steps_in(holder)], inputs, seen)
+def _action(label: str, reason: str, action: Map, inputs: Inputs, seen: set[str]) -> Iterator[Fact]:
+    runs = fields.mapping(action, "runs")
+    yield from _definition(label, reason, _without(action, "runs"))
+    yield from _definition(label, reason, _without(runs, "steps", "using"))
+    yield from _steps(label, reason, runs)
     programs = filter(None, (fields.text(runs, key) for key in ("main", "pre", "post", "image")))
-    paths = tuple(beside(tree.source.path, each) for each in programs if "://" not in each)
-    yield WatchedFiles(label=label, patterns=paths, reason=reason, span=tree.span)
+    paths = tuple(beside(action.source.path, each) for each in programs if "://" not in each)
+    yield WatchedFiles(label=label, patterns=paths, reason=reason, span=action.span)
+    yield from watched_local_actions(steps_in(runs), inputs, seen)
 
 
 def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
