@@ -1,5 +1,6 @@
 """What is published of one environment's bound configs: their files, their lines and their grants."""
 
+import re
 from itertools import pairwise
 
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
@@ -79,7 +80,7 @@ class BoundConfigs:
     def _in_place(self, text: str, boundary: str | None) -> str:
         """What an inner layer's config calls the host is the layer around it."""
         around = self._around.get(boundary or "")
-        return text.replace("the host's", f"{mid_sentence(around)}'s") if around else text
+        return re.sub(r"\bthe host\b", lambda _: mid_sentence(around), text) if around else text
 
     def withholds_grants(self) -> bool:
         """It depends only on which answers are withheld, and so never shows that there is such a grant."""

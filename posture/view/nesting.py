@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
 from posture.deploy import controls as c
 from posture.deploy.config import ConfigReport
-from posture.deploy.model.grants import Grant, GrantKind, Limit, Privilege, beyond
+from posture.deploy.model.grants import Grant, GrantKind, Limit, Peer, Privilege, Traffic, beyond
 from posture.view.grants import listed_grants, ruled_out_kinds, unsettled_kinds
 
 # Every layer filters these in turn, so the code has only what they all let through.
@@ -55,6 +55,15 @@ class _Layer:
         is_listed = bool(self.of(kind)) and kind not in self.unsettled
         return self.confirms(_FILTERED_BY[kind]) or (is_listed and self._is_reliable)
 
+    def speaks_on(self, kind: GrantKind) -> bool:
+        return self._is_reliable and _FILTERED_BY[kind] in self._report.verdicts
+
+    def takes_away(self, grant: Grant) -> bool:
+        """Whether code inside this layer is shown not to have what a layer further out is given."""
+        if isinstance(grant, Peer):
+            return grant.shares.startswith("network") and self._is_reliable and "egress" in self.ruled_out
+        return isinstance(grant, Privilege) and all(map(self.confirms, grant.controls))
+
     def binds(self, limit: Grant) -> bool:
         return (
             self._is_reliable and isinstance(limit, Limit) and limit.is_decisive and limit.amount is not None
@@ -76,14 +85,19 @@ def together(environment: AssessedEnvironment) -> Together | None:
 
     found = Together([], [], [])
     for kind in get_args(GrantKind):
-        deciding = on_its_kernel if kind in _OF_ONE_KERNEL else layers
+        deciding = _without_pass_through(layers, kind)
         if kind in _FILTERED_BY:
-            deciding = _narrowest(deciding, kind) or layers
+            deciding = _narrowest(on_its_kernel if kind in _OF_ONE_KERNEL else deciding, kind) or deciding
         grants = _lowest_limits(layers) if kind == "limit" else list(_passed_on(deciding, kind))
-        found.grants.extend(grants)
-        if any(kind in each.unsettled for each in deciding):
+        first = {grant.value: (name, grant) for name, grant in reversed(grants)}
+        found.grants.extend(pair for pair in grants if first[pair[1].value] == pair)
+        is_ruled_out = all(kind in each.ruled_out for each in deciding)
+        is_set_aside = (
+            not grants and not is_ruled_out and any(each.of(kind) for each in layers if each not in deciding)
+        )
+        if is_set_aside or any(kind in each.unsettled for each in deciding):
             found.unsettled.append(kind)
-        elif all(kind in each.ruled_out for each in deciding):
+        elif is_ruled_out:
             found.ruled_out.append(kind)
     return found
 
@@ -97,18 +111,24 @@ def _narrowest(layers: Sequence[_Layer], kind: GrantKind) -> list[_Layer]:
     return chosen
 
 
+def _without_pass_through(layers: Sequence[_Layer], kind: GrantKind) -> list[_Layer]:
+    """An inner layer's "anywhere" is only as much as the layer around it allows."""
+    return [
+        layer
+        for index, layer in enumerate(layers)
+        if not any(isinstance(each, Traffic) and each.is_anywhere for each in layer.of(kind))
+        or not any(outer.speaks_on(kind) for outer in layers[index + 1 :])
+    ]
+
+
 def _is_less(grants: Sequence[Grant], others: Sequence[Grant]) -> bool:
     return not beyond(grants, others) and bool(beyond(others, grants))
 
 
 def _passed_on(layers: Sequence[_Layer], kind: GrantKind) -> Iterator[tuple[str, Grant]]:
-    """All that each layer gives, but for a privilege which a layer inside it is shown to take away."""
     for index, layer in enumerate(layers):
         for grant in layer.of(kind):
-            is_taken = isinstance(grant, Privilege) and any(
-                all(map(inner.confirms, grant.controls)) for inner in layers[:index]
-            )
-            if not is_taken:
+            if not any(inner.takes_away(grant) for inner in layers[:index]):
                 yield layer.id, grant
 
 

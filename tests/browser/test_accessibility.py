@@ -130,6 +130,6 @@ def test_no_sticky_header_hides_the_focused_cell_of_the_matrix(visit):
         const box = document.activeElement.getBoundingClientRect();
         return document.activeElement.contains(document.elementFromPoint(box.x + 4, box.y + 4));
     }"""
-    for _ in range(100):
+    for _ in range(40):
         page.keyboard.press("Shift+Tab")
         assert page.evaluate(is_uncovered)

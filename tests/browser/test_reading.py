@@ -1,6 +1,7 @@
 """Finding things, following links and printing."""
 
 import datetime
+import json
 import subprocess
 from urllib.parse import urldefrag, urljoin
 
@@ -116,7 +117,7 @@ def test_a_wordpress_surface_is_short_and_prints_legibly_on_twelve_sheets(visit,
         first = next(
             index
             for index, lines in enumerate(sheets)
-            if any(line.startswith("What holds it?") for line in lines)
+            if any(line.startswith("What holds the code?") for line in lines)
         )
         starts = (*names, "Who and what", "Maintained by")
         assert [lines[0] for lines in sheets[first + 1 :] if not lines[0].startswith(starts)] == []
@@ -156,9 +157,11 @@ def test_a_link_to_an_answer_unfolds_it_and_names_its_environment(visit, anchor)
     assert "Playground in a browser" in target.evaluate(shown)
 
 
-def test_a_search_result_begins_with_the_control_s_title(visit):
-    result = search(visit("example/", searchable=True), "multithreading").locator("h2").first
-    expect(result).to_have_text("Handling of side channels (Worker)", **PATIENTLY)
+def test_a_search_result_begins_with_the_control_s_title(sites):
+    entries = json.loads((sites / "example/search/search_index.json").read_bytes())["docs"]
+    (found,) = (each for each in entries if each["location"].endswith("#worker.data.side-channels"))
+    assert found["title"] == "Handling of side channels (Worker)"
+    assert "multithreading is off" in found["text"]
 
 
 def test_a_section_outranks_evidence_with_a_similar_id_in_search(visit):

@@ -100,6 +100,24 @@ def test_an_outer_layer_that_keeps_its_grants_private_still_has_the_last_word(ne
     assert "anywhere" not in summary
 
 
+PROXIED = """\
+services:
+  a: {image: a, networks: [inner]}
+  proxy: {image: p, networks: [inner, outer]}
+networks: {inner: {internal: true}, outer: {}}
+"""
+
+
+@pytest.mark.parametrize(("is_shared", "expected"), [(True, "proxy (shares its network"), (False, "none.")])
+def test_a_jail_reaches_its_container_s_proxy_only_if_it_shares_the_network(tmp_path, is_shared, expected):
+    jail = JAIL if is_shared else JAIL.replace("clone_newnet: false\n", "")
+    write_files(tmp_path, {"jail.cfg": jail, "compose.yaml": PROXIED})
+    layers = ("--from", "jail.cfg", "--from", "compose.yaml", "--target", "a")
+    assert run_posture("init", "runner", *layers, "--today", TODAY, cwd=tmp_path).status == 0
+    assert f"Network destinations: {expected}" in text_of(tmp_path)
+    assert given(tmp_path, "egress") == []
+
+
 def test_a_secret_of_the_outer_layer_is_listed(nested):
     edit(nested / "pod.yaml", "automountServiceAccountToken: false", "automountServiceAccountToken: true")
     assert len(given(nested, "secret")) == 1

@@ -57,12 +57,6 @@ def in_reach(environment: PublicEnvironment) -> list[PublicAsset]:
     return sorted(assets, key=lambda asset: asset.sensitivity != "high")
 
 
-def behind_barriers(environment: PublicEnvironment) -> list[PublicAsset]:
-    already = in_reach(environment)
-    protected = dict.fromkeys(asset for each in environment.boundaries for asset in each.protects)
-    return [asset for asset in protected if asset not in already]
-
-
 def asset_words(asset: PublicAsset) -> str:
     name = asset.name.removesuffix(".")
     return f"{name} (sensitive)" if asset.sensitivity == "high" else name
@@ -106,9 +100,10 @@ def _granted(way: _Way, environment: PublicEnvironment) -> str | None:
     if way.kind == "egress":
         if "anywhere" in values:
             return "anywhere"
-        if any(each.kind == "peer" for each in grants):
-            values.insert(0, "other services beside it")
-        elif way.kind in environment.grants_ruled_out:
+        values += [
+            each.value for each in grants if each.kind == "peer" and "shares its network" in each.value
+        ]
+        if not values and way.kind in environment.grants_ruled_out:
             return "none"
     if not values:
         return None
