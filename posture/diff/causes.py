@@ -57,7 +57,7 @@ def _within(changes: Sequence[Change]) -> list[Cause]:
     opened = (_cause_of(each, grants) for each in changes if _is_about_barriers(each) and each.reason)
     opening = next(filter(None, opened), None)
     # A setting that posture cannot judge leaves the barriers standing, but unchecked.
-    doubt = next((each for each in by_control.values() if not each.change.certain), None)
+    doubt = next((each for each in (*by_control.values(), *grants) if not each.change.certain), None)
 
     others = []
     for change in (each for each in changes if not each.is_about_a_grant):

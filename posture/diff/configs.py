@@ -81,7 +81,7 @@ def compare_verdicts(
             continue
         span, reason = (now.span, now.reason) if now else (new.config_place.key_span(), None)
         within = recorder.hiding(any(side.withholds(control) for side in sides))
-        within = within.doubting_gains(any(each in (reason or "") for each in new_doubts))
+        within = within.doubting_gains(bool(new_doubts) and _outcome(now) == "cannot-tell")
         verdict = within.on(Topic(verdict_of=new.id)).about(control, was, now, span, reason)
         verdict.rank(f"config of {new.id}", _outcome, lambda each: STRENGTH[_outcome(each)])
 

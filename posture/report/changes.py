@@ -185,7 +185,8 @@ def _gain_words(gain: Gain, quoted: Callable[[str], str]) -> str:
         what = "".join(quoted(part) if index % 2 else part for index, part in enumerate(parts))
         return f"there is a change to {what}" if after == "changed" else f"{what} was {after}"
     if not (before and after):
-        comes, goes = _VERBS.get(kind, (f"gains {kind}", f"loses {kind}"))
+        noun = "" if (after or before or "").startswith((f"{kind} ", "volume ")) else f" {kind}"
+        comes, goes = _VERBS.get(kind, (f"gains{noun}", f"loses{noun}"))
         return f"the code {comes if after else goes} {quoted(after or before or '')}"
     if before == after:
         return f"its {kind} is no longer the same: {quoted(before)}"

@@ -35,7 +35,11 @@ def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
         # `check` and most comparisons need neither Pygments nor tree-sitter.
         from posture.deploy.compare.watching import watched_gains
 
-        found += watched_gains(before, after)
+        # One edit can be watched for two reasons, and the first will do.
+        distinct: dict[object, Gain] = {}
+        for gain in watched_gains(before, after):
+            distinct.setdefault((_line(gain.span), gain.lines or gain), gain)
+        found += distinct.values()
     return found
 
 
@@ -111,7 +115,9 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
         # Nobody knows what it did, so it may have been a protection.
         may_protect = (doubt.unread is not None or not doubt.about) and not doubt.only_gives
         if may_protect and doubt.reason not in reasons_now:
-            yield Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason, _name_of(doubt))
+            lost = Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason, _name_of(doubt))
+            safeguard = lost._replace(what="a safeguard", reason=f"it is no longer so that {doubt.reason}")
+            yield safeguard if doubt.is_protection else lost
 
 
 def _name_of(doubt: Unsettled) -> str:

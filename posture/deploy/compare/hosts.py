@@ -2,14 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from ipaddress import ip_network
+from itertools import pairwise
 from typing import NamedTuple
 
 from posture.deploy.compare.lines import Line
 from posture.deploy.compare.masking import without_secrets
 from posture.deploy.model.addresses import within
+from posture.findings import Span
 
 _HOST = re.compile(
     r"(?:(?<=//)|(?<=[=:]/)|(?<![\w$/.\\-]))(?P<host>"
@@ -24,8 +26,21 @@ _USUAL_ENDING = re.compile(
 )
 _LOCAL = re.compile(r"127\.|0\.0\.0\.0$|::1/")
 _DENYING = re.compile(r"(?i)den(?:y|ie)|block|black|drop|reject|except|exclu|forbid|disallow|\bban|!|\bnot\b")
+# A script fetches from these hosts, or tests that it cannot.
+_CONNECTING = re.compile(r"(?<![\w.-])(?:curl|wget|ping|nc)\s")
 _ALLOWING = re.compile(r"(?i)allow|accept|permit|white|dstdomain")
 _PUNCTUATION = re.compile(r"""[\s\0"',\\-]*""")
+_DENIAL = re.compile(
+    r"(?:(?:sudo )?ip6?tables (?:-[AI] [\w ./:,!-]+ -j (?:DROP|REJECT)(?: --reject-with [\w-]+)?|-P \w+ DROP)"
+    r"|(?P<squid>http_access deny [\w! -]+)) \n"
+)
+_REFUSING = re.compile(r"-j (?:DROP|REJECT)|\b(?:drop|reject|deny|blackhole|unreachable|prohibit)\b")
+_SOURCES = re.compile(r"(?:\$\{?|@|--match-set )([\w-]+)")
+_FILLS = re.compile(r"\bfor \w+ in|\bread |\bipset |\badd element|\w=")
+_FUNCTION = re.compile(r"\s*(?:function )?([\w-]+) ?\(\)")
+_WORDS, _PATHS, _COMMENT = re.compile(r"[\w.-]+"), re.compile(r"/[\w./-]+"), re.compile(r"(?:^|\s)#.*")
+_MOST_STEPS_FOLLOWED = 3
+_ENDS_JOINED = 5
 _DENIED_NAMES = re.compile(r"\b(?:deny|block)[ \t]+([\w! \t-]+)")
 
 
@@ -39,49 +54,71 @@ class Listed(NamedTuple):
         """Whether the line holds hosts and nothing else."""
         return bool(self.hosts) and not self.line.words
 
-    @property
-    def only_allows(self) -> bool:
-        """Whether the line does nothing once its hosts are gone."""
+    def only_allows(self, entries: Collection[tuple[str, ...]]) -> bool:
+        """Whether it only lists its hosts. Both revisions list hosts in lines with the words in `entries`."""
         rest = "".join(self.line.words)
-        return bool(self.hosts) and (not re.search(r"\w", rest) or _ALLOWING.search(rest) is not None)
+        is_an_entry = self.line.words in entries or not re.search(r"\w", rest) or _ALLOWING.search(rest)
+        return bool(self.hosts and is_an_entry)
 
 
 def denied_names(lines: Sequence[Line]) -> set[str]:
-    """Return the lists and files that a rule denies, as Squid's `http_access deny NAME` does."""
-    names = {name for line in lines for found in _DENIED_NAMES.findall(line.text) for name in found.split()}
-    for line in lines:
-        if _denies(line.text, names):
-            names.update(map(posixpath.basename, re.findall(r"/[\w./-]+", line.text)))
-    return names - {"all"}
+    """Return the lists, files, variables and functions whose hosts end up in a rule that refuses them."""
+    names: set[str] = set()
+    function = ""
+    statements = list(_statements(lines))
+    for text in statements:
+        function = found[1] if (found := _FUNCTION.match(text)) else function
+        names.update(name for each in _DENIED_NAMES.findall(text) for name in each.split())
+        if _REFUSING.search(text) and "!" not in text:
+            names.update(function if each.isdigit() else each for each in _SOURCES.findall(text))
+    for _ in range(_MOST_STEPS_FOLLOWED):
+        for text in (each for each in statements if not names.isdisjoint(_WORDS.findall(each))):
+            names.update(map(posixpath.basename, _PATHS.findall(text)))
+            if _FILLS.search(text):
+                names.update(each for each in _SOURCES.findall(text) if not each.isdigit())
+    return names - {"all", "", "null"}
 
 
 def listed_in(lines: Sequence[Line], denied: Collection[str]) -> list[Listed]:
     """A host on a line that denies, or in a list under such a line, is left as part of the text."""
     found, heading = [], ""
-    for line in _without_comments(lines):
+    lines = _without_comments(lines)
+    for line, statement in zip(lines, _statements(lines), strict=True):
         listed = _listed(line)
         if not listed.is_bare and re.search(r"\w", line.text):
-            heading = line.text
-        own = "" if listed.is_bare else _HOST.sub("", line.text)
-        name = posixpath.basename(line.span.path)
-        context = f"{name} {line.key} {own or ('' if line.key and len(line.words) == 2 else heading)}"
-        found.append(Listed(line, ()) if listed.hosts and _denies(context, denied) else listed)
+            heading = statement
+        if listed.hosts:
+            # A value in a tree is explained by its key, and a line of text by the last that says more.
+            is_a_value = bool(line.path) and "\n" not in line.words and listed.is_bare
+            around = _HOST.sub("", statement if is_a_value else f"{heading} {statement}")
+            context = f"{posixpath.basename(line.span.path)} {line.key} {around}"
+            is_denied = _DENYING.search(context) or any(word in denied for word in _WORDS.findall(context))
+            listed = Listed(line, ()) if is_denied or _CONNECTING.search(statement) else listed
+        found.append(listed)
     return found
+
+
+def _statements(lines: Sequence[Line]) -> Iterator[str]:
+    """Yield, for each line, its text without comments, joined to the two ends of any that it continues."""
+    texts: list[str] = []
+    for index, line in enumerate(lines, 1):
+        texts.append(_COMMENT.sub("", line.text))
+        if not line.text.endswith("\\") or index == len(lines):
+            whole = " ".join(
+                texts if len(texts) <= 2 * _ENDS_JOINED else texts[:_ENDS_JOINED] + texts[-_ENDS_JOINED:]
+            )
+            yield from (whole if len(texts) <= 2 * _ENDS_JOINED else f"{whole} {text}" for text in texts)
+            texts = []
 
 
 def _without_comments(lines: Sequence[Line]) -> Sequence[Line]:
     """A file with one word on each line is a list, whatever its name, and `#` starts a comment there."""
-    entries = [re.sub(r"(?:^|\s)#.*", "", line.text).split() for line in lines]
+    entries = [_COMMENT.sub("", line.text).split() for line in lines]
     if any(
         len(words) > 1 or line.words != (line.text, "\n") for line, words in zip(lines, entries, strict=True)
     ):
         return lines
     return [replace(line, words=(*words, "\n")) for line, words in zip(lines, entries, strict=True) if words]
-
-
-def _denies(text: str, denied: Collection[str]) -> bool:
-    text = re.sub(r"(?:^|\s)#.*", "", text)
-    return _DENYING.search(text) is not None or any(word in denied for word in re.findall(r"[\w.-]+", text))
 
 
 def _listed(line: Line) -> Listed:
@@ -113,6 +150,19 @@ def _listed(line: Line) -> Listed:
         return Listed(line, ())
     kept = tuple(word for word in words if word != ",")
     return Listed(replace(line, words=() if all(map(_PUNCTUATION.fullmatch, kept)) else kept), tuple(hosts))
+
+
+def denials_in(lines: Sequence[Line]) -> set[Span]:
+    """Return the places of the whole statements that can only refuse traffic, and so are harmless to add."""
+    # Squid allows what no rule matches if its last rule denies, unless that rule denies all.
+    has_last_word = any(line.words[:4] == ("http_access", "deny", "all", "\n") for line in lines)
+    return {
+        line.span
+        for previous, line in pairwise(lines)
+        if previous.words[-1:] == ("\n",)
+        and (found := _DENIAL.fullmatch(" ".join(line.words)))
+        and (has_last_word or not found["squid"])
+    }
 
 
 def is_covered(host: str, earlier: Collection[str]) -> bool:

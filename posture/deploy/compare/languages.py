@@ -20,6 +20,12 @@ _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|da|a|k|z)?sh\b")
 _TEMPLATE_ENDING = re.compile(r"\.(?:template|tmpl|tpl|in|j2|example|sample|dist)$")
 # Pygments has no lexer for these, or a wrong one. Each takes a line that starts with `#` for a comment.
 _HASH_COMMENTED = re.compile(r"\.(?:conf|acl|nft|env|cfg|service)$|^\.env\.|^Caddyfile")
+# What Squid, nginx, Tinyproxy and dnsmasq log, and how much they cache.
+_LOGGING = re.compile(
+    r"(?mi)^[ \t]*((?:(?:access|cache|cache_store|error)_log|log_?(?:format|file|file_rotate|level)"
+    r"|debug_options|log-(?:queries|facility)|cache[-_](?:mem|size)|shutdown_lifetime|dns_v4_first"
+    r"|visible_hostname)(?:[ \t=](?:(?!daemon:|tcp:|udp:|server=)[^\n;\\{}])*)?;?)[ \t]*$"
+)
 CODE = frozenset(
     {"Python", "JavaScript", "TypeScript", "TSX", "JSX", "Go", "Rust", "Java", "Kotlin", "C", "C++", "C#"}
     | {"PHP", "Ruby", "Terraform", "Nix", "Scheme", "JSON"}
@@ -38,7 +44,8 @@ def scan(text: str, name: str) -> tuple[str | None, list[Stretch]]:
         found = stretches_of_shell(text)
         return "Bash", _hash_comments(text) if found is None else found
     if _HASH_COMMENTED.search(name):
-        return "Settings", _hash_comments(text)
+        logging = (Stretch(*found.span(1), "comment") for found in _LOGGING.finditer(text))
+        return "Settings", sorted([*_hash_comments(text), *logging])
     stem, ending = posixpath.splitext("file.py" if re.match("#!.*python", text) or name == "py" else name)
     lexer = find_lexer_class_for_filename(stem + _LEXED_AS.get(ending, ending))
     if lexer is None or lexer.name == "Text only":

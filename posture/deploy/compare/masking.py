@@ -28,7 +28,10 @@ _SECRETS = [
         r"()(?<![A-Za-z0-9+])(?=[A-Za-z+]{0,40}\d)[A-Za-z0-9+]{16,}[\w+/=.-]*",
     )
 ]
-_HARMLESS_VALUE = re.compile(r"(?i)\d{0,5}|true|false|yes|no|on|off|none|all|null|\{\}|\[\]|\$\{?\w+\}?")
+_HARMLESS_VALUE = re.compile(
+    r"(?i)\d{0,5}|true|false|yes|no|on|off|none|all|null|\{\}|\[\]|\$\{?\w+\}?|\$\{\{[\w\s.|]+\}\}"
+)
+_ONE_WORD = re.compile("[a-z]{1,10}")
 
 
 def shown_line(line: Line, is_secret: bool) -> str:
@@ -36,7 +39,8 @@ def shown_line(line: Line, is_secret: bool) -> str:
     text, key = line.text.strip(), line.key
     file = posixpath.basename(line.span.path)
     is_a_secret_file = _SECRET_FILE.search(file) and not _SCRIPT.search(file)
-    holds_secrets = is_secret or is_a_secret_file or re.search(_SECRET_NAME, key) or _ENVIRONMENT.search(key)
+    is_a_variable = _ENVIRONMENT.search(key) and not _ONE_WORD.fullmatch(text)
+    holds_secrets = is_secret or is_a_secret_file or re.search(_SECRET_NAME, key) or is_a_variable
     if holds_secrets and not _HARMLESS_VALUE.fullmatch(text):
         name = re.match(r"(?:export )?[A-Z][A-Z0-9_]{0,60}=(?=[^=])", text)
         text = f"{name[0] if name else ''}{HIDDEN}"

@@ -25,6 +25,7 @@ _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _BLOCKS = ("program", "compound_statement", "do_group", "if_statement", "elif_clause", "else_clause")
 _MAY_REDIRECT = ("redirected_statement", "function_definition", "command")
 _QUERIES = ("date", "basename", "wc", "tput")
+_EXPRESSION = re.compile(rb"\$\{\{[^\n]{0,500}?\}\}")
 _TO_TERMINAL = re.compile(rb"[12&]?>\s*(?:&[12]|/dev/(?:null|stderr))")
 # Such output is more likely read by a program than by a person. The last two set a variable.
 _DATA = re.compile(
@@ -36,6 +37,8 @@ def stretches_of_shell(text: str) -> list[Stretch] | None:
     """Return None if the grammar cannot read the script."""
     # One byte for each character, so that the grammar's offsets are ours.
     data = re.sub(r"[^\x01-\x7f]", "_", text).encode() + b"\n"
+    # A template pastes its expression in as code, so a line that holds one is never a message.
+    data = _EXPRESSION.sub(lambda found: b"${x=".ljust(len(found[0]) - 1, b"_") + b"}", data)
     root = Parser(Language(tree_sitter_bash.language())).parse(data).root_node
     level = [root]
     for _ in range(_DEEPEST):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from posture.deploy.compare.contents import Content, lines_in
 from posture.deploy.compare.gain import Gain, Severity
-from posture.deploy.compare.hosts import Listed, denied_names, is_covered, listed_in
+from posture.deploy.compare.hosts import Listed, denials_in, denied_names, is_covered, listed_in
 from posture.deploy.compare.lines import Line
 from posture.deploy.compare.masking import masked, shown_line
 from posture.deploy.config import ConfigReport
@@ -150,7 +150,8 @@ class _Comparison(NamedTuple):
             state = "changed" if added and removed else "added" if added else "removed"
             keys = {*_keys_of(added, earlier), *_keys_of(removed, later)}
             what = f"{all_shown(sorted(keys))} in {self.name}" if keys else self.name
-            is_one_thing = len(keys) == 1 or (is_whole and not keys)
+            is_shared = not {line.key for line in earlier}.isdisjoint(keys & {line.key for line in later})
+            is_one_thing = (len(keys) == 1 and not is_shared) or (is_whole and not keys)
             yield self.gain(what, state if is_one_thing else "changed", place, removed, added)
 
     def _listed(self, lines: Sequence[Line]) -> list[Listed]:
@@ -170,7 +171,8 @@ class _Comparison(NamedTuple):
                 span = places.get(line.key) or self.place or line.span
             else:
                 continue
-            what = f"{shown(masked(line.text))} in {shown(line.key)}"
+            owner = "" if isinstance(self.rules, WatchedFiles) else f" of {self.name}"
+            what = f"{shown(masked(line.text))} in {shown(line.key)}{owner}"
             yield Gain("setting", None, state, span, True, self._controls, reason, what, (), Severity.MEDIUM)
 
     @property
@@ -185,13 +187,18 @@ class _Comparison(NamedTuple):
         keys = {(), *(each.line.path for each in now)}
         was = [each for each in was if not each.is_bare or each.line.path not in keys]
         now = [each for each in now if not each.is_bare]
+        entries = {each.line.words for each in was if each.hosts} & {
+            each.line.words for each in now if each.hosts
+        }
+        denials = denials_in([each.line for each in now]) if self.rules.lists_hosts else set()
         removed, added, places = list[Line](), list[Line](), []
         for old, new, following in _differences(was, now):
             if _words(old) != _words(new) or any(each.is_bare for each in old):
-                went = [each.line for each in old if each.is_bare or not each.only_allows]
-                came = [
-                    each.line for each in new if not (each.only_allows and reached.issuperset(each.hosts))
-                ]
+                went = [each.line for each in old if each.is_bare or not each.only_allows(entries)]
+                named = (
+                    each for each in new if not (each.only_allows(entries) and reached.issuperset(each.hosts))
+                )
+                came = [each.line for each in named if old or each.line.span not in denials]
                 removed += went
                 added += came
                 if came or went:
