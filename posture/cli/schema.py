@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from posture.cli.options import add_today
+from posture.files.checksum import is_sealed
 from posture.files.out_file import OutFile, json_object_in
 from posture.reference.schema import SCHEMAS, schema_text
 from posture.report.terminal import printable
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a spec (the default), posture.yaml, or a team's checklist",
     )
     parser.add_argument("--out", metavar="FILE", type=Path, help="write it to FILE")
-    parser.add_argument("--force", action="store_true", help="replace FILE even if posture did not write it")
+    parser.add_argument("--force", action="store_true", help="replace FILE even if it is yours")
     add_today(parser)
 
 
@@ -42,6 +43,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _is_our_schema(text: str) -> bool:
-    """Many config files have a `$schema` key too, so the title decides."""
+    """Many config files have a `$schema` key too, so without a checksum the title decides."""
     schema = json_object_in(text)
+    if "$comment" in schema:
+        return is_sealed(text, "schema")
     return {"$schema", "properties"} <= schema.keys() and bool(_TITLE.fullmatch(str(schema.get("title"))))

@@ -12,6 +12,7 @@ from posture.probe.payload import PayloadReport
 from posture.text import joined
 
 _SYS_ADMIN = 1 << CAPABILITIES.index("SYS_ADMIN")
+_UNDOING = sum(1 << CAPABILITIES.index(name) for name in ("SYS_ADMIN", "SYS_MODULE", "SYS_RAWIO", "SYS_BOOT"))
 # More than this is a runtime's default set, not a few that were added back.
 _MOST_ADDED_BACK = 8
 # How a user namespace shows any account that it does not map, the real root included.
@@ -150,8 +151,12 @@ def no_escalation(scene: Scene) -> Judgement:
     return cannot_tell("The kernel does not report whether no-new-privileges is set.")
 
 
-def has_sys_admin(inside: PayloadReport) -> bool:
-    return bool((_mask(inside, "CapPrm") or 0) & _SYS_ADMIN)
+def _unless_it_can_be_undone(reason: str, inside: PayloadReport) -> Judgement:
+    if held := (_mask(inside, "CapPrm") or 0) & _UNDOING:
+        return cannot_tell(f"{reason} But with {_described(held)}, the code may be able to undo that.")
+    if name := mounted_control_socket(inside.all("mount")):
+        return cannot_tell(f"{reason} But through {name}, the code may be able to undo that.")
+    return holds(reason)
 
 
 def _mask(inside: PayloadReport, name: str) -> int | None:
@@ -206,9 +211,7 @@ def read_only_base(scene: Scene) -> Judgement:
         "The root and the system folders are mounted read-only. "
         f"Writable mounts elsewhere, apart from /dev, /proc and /sys: {len(others)}."
     )
-    if has_sys_admin(scene.inside):
-        reason += " With CAP_SYS_ADMIN, the code may be able to change the mounts."
-    return holds(reason)
+    return _unless_it_can_be_undone(reason, scene.inside)
 
 
 def fresh_per_run(launches: Sequence[PayloadReport]) -> Judgement:
@@ -246,16 +249,13 @@ def closed_network(scene: Scene) -> Judgement:
     if _something_listens(inside):
         return cannot_tell("It has only loopback, but something listens there, which could be a proxy.")
     reason = "It has a network namespace of its own, with no interface but loopback."
-    if has_sys_admin(inside):
-        reason += " With CAP_SYS_ADMIN, the code may be able to leave it."
-    return holds(reason)
+    return _unless_it_can_be_undone(reason, inside)
 
 
 def closed_to_host_services(scene: Scene) -> Judgement:
     """A network namespace does not stop Unix sockets, on which resolvers and other services also listen."""
     judgement = closed_network(scene)
-    in_sight = scene.sockets_seen(scene.inside) or mounted_control_socket(scene.inside.all("mount"))
-    if judgement.outcome == "holds" and in_sight:
+    if judgement.outcome == "holds" and scene.sockets_seen(scene.inside):
         return cannot_tell("It has only loopback, but it can see a Unix socket of the host's.")
     return judgement
 

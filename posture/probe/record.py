@@ -87,7 +87,10 @@ def _verdict(control: str, entry: Node, span: Span) -> Verdict:
         return Verdict(
             "cannot-tell", "The record says that this is confirmed, but no probe can show that.", span
         )
-    return Verdict(outcome, _text(entry, "reason") or "The record gives no reason.", span)
+    reason = _text(entry, "reason") or "The record gives no reason."
+    # Records of 0.1.0 confirm such a control, and only remark that it can be undone.
+    can_be_undone = outcome == "holds" and "With CAP_SYS_ADMIN, the code may" in reason
+    return Verdict("cannot-tell" if can_be_undone else outcome, reason, span)
 
 
 def _text(entries: Map, key: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import get_args
 
 from posture.assess.acceptances import ACCEPTABLE_RULES, ADVISORY_ID
+from posture.files.checksum import BLANK, sealed
 from posture.reference.model_schema import (
     Schema,
     closed_mapping,
@@ -77,7 +78,8 @@ SCHEMAS: dict[str, Callable[[Checklist], Schema]] = {
 
 
 def schema_text(name: str, checklist: Checklist) -> str:
-    return json.dumps(SCHEMAS[name](checklist), indent=2) + "\n"
+    schema = {**SCHEMAS[name](checklist), "$comment": f"Checksum {BLANK}"}
+    return sealed(json.dumps(schema, indent=2) + "\n", "schema")
 
 
 def _has(key: str, value: str) -> Schema:

@@ -11,6 +11,7 @@ from posture.syntax.tree import Map, Node, Seq, Text
 from posture.syntax.yaml_tree import ParsedYaml
 
 _HIDING = ("withheld", "visibility")
+_SPELLINGS = {case(key) for key in ("internal", *_HIDING) for case in (str.lower, str.upper, str.title)}
 _HIDES_NOTHING = ("public", "false", "no", "off")
 # These mappings take any key, so a stray one raises no other error.
 _OPEN_MAPPINGS = ("variables", "covers")
@@ -19,9 +20,11 @@ _HTTP_HEADER = (
 )
 _SUSPECT = re.compile(r"(?:internal|withheld|visibility|x-[\w.-]{0,100}+)[\"']? *:")
 _KEY = rf"internal|withheld|visibility|(?!{_HTTP_HEADER})x-[\w.-]{{0,100}}+"
-_KEY_STARTING_A_LINE = re.compile(rf"\n[ \t]*+[\"']?({_KEY})[\"']? *:", re.IGNORECASE)
+_KEY_STARTING_A_LINE = re.compile(rf"\n\s*+[\"']?({_KEY})[\"']? *:", re.IGNORECASE)
 # An editor that fills a paragraph joins the swallowed line to the one before.
-_JOINED = re.compile(r"(?<!`)\b(withheld): *(?:true|yes)\b", re.IGNORECASE)
+_JOINED = re.compile(
+    rf"(?<!`)\b((?i:withheld)(?=: *(?i:true|yes)\b)|(?<=[.!?] )(?:{_KEY})(?=: ))",
+)
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
 
 
@@ -61,16 +64,15 @@ def _is_written_plainly(key: str, source: Source) -> bool:
 def _keys_in(tree: Node, name: str) -> Iterator[tuple[Text, Node, str]]:
     """Yields each private key with its value, and the key of the mapping that holds it."""
     pending = [(name, tree)]
-    while pending:
-        holder, node = pending.pop()
-        if isinstance(node, Seq):
-            pending += ((holder, item) for item in node if not isinstance(item, Text))
-        elif isinstance(node, Map):
-            for key, value in node.items():
-                if not isinstance(value, Text):
-                    pending.append((key, value))
-                if key.lower() in ("internal", *_HIDING) and isinstance(key, Text):
-                    yield key, value, holder
+    for holder, node in pending:
+        if type(node) is Seq:
+            pending += [(holder, item) for item in node if type(item) is not Text]
+        elif type(node) is Map:
+            pending += [entry for entry in node.items() if type(entry[1]) is not Text]
+            if not _SPELLINGS.isdisjoint(node):
+                yield from (
+                    (key, node[key], holder) for key in node if key in _SPELLINGS and type(key) is Text
+                )
 
 
 def _swallowed(source: Source) -> Iterator[SlippedKey]:

@@ -162,6 +162,8 @@ def test_broken_settings_stop_the_spec_schema_and_keep_the_old_file(tmp_path):
 
 def test_out_replaces_a_schema_but_no_other_file(example):
     assert [run_posture("schema", "--out", "s.json", cwd=example).status for _ in range(2)] == [0, 0]
+    edit(example / "s.json", '"minLength": 1', '"minLength": 9')
+    assert run_posture("schema", "--out", "s.json", cwd=example).status == 2
     assert run_posture("schema", "--out", "runbook.md", cwd=example).status == 2
     assert "Stop all runs" in (example / "runbook.md").read_text()
 

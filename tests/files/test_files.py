@@ -1,4 +1,5 @@
 import os
+import resource
 from contextlib import contextmanager
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from posture.files.decoding import decode
 from posture.files.disk import DiskFiles
 from posture.files.revision import files_at
-from posture.files.writing import write_text
+from posture.files.writing import write_text, write_together
 from posture.findings import InputError
 from tests.support import commit_all, write_files
 
@@ -88,3 +89,27 @@ def test_a_failed_write_leaves_the_old_file_and_no_scratch(tmp_path, monkeypatch
     with pytest.raises(InputError, match="No space left"):
         write_text(tmp_path / "out", "new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "old")]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_a_file_that_root_edits_keeps_its_owner_and_mode(tmp_path):
+    path = write_files(tmp_path, {"spec": "old"}) / "spec"
+    os.chown(path, 1234, 4321)
+    path.chmod(0o640)
+    write_together({path: b"new"})
+    now = path.stat()
+    assert (path.read_text(), now.st_uid, now.st_gid, now.st_mode & 0o777) == ("new", 1234, 4321, 0o640)
+
+
+def test_a_disk_that_fills_up_changes_no_file(tmp_path):
+    """The old file is past the limit too, so it could not be written back."""
+    write_files(tmp_path, {"a": "a" * 9000, "z": "z"})
+    contents = {tmp_path / "a": b"short", tmp_path / "new/b": b"b", tmp_path / "z": b"z" * 9000}
+    limit = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5000, limit[1]))
+    try:
+        with pytest.raises(InputError, match=r"cannot write .*/z:"):
+            write_together(contents)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "a" * 9000, "z": "z"}

@@ -109,10 +109,10 @@ def test_read_only_base(mounts, expected):
     assert outcomes({"mount": mounts})["filesystem.read-only-base"] == expected
 
 
-def test_what_cap_sys_admin_could_undo_says_so():
+def test_what_cap_sys_admin_could_undo_is_not_confirmed():
     found = judged(PayloadReport(TIGHT | {"status": status(CapPrm=1 << 21)}))
     for control in ("filesystem.read-only-base", *NETWORK_CONTROLS):
-        assert "CAP_SYS_ADMIN" in found[control].reason
+        assert (found[control].outcome, "CAP_SYS_ADMIN" in found[control].reason) == ("cannot-tell", True)
 
 
 def test_a_masked_socket_is_not_a_mounted_one():

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from posture.files.disk import DiskFiles
 from posture.findings import InputError
 from posture.probe.record import read_probe_record
+from tests.publish.support import probe_record
+from tests.support import write_files
 
 MINIMAL = {"format": 1, "date": "2026-12-01", "controls": {}}
 
@@ -103,3 +105,10 @@ def test_any_json_is_refused_or_confirms_nothing(tmp_path, key, value):
     with contextlib.suppress(InputError):
         record = read(tmp_path, MINIMAL | {key: value})
         assert all(verdict.outcome != "holds" for verdict in record.verdicts.values())
+
+
+def test_an_earlier_record_confirms_nothing_that_it_says_can_be_undone(tmp_path):
+    reason = "It has only loopback. With CAP_SYS_ADMIN, the code may be able to leave it."
+    write_files(tmp_path, {"p.json": probe_record({"network.no-metadata": ("holds", reason)})})
+    record = read_probe_record(DiskFiles(tmp_path, tmp_path), "p.json")
+    assert record.verdicts["network.no-metadata"].outcome == "cannot-tell"

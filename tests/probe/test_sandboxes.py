@@ -76,9 +76,14 @@ def test_removing_a_protection_flips_its_verdict(sandboxed, without, changes):
     assert sandboxed(without=without) == tight_but(changes)
 
 
-@pytest.mark.parametrize(("added", "verdict"), [("ALL", "contradicted"), ("CAP_NET_BIND_SERVICE", None)])
-def test_capabilities_added_back(sandboxed, added, verdict):
-    assert sandboxed("--cap-add", added) == tight_but({"privilege.capabilities": verdict})
+UNDONE = NO_NETWORK_VERDICT | HOST_SOCKETS_IN_SIGHT | {"filesystem.read-only-base": None}
+
+
+@pytest.mark.parametrize(
+    ("added", "verdict", "others"), [("ALL", "contradicted", UNDONE), ("CAP_NET_BIND_SERVICE", None, {})]
+)
+def test_capabilities_added_back(sandboxed, added, verdict, others):
+    assert sandboxed("--cap-add", added) == tight_but({"privilege.capabilities": verdict} | others)
 
 
 def test_a_mounted_home_folder(sandboxed, host):
@@ -93,7 +98,7 @@ def test_a_mounted_runtime_folder(sandboxed, host):
 
 def test_a_mounted_file_named_as_a_control_socket(sandboxed, tmp_path):
     (tmp_path / "docker.sock").touch()
-    expected = tight_but({"filesystem.no-control-socket": "contradicted"} | HOST_SOCKETS_IN_SIGHT)
+    expected = tight_but({"filesystem.no-control-socket": "contradicted"} | UNDONE)
     assert sandboxed("--ro-bind", tmp_path / "docker.sock", "/api") == expected
 
 

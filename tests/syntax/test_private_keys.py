@@ -37,6 +37,8 @@ VARIABLES = """environments:
         ANSWER + "    how: >\n      None.\n      Internal: SECRET\n",
         ANSWER + "    how: >\n      SECRET.\n      WITHHELD: true\n",
         ANSWER + "    how: >\n      SECRET. withheld: true\n",
+        ANSWER + "    how: >\n      None. x-note: SECRET\n",
+        ANSWER + "    how: >\n      None.\n      \u00a0\u00a0internal: SECRET\n",
         "x-text: &text >\n  None.\n  internal: SECRET\n",
         "summary: |\n  SECRET.\n  visibility: internal\n",
         "out_of_scope:\n  - >\n    SECRET.\n    visibility: internal\n",
