@@ -13,7 +13,7 @@ from posture import limits
 from posture.deploy.parsing import bounds
 from tests.support import REPOSITORY, TODAY, fences_tested_by, run_posture, write_files
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
+PAGES = [REPOSITORY / "README.md", REPOSITORY / "CHANGELOG.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```\n(?=(?:\n```text\n(.*?)^```)?)", re.MULTILINE | re.DOTALL)
 NOT_COPIED = shutil.ignore_patterns(".*", "__pycache__", "node_modules", "public", "posture")
 

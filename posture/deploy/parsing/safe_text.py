@@ -1,6 +1,7 @@
 """The one type in which text from a config reaches an output."""
 
 import re
+from functools import lru_cache
 from typing import Self
 
 HIDDEN = "(hidden)"
@@ -33,12 +34,7 @@ class SafeText(str):
     __slots__ = ()
 
     def __new__(cls, text: str) -> Self:
-        if isinstance(text, cls):
-            return text
-        text = _LONG_RUN.sub(_unless_random, _LINE_OF_A_KEY.sub(_unless_random, TOKEN.sub(HIDDEN, text)))
-        if "@" in text or "?" in text or "#" in text:
-            text = _WORD.sub(lambda word: _address(word[0]), text)
-        return super().__new__(cls, _NAMED_VALUE.sub(rf"\1{HIDDEN}", text) if "=" in text else text)
+        return text if isinstance(text, cls) else super().__new__(cls, _without_secrets(str(text)))
 
 
 def is_a_name(text: str, *, has_value: bool) -> bool:
@@ -49,6 +45,14 @@ def is_a_name(text: str, *, has_value: bool) -> bool:
     if not _NAME.fullmatch(text) or SafeText(text) != text or re.search("[0-9a-fA-F]{20}", text):
         return False
     return has_value or text.isupper() or text.islower() or re.search("[_.]", text) is not None
+
+
+@lru_cache(maxsize=4096)  # Most reasons recur in every config.
+def _without_secrets(text: str) -> str:
+    text = _LONG_RUN.sub(_unless_random, _LINE_OF_A_KEY.sub(_unless_random, TOKEN.sub(HIDDEN, text)))
+    if "@" in text or "?" in text or "#" in text:
+        text = _WORD.sub(lambda word: _address(word[0]), text)
+    return _NAMED_VALUE.sub(rf"\1{HIDDEN}", text) if "=" in text else text
 
 
 def _unless_random(run: re.Match[str]) -> str:

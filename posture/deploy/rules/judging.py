@@ -1,6 +1,6 @@
 """Applies every rule to a description. For each control, the weakest effect decides."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -41,36 +41,21 @@ def judged(
     """A control in `always` gets a verdict even if no fact touches it."""
     sandbox, defaults = Sandbox(facts), _defaults_in_doubt(facts)
     order = {id(fact): index for index, fact in enumerate(facts)}
-    # Of two equal outcomes the first gives the reason: in the reader's order, and a power's last.
     direct = sorted(_effects(sandbox, of_powers=False), key=lambda each: order[id(each.fact)])
     lifted = list(_effects(sandbox, of_powers=True))
-    weakest: dict[str, Verdict] = {}
-    for each in (*direct, *lifted):
-        verdict = None
-        for control in each.controls:
-            verdict = verdict or _verdict(each, id(each.fact) in defaults)
-            if control not in weakest or STRENGTH[verdict.outcome] < STRENGTH[weakest[control].outcome]:
-                weakest[control] = verdict
+    weakest = _weakest(_qualified(each, id(each.fact) in defaults) for each in (*direct, *lifted))
 
     grants = [fact for fact in facts if isinstance(fact, Grant)]
-    doubts = [_unsettled(doubt) for doubt in sandbox.doubts]
-    doubts += [_summary(each.controls, each.reason, each.fact.span) for each in lifted]
-    # A mount point is no grant, so only a doubt tells `diff` that one has come to matter.
-    doubts += [
-        Unsettled(about=tuple(each.controls), reason=each.reason, span=each.fact.span)
-        for each in direct
-        if isinstance(each.fact, MountPoint)
-    ]
+    doubts = [*map(_unsettled, sandbox.doubts), *_doubts_of_rules(direct, lifted)]
     first = Judgement(tuple(grants), tuple(doubts), {}, None)
     for reading in (fact for fact in facts if isinstance(fact, OtherReading)):
         other = judged(reading.facts, reading.span, always=() if reading.is_addition else always)
         for control, verdict in other.verdicts.items():
             if verdict.outcome != "holds":
-                doubts.append(_summary([control], f"{reading.reason}, {verdict.reason}", verdict.span))
+                reason = f"{reading.reason}, {verdict.reason}"
+                doubts.append(_summary([control], reason, verdict.span))
                 if control not in weakest or weakest[control].outcome == "holds":
-                    weakest[control] = Verdict(
-                        "cannot-tell", doubts[-1].reason, verdict.span, verdict.reveals
-                    )
+                    weakest[control] = replace(verdict, outcome="cannot-tell", reason=reason)
         grants += _more_grants(reading, other, first)
         doubts += _more_doubts(reading, other, first)
 
@@ -98,15 +83,36 @@ def _defaults_in_doubt(facts: Sequence[Fact]) -> set[int]:
     }
 
 
-def _verdict(effect: Effect, is_a_default_in_doubt: bool) -> Verdict:
-    outcome, _, fact, reason = effect
+def _qualified(effect: Effect, is_a_default_in_doubt: bool) -> Effect:
+    """Weaken an effect whose fact rests on a default that may not apply."""
+    outcome, controls, fact, reason = effect
     if is_a_default_in_doubt and outcome == "contradicted":
-        outcome, reason = "cannot-tell", f"unless what is not read says otherwise, {reason}"
-    elif fact.assumed and not isinstance(fact, Doubt):
-        outcome, reason = "cannot-tell" if outcome == "holds" else outcome, reason + ASSUMED
-    return Verdict(
-        outcome, reason, fact.span, c.decided_by(fact.about) if isinstance(fact, Grant | Doubt) else ()
-    )
+        return Effect("cannot-tell", controls, fact, f"unless what is not read says otherwise, {reason}")
+    if fact.assumed and not isinstance(fact, Doubt):
+        return Effect("cannot-tell" if outcome == "holds" else outcome, controls, fact, reason + ASSUMED)
+    return effect
+
+
+def _weakest(effects: Iterable[Effect]) -> dict[str, Verdict]:
+    """Of two effects with one outcome, the first gives the reason."""
+    weakest: dict[str, Effect] = {}
+    for each in effects:
+        for control in each.controls:
+            if control not in weakest or STRENGTH[each.outcome] < STRENGTH[weakest[control].outcome]:
+                weakest[control] = each
+    return {
+        control: Verdict(
+            outcome, reason, fact.span, c.decided_by(fact.about) if isinstance(fact, Grant | Doubt) else ()
+        )
+        for control, (outcome, _, fact, reason) in weakest.items()
+    }
+
+
+def _doubts_of_rules(direct: Sequence[Effect], lifted: Sequence[Effect]) -> Iterator[Unsettled]:
+    yield from (_summary(each.controls, each.reason, each.fact.span) for each in lifted)
+    # A mount point is no grant, so only a doubt tells `diff` that one has come to matter.
+    for each in (each for each in direct if isinstance(each.fact, MountPoint)):
+        yield Unsettled(about=tuple(each.controls), reason=each.reason, span=each.fact.span)
 
 
 def _verdicts(
