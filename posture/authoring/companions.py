@@ -9,6 +9,7 @@ from posture.authoring.ranking import Candidate, is_a_test, text_of_all
 from posture.deploy.config import Configs
 from posture.deploy.parts import CODE, DOCKERFILE, Part
 from posture.deploy.recognising import VALUES_FILE, text_of
+from posture.deploy.searching import chart_of
 from posture.findings import InputError
 
 _MOST_COMPANIONS = 4
@@ -46,7 +47,9 @@ def _guards(configs: Configs, candidate: Candidate, parts: Mapping[str, Part]) -
     folder = posixpath.dirname(candidate.path)
     for path, part in parts.items():
         is_near = path.startswith(f"{folder}/") if folder else "/" not in path
-        if not part.recipe and part is not DOCKERFILE and (is_near or posixpath.basename(path) in text):
+        is_named = re.search(rf"(?<![\w.-]){re.escape(posixpath.basename(path))}", text)
+        is_a_guard = not part.recipe and part is not DOCKERFILE and not chart_of(path, configs.files.exists)
+        if is_a_guard and (is_near or is_named):
             yield path, part.what
 
 
@@ -54,8 +57,8 @@ def _starters(configs: Configs, candidate: Candidate, paths: Sequence[str]) -> I
     name = posixpath.basename(candidate.path)
     if candidate.part or _COMMON_NAME.fullmatch(name):
         return
-    if sum(posixpath.basename(path) == name for path in paths) > 1:
-        name = candidate.path
+    if "." not in name or sum(posixpath.basename(path) == name for path in paths) > 1:
+        name = candidate.path if "/" in candidate.path else f"./{name}"
     mention = re.compile(rf"^[ \t]*(?![#*\s]|//).*(?<![\w.-]){re.escape(name)}", re.MULTILINE)
     # Code that mentions a Compose file or a manifest is mostly explaining how to use it.
     is_started_by_hand = candidate.request.format in ("compose", "kubernetes")

@@ -19,6 +19,8 @@ from posture.findings import InputError
 _MOST_FILES_READ = 30
 _MOST_TARGETS_READ = 100
 _MOST_FILES_OF_A_FOLDER = 200
+_MOST_CHARACTERS_OF_A_FILE = 100_000
+_RENDERED = ("helm", "kustomize")
 
 
 class Sign(NamedTuple):
@@ -51,7 +53,7 @@ _IN_THE_PATH = (
 )
 _IN_THE_TEXT = (
     (
-        Sign(5, "it uses {}", r"\b(?:gvisor|runsc|kata|firecracker|nsjail|bwrap|bubblewrap|sysbox)\b"),
+        Sign(5, "it mentions `{}`", r"\b(?:gvisor|runsc|kata|firecracker|nsjail|bwrap|bubblewrap|sysbox)\b"),
         Sign(4, "it is for an AI agent", r"claude.?code|\bcodex\b|\baider\b|dangerously|gemini.cli"),
     ),
     (
@@ -60,7 +62,7 @@ _IN_THE_TEXT = (
     ),
     (
         Sign(3, "it has no network", r"""net(?:work)?(?:_?mode)?["']?[ =:,]+["']?none|network_?disabled"""),
-        Sign(3, "it has a firewall", r"firewall|\biptables\b"),
+        Sign(3, "it mentions a firewall", r"firewall|\biptables\b"),
         Sign(2, "it has a network policy", r"networkpolicy"),
     ),
     (
@@ -91,7 +93,7 @@ class Candidate(NamedTuple):
     signs: list[Sign]
     part: Part | None = None
     """Set if posture has no reader for it."""
-    problem: InputError | None = None
+    remark: str = ""
 
     @property
     def score(self) -> int:
@@ -123,8 +125,25 @@ def rank(configs: Configs, paths: Sequence[str]) -> Ranking:
     # The repository's own CI runs its own code, unless a workflow shows otherwise.
     whole = [each for each in whole if each.request.format != "github-actions" or each.signs]
     whole.sort(key=lambda each: -each.score)
-    targets = [target for each in whole[:_MOST_FILES_READ] for target in _targets_of(configs, each)]
-    return Ranking(sorted([*targets, *_unread(files, parts)], key=lambda each: -each.score), parts)
+    found = list(_unread(files, parts))
+    for each in whole[:_MOST_FILES_READ]:
+        with suppress(InputError):
+            found += [each] if each.request.format in _RENDERED else list(_targets_of(configs, each))
+    return Ranking(sorted(found, key=lambda each: (-each.score, each.part is not None)), parts)
+
+
+def with_target(configs: Configs, candidate: Candidate) -> Candidate:
+    """Choose a chart's or a kustomization's workload. Rendering is slow, so only those shown are rendered."""
+    if candidate.request.format not in _RENDERED:
+        return candidate
+    try:
+        best, *others = sorted(_targets_of(configs, candidate), key=lambda each: -each.score) or [candidate]
+    except InputError as error:
+        remark = f"It cannot be read yet, so this command only watches it: {error.message}; {error.help}."
+        return candidate._replace(request=candidate.request._replace(format="opaque"), remark=remark)
+    if others and others[0].score == best.score:
+        return best._replace(remark="The workload is a guess; `posture inspect` lists the others.")
+    return best
 
 
 def _signs(format: str, path: str, name: str, text: str) -> list[Sign]:
@@ -141,7 +160,7 @@ def _signs(format: str, path: str, name: str, text: str) -> list[Sign]:
             matches = ((sign, re.search(sign.pattern, words)) for sign in group)
             signs = (sign._replace(reason=sign.reason.format(match[0])) for sign, match in matches if match)
             found += islice(signs, 1)
-    return [sign for sign in found if sign.reason != f"it uses {format}"]
+    return [sign for sign in found if sign.reason != f"it mentions `{format}`"]
 
 
 def is_a_test(path: str) -> bool:
@@ -154,24 +173,20 @@ def _words(name: str) -> str:
 
 def text_of_all(files: Files, request: ConfigRequest) -> str:
     folder = request.paths[0] if files.is_dir(request.paths[0]) else None
-    named = matching(files, [f"{folder}/**/*.y*ml"]) if folder else request.paths
+    named = list(request.paths)
+    if folder:
+        named = [path for path in matching(files, [f"{folder}/**/*.y*ml"]) if "/crds/" not in f"/{path}"]
     texts = []
     for path in named[:_MOST_FILES_OF_A_FOLDER]:
         with suppress(InputError):
-            texts.append(text_of(files, path))
+            texts.append(text_of(files, path)[:_MOST_CHARACTERS_OF_A_FILE])
     return "\n".join(texts)
 
 
 def _targets_of(configs: Configs, whole: Candidate) -> Iterator[Candidate]:
-    """Judge each of a file's targets by its own name and lines. An invalid file has none."""
+    """Judge each of a file's targets by its own name and lines."""
     request = whole.request
-    try:
-        names = configs.reader(request).targets()[:_MOST_TARGETS_READ]
-    except InputError as error:
-        # A chart may only lack its tool, its dependencies or a value.
-        if request.format in ("helm", "kustomize"):
-            yield whole._replace(problem=error)
-        return
+    names = configs.reader(request).targets()[:_MOST_TARGETS_READ]
     starts = {}
     for name in names:
         with suppress(InputError):

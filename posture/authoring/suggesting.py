@@ -8,7 +8,7 @@ from pathlib import Path
 
 from posture.authoring.companions import companions
 from posture.authoring.draft import Draft
-from posture.authoring.ranking import Candidate, is_a_test, rank
+from posture.authoring.ranking import Candidate, is_a_test, rank, with_target
 from posture.authoring.telling import from_here, wrapped
 from posture.deploy.config import Configs
 from posture.deploy.parts import Part
@@ -28,7 +28,7 @@ def suggestions(root: Path, draft: Draft) -> Iterator[str]:
     paths = paths_around(root)
     searched = paths[:_MOST_FILES_SEARCHED]
     candidates, parts = rank(configs, searched)
-    shown = _best(candidates)
+    shown = [with_target(configs, each) for each in _best(candidates)]
     if not shown:
         yield wrapped(
             "Found no sandbox here: no deployment file that posture reads, no code that calls a container's "
@@ -75,8 +75,8 @@ def _described(root: Path, candidate: Candidate, watched: Mapping[str, str]) -> 
         sentences.append(
             f"Watch {joined(f'{_typed(root, path)} ({what})' for path, what in watched.items())}."
         )
-    if problem := candidate.problem:
-        sentences.append(f"It cannot be read yet: {problem.message}; {problem.help}.")
+    if candidate.remark:
+        sentences.append(candidate.remark)
     if part:
         sentences.append(_recipe(part))
     return " ".join(sentences)

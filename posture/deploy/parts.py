@@ -62,6 +62,13 @@ PARTS = (
         ("namespaced",),
         _SDK,
     ),
+    Part(
+        "code that confines a process",
+        rf"{CODE}|\.(?:c|cc|cpp)$",
+        r"\b(?:seccomp_load|landlock_restrict_self|CLONE_NEW(?:NS|USER|NET))\b|seccomp\.(?:NewFilter|LoadFilter)\(",
+        ("seccomp", "landlock", "clone_new"),
+        _SDK,
+    ),
     Part("a seccomp profile", r"\.json$", r'"defaultAction"\s*:\s*"SCMP_', ("scmp_",)),
     Part("a seccomp profile", r"\.kafel$"),
     Part("an AppArmor profile", r"apparmor[^.]*(?:\.profile)?$|\.apparmor$"),

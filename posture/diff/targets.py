@@ -76,7 +76,7 @@ def changes_in(pairs: Sequence[Pair], before: Configs, after: Configs) -> list[C
     known = {
         (path, each.target) for pair in pairs for each in pair.was.reports.values() for path in pair.paths
     }
-    comparer = _TargetComparer(ReportComparer(before, after, known), Recorder(), set())
+    comparer = _TargetComparer(ReportComparer(before, after, known), Recorder(), set(), {})
     for pair in pairs:
         comparer.compare(pair)
     return comparer.recorder.changes
@@ -87,6 +87,8 @@ class _TargetComparer(NamedTuple):
     recorder: Recorder
     said: set[object]
     """The lines at which a new target has been said to gain something."""
+    owners: dict[object, str]
+    """The first deployment to show each gain. A workflow repeats those it calls, and an overlay its base."""
 
     def compare(self, pair: Pair) -> None:
         path, was, now = pair
@@ -110,6 +112,8 @@ class _TargetComparer(NamedTuple):
             minds_peers = len(now.reports) == 1 or not (reach and reach.outcome == "contradicted")
             for direction, gain in self.reports.changes(earlier, later):
                 is_said = not gain.is_certain and _place_of(gain) in self.said
+                key = direction, _place_of(gain), gain.before, gain.after, gain.what
+                is_said |= self.owners.setdefault(key, path) != path
                 if not is_said and (minds_peers or gain.kind != "peer"):
                     record_gain(self.recorder, name_of(later), direction, gain)
 

@@ -46,7 +46,7 @@ def prose(output):
         (
             {"ops/compose.yaml": "services:\n  api: {image: a}\n  b: {image: b, runtime: runsc}\n"},
             "compose ops/compose.yaml --target b",
-            "it uses runsc",
+            "it mentions `runsc`",
         ),
         (
             {"etc/py.cfg": JAIL, "src/run.py": 'start("--config", "etc/py.cfg")\n', "b.py": "  # py.cfg\n"},
@@ -79,7 +79,8 @@ def prose(output):
             "opaque infra/runner/*.tf*",
             'See "Terraform"',
         ),
-        (CHART, "helm chart --watch chart/values-prod.yaml", "it uses gvisor"),
+        ({"src/box.c": "unshare(CLONE_NEWNET);\n"}, "opaque src/box.c", "code that confines a process"),
+        (CHART, "helm chart --watch chart/values-prod.yaml", "it mentions `gvisor`"),
     ],
 )
 def test_the_sandbox_alone_is_suggested_and_its_command_works(tmp_path, files, command, said):
@@ -109,7 +110,7 @@ def test_terraform_is_mentioned_beside_a_likelier_sandbox(tmp_path):
 
 def test_a_chart_that_cannot_be_rendered_is_still_named(tmp_path):
     output = init(write_files(tmp_path, {**CHART, "chart/templates/b.yaml": '{{ fail "no" }}'})).stdout
-    assert suggested(output)[0][:3] == ["--from", "helm", "chart"]
+    assert suggested(output) == [["--from", "opaque", "chart"]]
     assert "cannot be read yet" in prose(output)
 
 
