@@ -25,8 +25,11 @@ _CLAIMS_PROTECTION = ("enforced", "partial", "not-applicable")
 class _ConfigCheck(NamedTuple):
     config: Observation | None
     refuted_by: Observation | None
-    contradictions: list[Observation]
-    not_repeated: list[Observation]
+    contradictions: Sequence[Observation] = ()
+    not_repeated: Sequence[Observation] = ()
+
+
+_NO_CONFIG = _ConfigCheck(None, None)
 
 
 def as_sentence(clause: str) -> str:
@@ -84,8 +87,8 @@ class AnswerJudge:
 
     def assess(self, control: str, entry: MergedAnswer) -> AssessedAnswer:
         answer, spec = entry.answer, entry.place.spec
-        evidence = self._index.lookup(spec, answer.evidence)
-        disputed_by = self._index.lookup(spec, answer.disputed_by)
+        evidence = self._index.lookup(spec, answer.evidence) if answer.evidence else ()
+        disputed_by = self._index.lookup(spec, answer.disputed_by) if answer.disputed_by else ()
         is_cited = bool(evidence) and any(item.is_support for item in evidence)
 
         config, refuted_by, contradictions, not_repeated = self._against_configs(control, answer, is_cited)
@@ -95,7 +98,7 @@ class AnswerJudge:
             refutations = self._observed(
                 control, "contradicted", [*self._boundary_records, *evidence, *disputed_by]
             )
-            contradictions += refutations
+            contradictions = [*contradictions, *refutations]
             refuted_by = refuted_by or next(iter(refutations), None)
             # The answer rests on all the tests that it cites, so one that did not run leaves it untested.
             if not refutations and not any(each.test and each.state == "broken" for each in evidence):
@@ -128,18 +131,22 @@ class AnswerJudge:
         )
 
     def _against_configs(self, control: str, answer: Answer, is_cited: bool) -> _ConfigCheck:
-        credited = answer.by or self._innermost
         observed = self._by_control.get(control, ())
+        if not observed and not answer.by:
+            return _NO_CONFIG
+        credited = answer.by or self._innermost
         config, against = None, []
         for each in observed:
             config = each if each.boundary == credited else config
             if each.verdict.outcome == "contradicted":
                 against.append(each)
         if config in against:
-            return _ConfigCheck(config, config, against, [])
+            return _ConfigCheck(config, config, against)
         if (boundary := self._boundaries.get(answer.by or "")) and (verdict := boundary.contradiction):
             missing_boundary = Observation(verdict, answer.by)
-            return _ConfigCheck(config, missing_boundary, [missing_boundary, *against], [])
+            return _ConfigCheck(config, missing_boundary, [missing_boundary, *against])
+        if not against:
+            return _ConfigCheck(config, None)
 
         # Otherwise `by` alone would be enough to get past a config that says the opposite.
         is_unbacked = (
@@ -150,7 +157,7 @@ class AnswerJudge:
         is_inner_credited = answer.status in _CLAIMS_PROTECTION and credited in self._positions
 
         outer = []
-        if against and is_inner_credited and not (is_unbacked and is_only_named):
+        if is_inner_credited and not (is_unbacked and is_only_named):
             position = self._positions[credited or ""]
             outer = [each for each in against if self._positions[each.boundary or ""] > position]
             against = [each for each in against if each not in outer]

@@ -18,6 +18,8 @@ def gives_away(environment: AssessedEnvironment, control: str, verdict: Verdict)
     withheld = {name for name, answer in environment.answers.items() if answer.withheld}
     if not withheld:
         return False
+    if not withheld.isdisjoint(verdict.reveals):
+        return True
     if not withheld.isdisjoint(next((group for group in _RELATED if control in group), (control,))):
         return True
     for report in (each.config for each in environment.boundaries.values() if each.config):

@@ -78,6 +78,7 @@ def layer_of(control_id: str) -> str:
     return control_id.partition(".")[0]
 
 
+@cache
 def keys_accepting(control_id: str) -> tuple[str, str, str]:
     """The keys under `accepted` that cover a gap in this control, most specific first."""
     return control_id, wildcard_of(control_id), "control-gap"

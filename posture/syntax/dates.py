@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from functools import lru_cache
 
 from posture.findings import InputError
 
@@ -13,6 +14,7 @@ _YEAR_LAST = re.compile(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}")
 _FIX = "write the year first, as YYYY-MM-DD"
 
 
+@lru_cache(maxsize=1024)
 def parse_date(text: str) -> datetime.date:
     text = text.strip()
     if parts := _YEAR_FIRST.fullmatch(text):

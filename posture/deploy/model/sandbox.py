@@ -1,7 +1,7 @@
 """One sandbox, field by field, as the rules see it."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from posture.deploy.model import host_paths
 from posture.deploy.model.facts import Doubt, Fact, Known, MountPoint, Proxy, Unpinned
@@ -30,6 +30,10 @@ class Sandbox:
 
     def __init__(self, facts: Sequence[Fact]) -> None:
         self.facts = facts
+        self._by_kind: dict[type, list[Any]] = {}
+        for fact in facts:
+            for kind in type(fact).__mro__:
+                self._by_kind.setdefault(kind, []).append(fact)
         self.users = self._all(User)
         self.privileges = self._all(Privilege)
         self.capabilities = self._all(Capability)
@@ -77,7 +81,7 @@ class Sandbox:
         return bool(self.statements_on(Field.EGRESS)) and not (self.egress or self.peers or ways_out)
 
     def _all(self, kind: type[_Kind]) -> list[_Kind]:
-        return [fact for fact in self.facts if isinstance(fact, kind)]
+        return self._by_kind.get(kind, [])
 
 
 def _overlap(first: Iterable[str], second: Sequence[str]) -> bool:

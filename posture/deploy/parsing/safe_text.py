@@ -34,7 +34,12 @@ class SafeText(str):
     __slots__ = ()
 
     def __new__(cls, text: str) -> Self:
-        return text if isinstance(text, cls) else super().__new__(cls, _without_secrets(str(text)))
+        return text if isinstance(text, cls) else cls._made_from(str(text))
+
+    @classmethod
+    @lru_cache(maxsize=4096)  # Most reasons recur in every config.
+    def _made_from(cls, text: str) -> Self:
+        return str.__new__(cls, _without_secrets(text))
 
 
 def is_a_name(text: str, *, has_value: bool) -> bool:
@@ -47,7 +52,6 @@ def is_a_name(text: str, *, has_value: bool) -> bool:
     return has_value or text.isupper() or text.islower() or re.search("[_.]", text) is not None
 
 
-@lru_cache(maxsize=4096)  # Most reasons recur in every config.
 def _without_secrets(text: str) -> str:
     text = _LONG_RUN.sub(_unless_random, _LINE_OF_A_KEY.sub(_unless_random, TOKEN.sub(HIDDEN, text)))
     if "@" in text or "?" in text or "#" in text:
