@@ -9,7 +9,7 @@ from pathlib import Path
 from posture.checking import CheckedProject, check_project
 from posture.diff.change import Change, Difference
 from posture.diff.project import changes_between
-from posture.files.disk import fence_of, to_native, work_tree_of
+from posture.files.disk import fence_of, normalise, to_native, work_tree_of
 from posture.files.git import Git
 from posture.files.matching import matching
 from posture.files.revision import files_at, paths_at
@@ -78,7 +78,7 @@ def _difference(before: CheckedProject | None, after: CheckedProject | None) -> 
         changes=changes_between(before and before.assessment, after and after.assessment),
         invalid=[],
         blind_spots=sorted({finding.file for finding in findings if finding.rule in BLINDING_RULES}),
-        ignored=_ignored(before) if before and after else [],
+        ignored=_ignored(before, after) if before and after else [],
         bound=frozenset(
             side.files.from_top(path) for side in (before, after) if side for path in _bound(side)
         ),
@@ -98,12 +98,15 @@ def _bound(side: CheckedProject) -> Iterator[str]:
             yield from matching(watch.files, watch.watched.patterns) if watch.paths else ()
 
 
-def _ignored(before: CheckedProject) -> list[str]:
+def _ignored(before: CheckedProject, after: CheckedProject) -> list[str]:
     environments = (each for surface in before.assessment.surfaces for each in surface.environments.values())
     unread = (
         boundary for each in environments for boundary in each.boundaries.values() if boundary.config_problem
     )
     paths = {path for each in unread if each.boundary.config for path in each.boundary.config.files}
+    # A chart's dependencies are often ignored, and are in no list of bound files.
+    folders = tuple(f"{path}/" if path != "." else "" for path in map(normalise, paths))
+    paths.update(path for path in _bound(after) if path.startswith(folders) and path.endswith(".tgz"))
     missing = sorted(before.files.from_top(path) for path in paths if not before.files.exists(path))
     return Git(fence_of(before.root)).ignored(missing) if missing else []
 

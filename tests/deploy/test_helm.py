@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import tarfile
 
 import pytest
@@ -11,7 +12,7 @@ from posture.deploy.readers.rendering import tool
 from posture.findings import MissingToolError
 from tests.deploy.rendered import POLICY, Rendered, place, unused_listener
 from tests.deploy.support import outcomes
-from tests.support import TODAY, commit_all, edit, require, run_posture, write_files
+from tests.support import TODAY, commit_all, edit, git, require, run_posture, write_files
 
 POD, VALUES, CLOSED = "chart/templates/pod.yaml", "chart/values.yaml", "chart/templates/policy.yaml"
 CHART = Rendered(
@@ -278,6 +279,11 @@ def test_a_mistake_is_reported_at_its_line():
     assert "not a packed chart" in CHART.error({"chart/charts/a.tgz": "version https://git-lfs"}).message
 
 
+def without_helm(monkeypatch):
+    which = shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name: None if name == "helm" else which(name))
+
+
 def test_the_commands_work_and_none_passes_without_helm(tmp_path, monkeypatch):
     require("helm")
     folder, today = write_files(tmp_path, CHART.files()), ("--today", TODAY)
@@ -292,8 +298,7 @@ def test_the_commands_work_and_none_passes_without_helm(tmp_path, monkeypatch):
     gate = run_posture("diff", "HEAD", "--fail-on", "weaker", *today, cwd=folder)
     assert (gate.status, f"{VALUES}:5" in gate.stdout) == (1, True)
 
-    which = tool.shutil.which
-    monkeypatch.setattr(tool.shutil, "which", lambda name: None if name == "helm" else which(name))
+    without_helm(monkeypatch)
     for command in (
         ["check", *today],
         ["diff", "HEAD", *today],
@@ -302,6 +307,31 @@ def test_the_commands_work_and_none_passes_without_helm(tmp_path, monkeypatch):
     ):
         result = run_posture(*command, cwd=folder)
         assert (result.status, "install Helm" in result.stderr) == (2, True), result
+
+
+def test_a_dependency_that_git_ignores_does_not_blind_the_gate(tmp_path):
+    require("helm")
+    listed = {"chart/Chart.yaml": ("name:", "dependencies: [{name: extra, version: 1.0.0}]\nname:")}
+    folder = write_files(tmp_path, CHART.files(listed, packed({}), {".gitignore": "*.tgz\n"}))
+    assert run_posture("init", "box", "--from", "chart", cwd=folder).status == 0
+    commit_all(folder)
+    gate = run_posture("diff", "HEAD", "--fail-on", "weaker", cwd=folder)
+    assert (gate.status, "git add -f chart/charts/extra-1.0.0.tgz" in gate.stderr) == (2, True)
+
+
+def test_verify_renders_another_repository_and_check_then_needs_no_helm(tmp_path, monkeypatch):
+    require("helm")
+    commit_all(other := write_files(tmp_path / "other", CHART.files()))
+    folder = write_files(tmp_path / "own", CHART.files())
+    run_posture("init", "box", "--from", "chart", "--accept-gaps", "Team", "90d", cwd=folder)
+    shutil.rmtree(folder / "chart")
+    there = f"repo: {other.as_uri()}\n          commit: '{git(other, 'rev-parse', 'HEAD').strip()}'"
+    edit(folder / "specs/box.yaml", "format: helm", f"format: helm\n          {there}")
+    verified = run_posture("verify", cwd=folder)
+    assert verified.status == 0, verified
+    without_helm(monkeypatch)
+    assert run_posture("check", cwd=folder).status == 0
+    assert run_posture("verify", cwd=folder).status == 2
 
 
 def test_a_wrapper_that_needs_its_environment_is_explained(tmp_path, monkeypatch):

@@ -7,12 +7,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from posture import limits
+from posture.deploy.parsing import bounds
 from posture.findings import Source, Span
 from posture.syntax.tree import Text, text_at
 
+MOST_PIECES = 100_000
+
 _STRING = r""""(?>(?:[^"\\\n]|\\.)*)"?|`[^`]*+`?|'(?>(?:[^'\\\n]|\\.)*)'?"""
 ACTION = re.compile(
-    rf"\{{\{{(?:-\s)?(?:\s*/\*.*?(?:\*/|\Z))?((?>(?:{_STRING}|[^}}]|\}}(?!\}}))*))(?:\}}\}}|\Z)", re.S
+    rf"\{{\{{(?:-\s)?(?:\s*/\*.*?(?:\*/|\Z))?((?>(?:{_STRING}|[^}}\"`']+|\}}(?!\}}))*))(?:\}}\}}|\Z)", re.S
 )
 STRING = re.compile(_STRING)
 _VARIABLE = re.compile(r"\$\w+")
@@ -103,6 +107,8 @@ class Templates:
                 not (is_silent or is_idle),
             )
             self.pieces.append(piece)
+            bounds.at_most(MOST_PIECES, len(self.pieces), "actions and texts in its templates", written.span)
+            bounds.at_most(limits.NESTING, len(blocks), "blocks inside each other", written.span)
             self._needs[piece] += filter(None, [branch])
             self._link(piece, f"{text.span} {group}", new_maps)
             if piece.prints or piece in self.shared_changes:

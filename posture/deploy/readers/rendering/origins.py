@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from posture import limits
 from posture.findings import Source, Span
 from posture.syntax.tree import Map, Node, Seq, Text
 
@@ -16,6 +17,7 @@ _KIND = re.compile(r"kind: *(?!Kustomization|Component)(\w+) *$")
 _ITEM = "-"
 _LONGEST_LINE = 1000
 _MOST_CANDIDATES = 50
+_MOST_SECTIONS = 200
 
 
 class _Entry(NamedTuple):
@@ -52,6 +54,7 @@ def sections_of(source: Source) -> list[Section]:
             # The name of a list item holds for the keys beside it, so it counts as one column further left.
             while above and above[-1][0] >= indent - is_item:
                 above.pop()
+            del above[limits.NESTING :]
             if kind := _KIND.match(line):
                 section.kind = kind[1]
             for key, entry in _entries(Span(source, number, indent + 1), line, above):
@@ -88,6 +91,7 @@ def _first_word(value: str) -> str:
 def place(document: Node, sections: Sequence[Section], fallback: Span) -> None:
     """Give each node of `document` a place in `sections`. Of two equal matches, the first wins."""
     fitting = [each for each in sections if not isinstance(document, Map) or each.may_write(document)]
+    del fitting[_MOST_SECTIONS:]
 
     def best(key: str, node: Node, around: frozenset[str]) -> _Entry | None:
         value = _first_word(node) if isinstance(node, Text) else None

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -27,6 +28,8 @@ OUTPUT_BYTES = limits.CONFIG_BYTES
 
 # Google Cloud's kubectl first asks a server for its version, by default on localhost. This names no server.
 _KUBECONFIG = "apiVersion: v1\nkind: Config\ncurrent-context: none\n"
+# Go then collects garbage seldom in a short run, which saves a quarter of it, and often near the cap.
+_GO_SETTINGS = {"GOGC": "800", "GOMEMLIMIT": str(MEMORY_BYTES // 2)}
 _COULD_NOT_START = (126, 127)
 _OUT_OF_MEMORY = ("out of memory", "cannot allocate memory")
 _TOO_MUCH = "look for a loop or an alias that multiplies the output, or render less"
@@ -81,6 +84,7 @@ def _render(tool: Tool, program: str, files: Sequence[tuple[str, bytes]], argume
 def _run(tool: Tool, command: list[str], folder: Path, scratch: Path) -> int:
     # With an empty PATH, the tool cannot start git or a plugin.
     environment = {"PATH": "", "HOME": str(scratch / "home"), "KUBECONFIG": str(scratch / "kubeconfig")}
+    environment |= _GO_SETTINGS
     with open(scratch / "output", "wb") as output, open(scratch / "errors", "wb") as errors:
         try:
             process = subprocess.Popen(
@@ -95,15 +99,24 @@ def _run(tool: Tool, command: list[str], folder: Path, scratch: Path) -> int:
             )
         except OSError:
             raise _cannot_start_error(tool, command[0]) from None
+    # `wait` with a timeout polls, and would add up to 50 ms to each rendering.
+    timer = threading.Timer(SECONDS, _kill, [process])
     try:
-        return process.wait(SECONDS)
-    except subprocess.TimeoutExpired:
-        raise InputError(f"`{tool.program}` did not finish in {SECONDS} seconds", _TOO_MUCH) from None
+        timer.start()
+        status = process.wait()
     finally:
-        # Helm answers SIGTERM with "cancelled", and goes on.
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+        timer.cancel()
+        _kill(process)
         process.wait()
+    if status == -signal.SIGKILL:
+        raise InputError(f"`{tool.program}` did not finish in {SECONDS} seconds", _TOO_MUCH)
+    return status
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Helm answers SIGTERM with "cancelled", and goes on."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 def _cannot_start_error(tool: Tool, program: str) -> MissingToolError:
