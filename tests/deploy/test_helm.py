@@ -6,6 +6,7 @@ import shutil
 import tarfile
 
 import pytest
+import yaml
 
 from posture.deploy import controls as c
 from posture.deploy.readers.rendering import tool
@@ -133,6 +134,14 @@ UNCONFIRMED = {
         HARDENED,
     ),
     "a policy for some clusters": ({"chart/templates/open.yaml": when(HAS, OPEN)}, NETWORK),
+    "the same as JSON, in place of a Secret": (
+        {"chart/templates/open.yaml": when(HAS, json.dumps(yaml.safe_load(OPEN)) + "{{ else }}\n" + SECRET)},
+        NETWORK,
+    ),
+    "the same under a comment": (
+        {"chart/templates/open.yaml": "# {{ 1 }} a\n" + when(HAS, "\n" + OPEN)},
+        NETWORK,
+    ),
     "the same in a packed subchart": (packed({"templates/open.yaml": when(HAS, OPEN)}), NETWORK),
     "the same, switched off": (
         {"chart/templates/open.yaml": when(".Values.debug", OPEN + when(HAS, "  a: b\n"))},
@@ -143,7 +152,7 @@ UNCONFIRMED = {
             "chart/templates/secret.yaml": SECRET + when(LOOKUP, "data: {a: b}\n"),
             "chart/templates/monitor.yaml": when(HAS, SECRET.replace("Secret", "ServiceMonitor")),
             "chart/templates/NOTES.txt": when(".Release.IsUpgrade", "Welcome back\n"),
-            "chart/templates/_api.tpl": '{{ define "api" }}' + when(HAS, "v1") + "v1{{ end }}",
+            "chart/templates/_api.tpl": '{{ define "api" }}v1' + when(HAS, "") + "{{- end }}",
             POD: ("apiVersion: v1", f'{{{{/* {LOOKUP} */}}}}apiVersion: {{{{ include "api" . }}}}'),
         },
         set(),

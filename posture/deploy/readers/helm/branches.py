@@ -6,10 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from posture.deploy.parsing import bounds
 from posture.deploy.readers.helm.chart import Chart
 from posture.deploy.readers.helm.templates import STRING, Piece, Templates
 from posture.findings import Source, Span
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, text_at
+
+MOST_BRANCHES = 1000
 
 _FUNCTION = r"(?<![\w.$])"
 _CLUSTER = re.compile(
@@ -26,7 +29,9 @@ CHANCE = re.compile(
 _DECISION = re.compile(
     rf"{_FUNCTION}(?:if|eq|ne|lt|le|gt|ge|ternary|contains|has\w*|regexMatch|randInt|shuffle)\b"
 )
-_KIND = re.compile(r"""(?:^|\\n|`)kind: *["']?(\w*)""", re.MULTILINE)
+_KIND = re.compile(
+    r"""(?:^|\\n|`|\b(?=kind\W{1,6}\w*NetworkPolicy))kind\W{0,2}: *\W{0,2}?(\w+)""", re.MULTILINE
+)
 _NAMED_VALUE = re.compile(r'\.(\w+)(?![\w.])|"([\w.-]+)"')
 _CONTENT = re.compile(r"^\s*(?!---)[^\s#]", re.MULTILINE)
 
@@ -36,7 +41,8 @@ class Branch(NamedTuple):
 
     template: Source
     kinds: frozenset[str] | None
-    """The kinds of object that the template names there. None if the lines could change any object."""
+    """The kinds of object that the template names there. None if the lines could change any object, and
+    empty if they belong to whatever the template prints."""
     cause: Span
     word: str
     """What they depend on, such as `lookup`."""
@@ -63,24 +69,28 @@ def branches_in(chart: Chart, printed: Collection[Source], settled: Sequence[str
     varying, unsettled = templates.decided_by(causes), templates.decided_by(open_causes)
     shared_changes = templates.shared_changes & varying
 
+    count = 0
     for source, documents in templates.documents.items():
         is_printable = not posixpath.basename(source.path).startswith(("_", "NOTES.txt"))
         fixed = (each for document in documents for each in document if each not in varying)
         # A branch with plain text in it was not taken if the file gave no output.
         idle = {each.branch for each in fixed if source not in printed and _is_content(each)}
         for document in documents:
-            own = [each for each in document if each in varying and idle.isdisjoint(each.branches)]
-            if own and not shared_changes.isdisjoint(templates.deciding(own)):
-                kinds = None
-            elif own := [
-                each for each in own if is_printable and each.prints and (each.code or _is_content(each))
-            ]:
-                kinds = _kinds(document, varying, templates.deciding(own))
-            else:
+            if not (own := [each for each in document if each in varying and idle.isdisjoint(each.branches)]):
                 continue
-            pieces = templates.deciding(own)
-            cause = min((each for each in pieces if each in causes), key=lambda each: each not in open_causes)
-            yield Branch(source, kinds, cause.text.span, causes[cause], unsettled.isdisjoint(own), pieces)
+            count += 1
+            bounds.at_most(MOST_BRANCHES, count, "documents that depend on the cluster", chart.start)
+            changes_others = not shared_changes.isdisjoint(templates.deciding(own))
+            if not changes_others:
+                own = [
+                    each for each in own if is_printable and each.prints and (each.code or _is_content(each))
+                ]
+            if pieces := templates.deciding(own):
+                kinds = None if changes_others else _kinds(document, varying, pieces, len(documents))
+                cause = min(
+                    (each for each in pieces if each in causes), key=lambda each: each not in open_causes
+                )
+                yield Branch(source, kinds, cause.text.span, causes[cause], unsettled.isdisjoint(own), pieces)
 
 
 def values_used(branch: Branch, chart: Chart) -> Map:
@@ -102,11 +112,14 @@ def _laid_over(under: Node | None, over: Node) -> Node:
     return merged
 
 
-def _kinds(document: list[Piece], varying: set[Piece], deciding: list[Piece]) -> frozenset[str] | None:
+def _kinds(
+    document: list[Piece], varying: set[Piece], deciding: list[Piece], documents: int
+) -> frozenset[str] | None:
     for piece, following in pairwise(document):
         if following in varying and re.search(r"(?m)^kind: *\Z", piece.text):
             return None
-    return frozenset(kind for piece in (*document, *deciding) for kind in _KIND.findall(piece.text) if kind)
+    kinds = frozenset(kind for piece in (*document, *deciding) for kind in _KIND.findall(piece.text))
+    return kinds if kinds or documents == 1 else None
 
 
 def _bare(code: str) -> str:

@@ -9,11 +9,12 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.watched import WatchedText, WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.reader import Inputs
+from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.helm.branches import Branch, branches_in, values_used
 from posture.deploy.readers.helm.chart import Chart
 from posture.deploy.readers.helm.rendering import Release, rendered
 from posture.deploy.readers.helm.table import NAMESPACED_KINDS, fields_decided_by
-from posture.deploy.readers.kubernetes.objects import Object, objects_of, words_in
+from posture.deploy.readers.kubernetes.objects import Object, objects_of
 from posture.deploy.readers.kubernetes.pods import is_workload
 from posture.deploy.readers.kubernetes.reader import ObjectReader
 from posture.deploy.readers.kubernetes.table import KINDS, WORKLOADS
@@ -90,7 +91,7 @@ class HelmReader(ObjectReader):
             names = {each.name for each in objects if each.kind == workload.kind}
             if workload.name in names or not names:
                 return (Field.ANYTHING,)
-        used = {word for each in workloads for word in words_in(each.spec)}
+        used = {word for each in workloads for word in texts_in(each.spec)}
         if "ConfigMap" in kinds and any(each.name in used for each in objects):
             kinds.add("ServiceAccount")  # Its variables can hold a credential or name an engine.
         if all(kind in WORKLOADS or kind == "Secret" or _is_inert(kind) for kind in kinds):

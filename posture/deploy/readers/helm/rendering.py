@@ -107,7 +107,7 @@ def _explained(complaint: str, chart: Chart) -> InputError:
             f"posture fetches nothing: run `helm dependency build {chart.folder}`, and commit what it adds",
             chart.start,
         )
-    cause = " ".join(complaint.split("Error: ", 1)[-1].partition("Use --debug")[0].split())
+    cause = " ".join(complaint.split("Error: ", 1)[-1].partition("Use --debug")[0].split()).rstrip(".")
     span, fix = chart.start, f"mend it until `helm template {chart.folder}` works with the same values"
     for name, source in chart.values_files.items():
         if f"./{name}" in cause:

@@ -20,9 +20,9 @@ from posture.deploy.readers.docker.guards import (
     hosts_of_guards,
     looks_like_a_guard,
 )
-from posture.deploy.readers.docker.values import map_of
+from posture.deploy.readers.docker.values import map_of, texts_in
 from posture.deploy.readers.kubernetes.network import PodNetwork
-from posture.deploy.readers.kubernetes.objects import Cluster, words_in
+from posture.deploy.readers.kubernetes.objects import Cluster
 from posture.deploy.readers.kubernetes.pods import Pod, name_of
 from posture.deploy.readers.kubernetes.selectors import Labels
 from posture.deploy.readers.kubernetes.services import services_of
@@ -131,7 +131,7 @@ class Neighbourhood:
         if is_asked_for and container is not pod.containers()[0]:
             return True
         may_filter = is_asked_for or "ALL" in added or fields.may_be_true(context.get("privileged"))
-        return may_filter and any(map(FILTERS.search, words_in(self._definition(pod, container))))
+        return may_filter and any(map(FILTERS.search, texts_in(self._definition(pod, container))))
 
     def _watched(self, pod: Pod, containers: Sequence[Map], role: Role, name: str) -> WatchedTree:
         definitions = {name_of(each): self._definition(pod, each) for each in containers}
@@ -161,7 +161,7 @@ class Neighbourhood:
         variables: dict[str, Node] = {}
         for source in fields.mappings(container, "envFrom"):
             data = self._data(pod, fields.mapping(source, "configMapRef"))
-            variables |= data or {f"from {' '.join(words_in(source))}": source}
+            variables |= data or {f"from {' '.join(texts_in(source))}": source}
         for variable in fields.mappings(container, "env"):
             reference = fields.mapping(variable, "valueFrom", "configMapKeyRef")
             value = self._data(pod, reference).get(fields.text(reference, "key") or "")

@@ -11,7 +11,8 @@ from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, beside
-from posture.deploy.readers.kubernetes.objects import Object, words_in
+from posture.deploy.readers.docker.values import texts_in
+from posture.deploy.readers.kubernetes.objects import Object
 from posture.deploy.readers.kubernetes.table import WORKLOADS
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import Map, Node, Text
@@ -129,7 +130,7 @@ class Kustomizations:
                 else [fields.mapping(body, key)]
             )
             selected = {
-                name for each in self._objects if each.kind == "NetworkPolicy" for name in words_in(each.spec)
+                name for each in self._objects if each.kind == "NetworkPolicy" for name in texts_in(each.spec)
             }
             if used := {name: each[name] for each in sets for name in each if name in selected}:
                 reason = "its kustomization sets a label that a policy selects by"

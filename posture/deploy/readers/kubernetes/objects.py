@@ -233,13 +233,3 @@ def _patch(base: Node | None, over: Node, key: str) -> Node:
         listed.extend(by_name.values())
         return listed
     return over
-
-
-def words_in(node: Node) -> Iterator[str]:
-    """Yield every key and value."""
-    if isinstance(node, Text):
-        yield node
-        return
-    yield from node if isinstance(node, Map) else ()
-    for child in node.values() if isinstance(node, Map) else node:
-        yield from words_in(child)

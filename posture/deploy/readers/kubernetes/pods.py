@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.placeholders import as_written, shown
 from posture.deploy.readers.common.containers import ENGINE_COMMAND, ENGINE_IMAGE
-from posture.deploy.readers.kubernetes.objects import Object, words_in
+from posture.deploy.readers.docker.values import texts_in
+from posture.deploy.readers.kubernetes.objects import Object
 from posture.deploy.readers.kubernetes.table import CONTAINER_LISTS
 from posture.findings import InputError, Span
 from posture.syntax.tree import Map, Node, Seq, Text
@@ -68,7 +69,7 @@ def name_of(container: Map) -> str:
 
 def serves_an_engine(container: Map) -> bool:
     written = (container[key] for key in ("command", "args", "ports") if key in container)
-    words = " ".join(word for node in written for word in words_in(node))
+    words = " ".join(word for node in written for word in texts_in(node))
     return bool(ENGINE_IMAGE.search(fields.text(container, "image") or "") or ENGINE_COMMAND.search(words))
 
 

@@ -9,11 +9,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from posture import limits
+from posture.deploy.readers.docker.values import nodes_in
 from posture.findings import Source, Span
 from posture.syntax.tree import Map, Node, Seq, Text
 
 _ENTRY = re.compile(r"""(?<![^\s{,\["'])([\w./:-]*[\w.])["']?:(?:\s+|$)(\{\{|[^\s,{}\[\]#]*)""")
 _KIND = re.compile(r"kind: *(?!Kustomization|Component)(\w+) *$")
+# These can be most of a chart, and no finding points into one.
+_NEVER_SHOWN = "CustomResourceDefinition"
 _ITEM = "-"
 _LONGEST_LINE = 1000
 _MOST_CANDIDATES = 50
@@ -49,6 +52,8 @@ def sections_of(source: Source) -> list[Section]:
         indent = len(line) - len(line.lstrip(" -"))
         if line.startswith("---"):
             sections.append(Section())
+        elif sections[-1].kind == _NEVER_SHOWN:
+            continue
         elif line[indent:] and not line.startswith(("#", "{{"), indent) and len(line) < _LONGEST_LINE:
             section, is_item = sections[-1], "-" in line[:indent]
             # The name of a list item holds for the keys beside it, so it counts as one column further left.
@@ -90,6 +95,10 @@ def _first_word(value: str) -> str:
 
 def place(document: Node, sections: Sequence[Section], fallback: Span) -> None:
     """Give each node of `document` a place in `sections`. Of two equal matches, the first wins."""
+    if isinstance(document, Map) and document.get("kind") == _NEVER_SHOWN:
+        for node in nodes_in(document):
+            _move(node, fallback)
+        return
     fitting = [each for each in sections if not isinstance(document, Map) or each.may_write(document)]
     del fitting[_MOST_SECTIONS:]
 

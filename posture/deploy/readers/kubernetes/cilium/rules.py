@@ -11,9 +11,10 @@ from posture.deploy.model.grants import Ports, Traffic
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, unset_reason
+from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.kubernetes.cilium.labels import RESERVED, selection_of
 from posture.deploy.readers.kubernetes.cilium.table import IN_THE_CLUSTER, PEER_KINDS
-from posture.deploy.readers.kubernetes.objects import Object, words_in
+from posture.deploy.readers.kubernetes.objects import Object
 from posture.deploy.readers.kubernetes.policies import Direction, Opening, Subject, address_range, ports_of
 from posture.deploy.readers.kubernetes.selectors import Selection, requirements_of
 from posture.findings import Span
@@ -129,7 +130,7 @@ class RuleReader:
         elif (
             len(keys) == 1
             and keys[0].startswith(RESERVED)
-            and not {"NotIn", "DoesNotExist"} & set(words_in(selector))
+            and not {"NotIn", "DoesNotExist"} & set(texts_in(selector))
         ):
             yield from self._entity(keys[0].removeprefix(RESERVED), selector.span)
         else:
