@@ -5,7 +5,7 @@ import posixpath
 import re
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
@@ -73,6 +73,11 @@ class Files(ABC):
     @abstractmethod
     def identity(self, path: str) -> str:
         """The same for two paths that lead to one file."""
+
+    @cached_property
+    def submodules(self) -> Mapping[str, str]:
+        """The commit of each, by its path."""
+        return {}
 
     def ignored(self, paths: Collection[str]) -> list[str]:
         """Return those of the paths that a commit would leave out."""
@@ -157,6 +162,19 @@ class DiskFiles(Files):
             return []
         named = {to_native(self.from_top(path)): path for path in paths}
         return [named[each] for each in Git(top).ignored(named)]
+
+    @cached_property
+    def submodules(self) -> Mapping[str, str]:
+        top = work_tree_of(Path(self._root))
+        index = (top and Git(top).attempt("ls-files", "--stage", "-z")) or ""
+        staged = {
+            self.to_here(path): commit for commit, path in re.findall(r"160000 (\w+) \d\t([^\0]+)", index)
+        }
+        # One that is checked out may have moved since it was staged.
+        return {
+            path: Git(Path(self._joined(path))).attempt("rev-parse", "HEAD") or commit
+            for path, commit in staged.items()
+        }
 
     def _joined(self, path: str) -> str:
         return os.path.join(self._root, to_native(normalise(path)))

@@ -13,9 +13,13 @@ _WILDCARD = re.compile(r"[*?[]")
 
 
 def matching(files: Files, patterns: Iterable[str]) -> list[str]:
-    """Return the sorted paths of the files. Hidden files count, and those that git ignores do not."""
+    """Return the sorted paths of the files. Hidden files count, and those that git ignores do not.
+
+    A revision holds no files of a submodule, so the submodule stands for any that may lie in it.
+    """
     search = _Search(files)
     found = {path for pattern in patterns for path in search.matches(normalise(pattern))}
+    found |= search.submodules
     return sorted(found - set(files.ignored(found))) if found else []
 
 
@@ -27,11 +31,13 @@ class _Search:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._entries = 0
+        self.submodules: set[str] = set()
 
     def matches(self, pattern: str) -> Iterator[str]:
         if is_absolute(pattern):
             return
-        is_literal = self._files.exists(pattern)
+        is_within = any(f"{pattern}/".startswith(f"{each}/") for each in self._files.submodules)
+        is_literal = self._files.exists(pattern) and not is_within
         paths = [pattern] if is_literal else ["."]
         for step in [] if is_literal else pattern.split("/"):
             paths = [found for path in paths for found in self._step(path, step)]
@@ -58,12 +64,12 @@ class _Search:
             level = [path for folder in fresh if folder not in ignored for path in self._within(folder)]
 
     def _within(self, folder: str) -> list[str]:
+        if folder in self._files.submodules:
+            self.submodules.add(folder)
+            return []
         names = []
         with suppress(InputError):
-            names = self._files.names_in(folder)
-        if ".git" in names:
-            # Below the top, it marks a submodule, of which a revision holds no files.
-            names = [name for name in names if name != ".git" and self._files.from_top(folder) == "."]
+            names = [name for name in self._files.names_in(folder) if name != ".git"]
         self._entries += len(names)
         if self._entries > MOST_ENTRIES:
             raise InputError(

@@ -3,9 +3,9 @@
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
@@ -148,9 +148,10 @@ class TreeFiles(Files):
             return self._resolved(path)
         return f"/outside/{path}"
 
-    def ignored(self, paths: Collection[str]) -> list[str]:
-        entries = ((path, self._entries.get(self.identity(path))) for path in paths)
-        return [path for path, entry in entries if entry and entry.mode == _SUBMODULE]
+    @cached_property
+    def submodules(self) -> Mapping[str, str]:
+        entries = self._entries.items()
+        return {self.to_here(path): entry.object_id for path, entry in entries if entry.mode == _SUBMODULE}
 
     def _resolved(self, path: str) -> str:
         """The path from the repository's root, with links followed inside the revision."""

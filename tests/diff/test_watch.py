@@ -96,11 +96,14 @@ def test_watching_less_is_weaker(project, index, entry, is_looser):
     assert [aspect for aspect, *_ in weaker(project)] == (["watch"] if is_looser else [])
 
 
-def test_a_submodule_in_a_watched_folder_is_no_change(project):
+@pytest.mark.parametrize("pattern", ["infra", "infra/**/*.tf", "infra/vendor/a.tf"])
+def test_a_submodule_is_compared_by_its_commit(project, pattern):
     commit_all(write_files(project / "infra/vendor", {"a.tf": "a"}))
-    set_on_boundary(project, watch=[{"files": ["infra"]}])
+    set_on_boundary(project, watch=[{"files": [pattern]}])
     commit_all(project)
     assert weaker(project) == []
+    commit_all(write_files(project / "infra/vendor", {"a.tf": "b"}))
+    assert weaker(project) == [("unjudged setting", "changed", "infra/vendor")]
 
 
 def test_a_change_cannot_excuse_itself(project):
@@ -140,3 +143,21 @@ def test_a_mistake_is_an_error(project, entry, message):
     set_on_boundary(project, watch=[entry])
     done = run(project, "check")
     assert (done.status, message in done.stdout) == (1, True), done.stdout
+
+
+@pytest.mark.parametrize(("is_published", "is_withheld"), [(True, False), (False, False), (True, True)])
+def test_a_page_names_the_files_and_lists_hosts_only_if_it_may(project, is_published, is_withheld):
+    spec = yaml.safe_load((project / SPEC).read_text(encoding="utf-8"))
+    worker = spec["environments"]["worker"]
+    next(iter(worker["boundaries"].values()))["config"]["publish"] = is_published
+    worker["controls"]["network.dns-restricted"]["withheld"] = is_withheld
+    write_files(
+        project, {SPEC: yaml.safe_dump(spec, sort_keys=False), "posture.yaml": "format: 1\nhistory: true\n"}
+    )
+    commit_all(project)
+    edit(project / "allowed.txt", "b.example", "c.example")
+    commit_all(project)
+    view = run(project, "export", "json")
+    assert "infra/**/*.tf" in view.stdout
+    assert ("a.example.org" in view.stdout) == (is_published and not is_withheld)
+    assert ("c.example.org" in str(view.json["history"])) == (is_published and not is_withheld)

@@ -21,6 +21,8 @@ class Content:
 
     @cached_property
     def digest(self) -> str:
+        if commit := self._files.submodules.get(self.path):
+            return commit
         digest = hashlib.sha256()
         try:
             with self._files.open(self.path) as stream:
