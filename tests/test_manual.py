@@ -11,6 +11,7 @@ import pytest
 
 from posture import limits
 from posture.deploy.parsing import bounds
+from tests.relay import relayed
 from tests.support import REPOSITORY, TODAY, fences_tested_by, run_posture, write_files
 
 PAGES = [REPOSITORY / "README.md", REPOSITORY / "CHANGELOG.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
@@ -49,7 +50,8 @@ def test_commands(language, options, script, shown, tmp_path):
     folder = shutil.copytree(REPOSITORY, tmp_path / "copy", ignore=NOT_COPIED)
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     command = ["sh", "-ec", script] if language == "sh" else [sys.executable, "-c", script]
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, input="")
+    with relayed(environment) as variables:
+        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True, input="")
     status = re.search(r"exit=(\d)", options)
     assert done.returncode == (int(status[1]) if status else 0), done.stdout + done.stderr
     printed = " ".join((done.stdout + done.stderr).split())

@@ -6,6 +6,7 @@ import sys
 import yaml
 
 from tests.authoring.support import HARDENED, fences_in, load, run_shell, shell_environment
+from tests.relay import relayed
 from tests.support import REPOSITORY, commit_all, git, run_posture, write_files
 
 ACTION = load(REPOSITORY / "action.yml")
@@ -56,7 +57,8 @@ class Repository:
         for key, value in step.get("env", {}).items():
             expression = re.fullmatch(r"\$\{\{ (.+) }}", value)
             variables[key] = expressions[expression[1]] if expression else value
-        return run_shell(step["run"], self.top, shell_environment(**self.variables, **variables), RUNNER_BASH)
+        with relayed(shell_environment(**self.variables, **variables)) as environment:
+            return run_shell(step["run"], self.top, environment, RUNNER_BASH)
 
     def run_action(self, step_id, posture="posture", variables=None, **inputs):
         expressions = {
@@ -82,7 +84,8 @@ class Repository:
 
     def run_gitlab(self, job, part="script", **variables):
         script = "\n".join(yaml.safe_load(RECIPES[".gitlab-ci.yml"])[job][part])
-        return run_shell(script, self.project, shell_environment(**variables), ("sh", "-e"))
+        with relayed(shell_environment(**variables)) as environment:
+            return run_shell(script, self.project, environment, ("sh", "-e"))
 
     def guard(self, recipe, *, label=False):
         if recipe == "action":
