@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from posture.assess.standing import kinds_of_runtime
-from posture.deploy.agents import agent_of, agent_settings
+from posture.deploy.agents import agent_of, agent_settings, is_sandboxed
 from posture.deploy.config import ConfigReport, Configs, SeveralTargetsError
 from posture.deploy.formats import FORMATS
 from posture.deploy.model.grants import Secret
@@ -159,7 +159,9 @@ def _boundaries_of(kind: str | None, config: Config, report: ConfigReport) -> It
         return
     if agent := agent_of(config.files[0]):
         kind = kind if kind in _NAMES else "process"
-        yield kind, _boundary(kind, config=config, name=f"{agent.name} sandbox")
+        is_on = report.files is not None and is_sandboxed(agent, config.files[0], report.files)
+        bypassed = None if is_on else "These settings do not turn the agent's sandbox on."
+        yield kind, _boundary(kind, config=config, name=f"{agent.name} sandbox", bypassed=bypassed)
     elif kind in _NAMES and kind != shown_kind:
         yield kind, _boundary(kind, config=config)
     elif shown_kind:

@@ -1,6 +1,8 @@
 """AI agents' settings. They get no reader, since their keys change weekly: they are bound as `opaque`."""
 
-from collections.abc import Iterable, Mapping
+import json
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from posture.files.disk import Files, normalise
@@ -14,6 +16,8 @@ class Agent(NamedTuple):
     """Other files that it obeys. They are watched along with the main one, even before they exist."""
     table: Mapping[str, tuple[str, ...]]
     """The keys that a new spec starts with. It is short, and any key outside it is watched."""
+    has_a_sandbox: Callable[[str], bool]
+    """It tells from the main file's text whether the sandbox is on."""
 
 
 _AGENTS = (
@@ -40,6 +44,7 @@ _AGENTS = (
                 "sandbox.filesystem.denyWrite",
             ),
         },
+        lambda text: json.loads(text)["sandbox"]["enabled"] is True,
     ),
     Agent(
         "Codex",
@@ -49,6 +54,7 @@ _AGENTS = (
             "inert": ("model", "model_reasoning_effort", "model_reasoning_summary", "model_verbosity"),
             "allows": ("sandbox_workspace_write.writable_roots",),
         },
+        lambda text: "danger-full-access" not in str(tomllib.loads(text)),
     ),
 )
 
@@ -62,6 +68,13 @@ def companions_of(paths: Iterable[str]) -> list[str]:
     return [
         path.removesuffix(each.settings) + name for path, each in found if each for name in each.companions
     ]
+
+
+def is_sandboxed(agent: Agent, path: str, files: Files) -> bool:
+    try:
+        return agent.has_a_sandbox(files.read(path).text)
+    except (LookupError, TypeError, ValueError, RecursionError):
+        return False
 
 
 def agent_settings(path: str, files: Files) -> tuple[str, dict[str, str | list[str]]] | None:
