@@ -71,6 +71,10 @@ class Call:
         return [word.text for word in self.words]
 
     @property
+    def line(self) -> str:
+        return " ".join([self.program, *self.texts])
+
+    @property
     def is_root(self) -> bool:
         return self.user in ("root", "#0")
 

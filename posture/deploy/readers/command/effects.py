@@ -28,7 +28,7 @@ _NOT_A_FILE = re.compile(r"/dev/(?:null|std\w+|tty|fd/)|(?i:\.log$|(?<![a-z])log
 
 def effect_of(call: Call) -> Effect:
     """Leave out redirections, with which any command writes."""
-    program, line = call.program, " ".join([call.program, *call.texts])
+    program, line = call.program, call.line
     if call.is_engine and call.action:
         return "none" if table.HARMLESS_ENGINE_CALL.fullmatch(call.action) else "engine"
     if program in ("xargs", "trap"):

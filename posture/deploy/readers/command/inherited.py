@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from posture.deploy.model.facts import Fact, protection
-from posture.deploy.model.grants import Secret
+from posture.deploy.model.grants import Mount, Secret, Volume
 from posture.deploy.model.grants.limits import process_limits
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, as_written
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.shell import ULIMIT
-from posture.deploy.readers.command.values import constant, leaves, rendered, span_of
+from posture.deploy.readers.command.values import Unsettled, constant, leaves, rendered, span_of
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.findings import Span
 from posture.syntax.tree import Text
@@ -57,6 +57,29 @@ def credential_arguments(call: Call, command: Sequence[Text]) -> Iterator[Fact]:
                 Secret("an argument of its command", False, origin=origin, reason=reason, span=word.span)
             ]
         yield from found
+
+
+def without_known_variables(forms: Sequence[Call], readings: list[list[Fact]]) -> list[list[Fact]]:
+    """Drop the grant for a variable of the host that the script itself sets, or that is a mounted path."""
+    arguments = {id(call.started): call.started.arguments for call in forms}.values()
+    own = (each for value in arguments for each in leaves(value) if isinstance(each, Unsettled))
+    names = {each.name for each in own if each.is_override}
+    for fact in (each for facts in readings for each in facts if isinstance(each, Mount | Volume)):
+        source = fact.source if isinstance(fact, Mount) else fact.name
+        names.update(source.unset if isinstance(source, Filled) else ())
+    known, others = set[Span](), set[Span]()
+    for call in forms:
+        for before, word in zip([call.name, *call.texts], call.texts, strict=False):
+            if isinstance(word, Filled) and word.unset:
+                (known if names.issuperset(word.unset) else others).update((word.span, before.span))
+
+    def is_known(fact: Fact) -> bool:
+        is_a_variable = (
+            isinstance(fact, Secret) and not fact.is_credential and fact.name.startswith("variable ")
+        )
+        return is_a_variable and fact.span in known and fact.span not in others
+
+    return [[each for each in facts if not is_known(each)] for facts in readings]
 
 
 def _credentials(name: str, value: str | None, span: Span) -> list[Secret]:

@@ -8,7 +8,7 @@ from posture.deploy.readers.command.bwrap import bwrap_facts
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.engines import engine_facts, later_change_doubts
 from posture.deploy.readers.command.forms import in_any_form
-from posture.deploy.readers.command.inherited import ulimit_facts
+from posture.deploy.readers.command.inherited import ulimit_facts, without_known_variables
 from posture.deploy.readers.command.launcher import Launcher, Site
 from posture.deploy.readers.command.nsjail import nsjail_facts
 from posture.deploy.readers.command.objects import EngineObjects, ScriptSurroundings
@@ -43,7 +43,7 @@ def described(launcher: Launcher, site: Site) -> Described:
     )
     neighbours = [each.text.split() for each in named]
     inputs.opened |= opened
-    merged = in_any_form(readings)
+    merged = in_any_form(without_known_variables(site.forms, readings))
     facts, parts = merged.facts, {"every form": merged.in_every_form}
     facts += watched_conditions(launcher, site, merged)
     if errors:

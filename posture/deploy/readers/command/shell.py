@@ -288,7 +288,13 @@ class Shell(Follower):
     def _forget_all(self, cause: object, place: ScriptOffset) -> None:
         for name, value in list(self.variables.items()):
             if name not in ("IFS", "@") and " " not in name:
-                self.assign(name, either([value, (Unsettled(name, place),)], str(cause)), place)
+                is_own = not self.for_digest and all(
+                    each.is_override
+                    for each in leaves(value)
+                    if isinstance(each, Unsettled) and each.name != "PWD"
+                )
+                other = Unsettled(name, place, is_override=is_own)
+                self.assign(name, either([value, (other,)], str(cause) if self.for_digest else ""), place)
 
     def _dispatch(self, arguments: Value, place: ScriptOffset, *, finds_functions: bool = True) -> None:
         items, rest = leading_items(arguments)

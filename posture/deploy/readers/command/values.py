@@ -43,6 +43,8 @@ class Unsettled(NamedTuple):
     splits: bool = True
     """It may be any number of words."""
     is_number: bool = False
+    is_override: bool = False
+    """The script set the variable, and this is what a file that posture cannot read may have made of it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,17 @@ def rendered(value: Value, *, with_conditions: bool = False) -> str:
 
     def text_of(piece: Piece) -> str:
         if isinstance(piece, Choice):
-            options = "|".join(rendered(each, with_conditions=with_conditions) for each in piece.options)
+            own = [
+                each
+                for each in piece.options
+                if not (each and isinstance(each[0], Unsettled) and each[0].is_override)
+            ]
+            texts = dict.fromkeys(
+                rendered(each, with_conditions=with_conditions) for each in own or piece.options
+            )
+            if len(texts) == 1:
+                return "".join(texts)
+            options = "|".join(texts)
             return f"{{{options}}}#{digest_of(piece.condition)[:6]}" if with_conditions else f"{{{options}}}"
         if isinstance(piece, Known):
             return f"${{{piece.given_as}}}" if piece.given_as else piece.text
@@ -216,8 +228,7 @@ def leading_items(value: Value) -> tuple[list[Value], Value]:
 def possible_items(value: Value) -> list[Value]:
     """Return the items of a list in which each may be missing or stand for several. None may hold a gap."""
     items = [tuple(run) for is_gap, run in groupby(value, lambda piece: piece is None) if not is_gap]
-    is_named = any(isinstance(each, Known) and each.text for each in leaves(value))
-    return items if is_named and not any(None in leaves(each) for each in items) else []
+    return [] if any(None in leaves(each) for each in items) else items
 
 
 def listed_items(items: Iterable[Value]) -> Value:

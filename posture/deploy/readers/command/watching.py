@@ -203,32 +203,41 @@ class OtherCommands:
         """Watch what writes to a path that the sandbox, or a watched command, uses."""
         used = {*table.SYSTEM_PATHS, *paths_in(self._own.started, self._settings)}
         writers: list[tuple[Call, list[str]]] = []
-        for call in (*engine_calls, *(call for _, call in self._others)):
-            effect = effect_of(call)
-            if effect in ("shapes", "unknown") or any(call is each for each in engine_calls):
+        for call in engine_calls:
+            used |= _paths_named_by(call)
+        for _, call in self._others:
+            if (effect := effect_of(call)) in ("shapes", "unknown"):
                 used |= _paths_named_by(call)
-            if effect not in ("shapes", "unknown") and (paths := written_by(call, effect)):
+            elif paths := written_by(call, effect):
                 writers.append((call, paths))
-        found: dict[int, Call] = {}
+        written, copied, removed = list[Text](), list[Text](), list[Text]()
         # What is copied into such a path is used too. It is written before the copy, so the last comes first.
         for call, paths in reversed(writers):
-            if any(overlaps(path, each) for path in paths for each in used):
-                found[id(call.started)] = call
-                if call.program in table.COPYING:
-                    used |= {
-                        path_from(call.started, as_written(each))
-                        for each in call.texts
-                        if not is_option(each)
-                    }
-        removing = [each for each in found.values() if effect_of(each) == "removes"]
-        texts = [text_of(each.started) for each in reversed(found.values()) if effect_of(each) != "removes"]
+            reached = {each for path in paths for each in used if overlaps(path, each)}
+            if effect_of(call) == "removes":
+                # To remove the whole of a folder only tidies up.
+                if id(call) in self._before and any(
+                    p.startswith(f"{each}/") for p in paths for each in reached
+                ):
+                    removed.append(text_of(call.started))
+            elif reached and call.program in table.COPYING:
+                # A file that is used by its name, such as a profile, may be a restriction.
+                is_named = paths[-1] in reached and re.search(r"\w\.\w+$", paths[-1])
+                is_setting = is_named or not reached.isdisjoint(table.SYSTEM_PATHS)
+                (written if is_setting else copied).append(text_of(call.started))
+                used |= {
+                    path_from(call.started, as_written(each)) for each in call.texts if not is_option(each)
+                }
+            elif reached:
+                written.append(text_of(call.started))
         reason = "the sandbox, or what sets it up, uses that path"
-        yield from watched_text("what the script writes to files", reason, dict.fromkeys(texts))
-        texts = [
-            text_of(each.started) for each in removing if id(each) in self._before and _is_part(each, used)
-        ]
+        yield from watched_text("what the script writes to files", reason, dict.fromkeys(reversed(written)))
+        reason = "the code can read what is copied there"
+        yield from watched_text("what the script copies", reason, sorted(set(copied)), only_gives=True)
         reason = "the code may get what is left there"
-        yield from watched_text("what the script deletes first", reason, sorted(set(texts)), only_takes=True)
+        yield from watched_text(
+            "what the script deletes first", reason, sorted(set(removed)), only_takes=True
+        )
 
     def _checks(self, exits: Iterable[Call]) -> Iterator[Fact]:
         """Watch the tests that end the script for some callers, or for some of the sandbox's settings."""
@@ -326,11 +335,6 @@ def _settings_of(call: Call) -> Iterator[str]:
 
 def _paths_named_by(call: Call) -> set[str]:
     return paths_in(call.started, [*map(as_written, (call.name, *call.texts)), *call.started.context.inputs])
-
-
-def _is_part(call: Call, used: set[str]) -> bool:
-    """Tell whether it removes something from within a used path. To remove all of one only tidies up."""
-    return any(path.startswith(f"{each}/") for path in written_by(call, "removes") for each in used)
 
 
 def name_of(call: Call) -> str:

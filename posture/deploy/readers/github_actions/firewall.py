@@ -9,7 +9,7 @@ from posture.deploy.model.grants import Egress
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import as_written
-from posture.deploy.readers.command.effects import effect_of, text_of
+from posture.deploy.readers.command.effects import effect_of
 from posture.deploy.readers.command.watching import watched_list
 from posture.deploy.readers.docker.commands import without_messages
 from posture.deploy.readers.docker.values import map_of
@@ -42,7 +42,7 @@ def firewall_facts(job: Job, scripts: StepScripts) -> Iterator[Fact]:
 
 def _is_firewall(step: Map, scripts: StepScripts, index: int) -> bool:
     if calls := [call for _, call in scripts.of_step(index)]:
-        return any(effect_of(each) != "none" and _FIREWALL.search(text_of(each.started)) for each in calls)
+        return any(_FIREWALL.search(each.line) and effect_of(each) != "none" for each in calls)
     text = action_of(step) or without_messages(fields.text(step, "run") or "")
     return inputs_of(step).get("egress-policy") != "audit" and _FIREWALL.search(text) is not None
 

@@ -62,8 +62,13 @@ PLAIN_ACTION = re.compile(
 """Their inputs choose tools, files and reports, and set up no sandbox."""
 QUIET_INPUTS = (
     "*version*", "*cache*", "log*level", "verbose", "debug", "name", "title", "message", "commit?message",
-    "tags", "labels", "platforms", "retention-days", "fetch-depth", "model", "*prompt",
+    "tags", "labels", "platforms", "retention-days", "fetch-depth", "model",
 )  # fmt: skip
+OBEYED_VARIABLE = re.compile(
+    r"(?i)^(?:LD_|GIT_|npm_config_|ACTIONS_|DOCKER_)|(?:PATH|_OPTIONS|_OPTS|_ENV|PROXY|_URL|_REF|_SHA)$"
+    r"|ALLOW|SAFE|SECURE|SKIP|DISABLE|BYPASS|DANGER|SANDBOX|TRUST"
+)
+"""Programs change what they run, or what they trust, for a variable with such a name."""
 CLIENTS = ("gh", "git", "curl", "wget", "aws", "az", "gcloud", "twine", "cosign")
 """A secret is meant for these, and they run no code of the repository."""
 RUNNING_CHECKS = re.compile(r"npm|pnpm|yarn|make|cargo|go|pip3?|eslint|prettier|mypy|flake8")

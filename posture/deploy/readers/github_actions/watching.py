@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
@@ -21,16 +23,24 @@ from posture.deploy.readers.docker.guards import QUIET_VARIABLES
 from posture.deploy.readers.docker.values import map_of
 from posture.deploy.readers.github_actions import table
 from posture.deploy.readers.github_actions.credentials import secrets_of
-from posture.deploy.readers.github_actions.jobs import Job, action_of, inputs_of, steps_in, texts_in
+from posture.deploy.readers.github_actions.jobs import (
+    Job,
+    action_of,
+    expressions_in,
+    inputs_of,
+    steps_in,
+    texts_in,
+)
 from posture.deploy.readers.github_actions.scripts import StepScripts
 from posture.findings import InputError
-from posture.syntax.tree import Map, Text, text_at
+from posture.syntax.tree import Map, Node, Text, text_at
 from posture.syntax.yaml_tree import load_documents
 
 _NO_GATE = re.compile(
     r"!?(?:always|success|failure|cancelled)\(\)|!?(?:matrix|runner|job)\.[^|&]*|steps\.[\w-]+\.(?:outcome|conclusion).*"
 )
 _STARTS_A_SANDBOX = re.compile(r"(?:docker|podman)\W+(?:run|create)|bwrap|nsjail")
+_NO_SETTING = re.compile(r"--model[= ]\S+|^\$\{\{ *(?:github\.token|secrets\.GITHUB_TOKEN) *\}\}$")
 _ONLY_DESCRIBING = ("name", "run-name", "description", "author", "branding", "timeout-minutes", "concurrency")
 
 
@@ -108,27 +118,43 @@ def _conjuncts(condition: str) -> list[str]:
 
 def _inputs(step: Map, label: str) -> WatchedTree:
     """A new action is only more code in the job, but the inputs of one that is there may be its sandbox."""
-    written = step.get("with")
-    inputs = map_of(step.span, inputs_of(step)) if isinstance(written, Map) else written
-    tree = map_of(step.span, {"uses": text_at(action_of(step), step.span), "with": inputs})
+    tree = map_of(step.span, {"uses": text_at(action_of(step), step.span), "with": _telling_inputs(step)})
     reason = "posture does not know this action, and its inputs may decide what the code can do"
-    inert = tuple(f"with.{each}" for each in table.QUIET_INPUTS)
-    return WatchedTree(
-        label=label, tree=tree, inert=inert, is_protection=True, may_go=True, reason=reason, span=step.span
-    )
+    return WatchedTree(label=label, tree=tree, is_protection=True, may_go=True, reason=reason, span=step.span)
+
+
+def _telling_inputs(step: Map) -> Node | None:
+    """Leave out versions, names and the like, and the job's token, which every action can read anyway."""
+    if not isinstance(written := step.get("with"), Map):
+        return written
+    inputs: dict[str, Node] = {}
+    for name, value in inputs_of(step).items():
+        text = _NO_SETTING.sub("", as_written(value)).strip()
+        if name.endswith("prompt"):
+            # Its wording is no sandbox, but what an event puts in it may steer the agent.
+            pasted = (
+                each.strip()
+                for each in expressions_in(value)
+                if re.search(r"\bgithub\.event\.|inputs\.", each)
+            )
+            text = ", ".join(sorted(set(pasted)))
+        if text and not any(fnmatchcase(name, each) for each in table.QUIET_INPUTS):
+            inputs[name] = text_at(text, value.span, plain=False)
+    return map_of(written.span, inputs) or None
 
 
 def _confinement(step: Map, calls: list[Call]) -> Iterator[Fact]:
     """Watch the commands that run something with less than the job has, or that take sudo away."""
     pieces = []
     for call in calls:
-        text, has_effect = text_of(call.started), effect_of(call) != "none"
-        if has_effect and (table.CONFINING.fullmatch(call.program) or TAKES_ROOT.search(text)):
+        if effect_of(call) == "none":
+            continue
+        if table.CONFINING.fullmatch(call.program) or TAKES_ROOT.search(call.line):
             pieces.append(text_of(call.started, *condition_note("if", call.started.guards)))
-        elif has_effect and call.user and not call.is_root:
-            pieces.append(text_at(f"sudo -u {as_written(call.user)} {call.program}", text.span))
-        for letter, value in call.started.inherited(ULIMIT).items() if has_effect else ():
-            pieces.append(text_at(f"ulimit -{letter} {rendered(value)}", text.span))
+        elif call.user and not call.is_root:
+            pieces.append(text_at(f"sudo -u {as_written(call.user)} {call.program}", call.name.span))
+        for letter, value in call.started.inherited(ULIMIT).items():
+            pieces.append(text_at(f"ulimit -{letter} {rendered(value)}", call.name.span))
     reason = "it gives the code less than the job has"
     yield from watched_text("a command that confines a step", reason, dict.fromkeys(pieces), only_takes=True)
     # What is not followed is watched as text, if it speaks of a sandbox.
@@ -200,11 +226,39 @@ def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
 
 
 def _definition(label: str, reason: str, holder: Map, *, is_protection: bool = False) -> Iterator[Fact]:
-    tree = _without(holder, *_ONLY_DESCRIBING)
-    if action := action_of(holder):
-        tree["uses"] = text_at(repository_of(action) if "://" in action else action, holder["uses"].span)
-    quiet = [*(f"with.{each}" for each in table.QUIET_INPUTS), *(f"env.{each}" for each in QUIET_VARIABLES)]
-    inert = (*quiet, "inputs.*.description", "outputs.*.description")
+    """A new variable is harmless, unless it holds a secret or is one that programs obey."""
+    span, variables = holder.span, holder.get("env")
+    if isinstance(variables, Map):
+        own = {
+            key: value
+            for key, value in variables.items()
+            if not any(fnmatchcase(key, each) for each in QUIET_VARIABLES)
+        }
+        plain = {
+            key: text_at(f"{key}={as_written(value)}", value.span)
+            for key, value in own.items()
+            if isinstance(value, Text)
+            and not (table.OBEYED_VARIABLE.search(key) or secrets_of(map_of(span, {"env": value})))
+        }
+        variables = map_of(span, {key: value for key, value in own.items() if key not in plain}) or None
+    else:
+        plain = {}
+    listed = watched_list(f"the variables in {label}", reason, sorted(plain.values()), span, only_takes=True)
+    yield replace(listed, pieces=listed.pieces[1:], is_secret=True)
+    action = action_of(holder)
+    uses = (
+        text_at(repository_of(action) if "://" in action else action, holder["uses"].span) if action else None
+    )
+    tree = map_of(
+        span,
+        {
+            **_without(holder, *_ONLY_DESCRIBING),
+            "uses": uses,
+            "with": _telling_inputs(holder),
+            "env": variables,
+        },
+    )
+    inert = ("inputs.*.description", "outputs.*.description")
     yield WatchedTree(
         label=label,
         tree=tree,
@@ -212,7 +266,7 @@ def _definition(label: str, reason: str, holder: Map, *, is_protection: bool = F
         is_protection=is_protection,
         may_go=True,
         reason=reason,
-        span=holder.span,
+        span=span,
     )
 
 
