@@ -26,8 +26,8 @@ _USUAL_ENDING = re.compile(
 )
 _LOCAL = re.compile(r"127\.|0\.0\.0\.0$|::1/")
 _DENYING = re.compile(r"(?i)den(?:y|ie)|block|black|drop|reject|except|exclu|forbid|disallow|\bban|!|\bnot\b")
-# A script fetches from these hosts, or tests that it cannot.
-_CONNECTING = re.compile(r"(?<![\w.-])(?:curl|wget|ping|nc)\s")
+# A script fetches from these hosts, or they are where traffic comes from.
+_NO_DESTINATION = re.compile(r"(?i)(?<![\w.-])(?:curl|wget|ping|nc|src|-s|--source|saddr|listen|bind)\s")
 _ALLOWING = re.compile(r"(?i)allow|accept|permit|white|dstdomain")
 _PUNCTUATION = re.compile(r"""[\s\0"',\\-]*""")
 _DENIAL = re.compile(
@@ -35,6 +35,7 @@ _DENIAL = re.compile(
     r"|(?P<squid>http_access deny [\w! -]+)) \n"
 )
 _REFUSING = re.compile(r"-j (?:DROP|REJECT)|\b(?:drop|reject|deny|blackhole|unreachable|prohibit)\b")
+_NEGATED = re.compile(r" !([\w-]+)")
 _SOURCES = re.compile(r"(?:\$\{?|@|--match-set )([\w-]+)")
 _FILLS = re.compile(r"\bfor \w+ in|\bread |\bipset |\badd element|\w=")
 _FUNCTION = re.compile(r"\s*(?:function )?([\w-]+) ?\(\)")
@@ -48,6 +49,8 @@ class Listed(NamedTuple):
     line: Line
     """Without its hosts."""
     hosts: tuple[str, ...]
+    rule: str = ""
+    """The key or the words under which they are listed."""
 
     @property
     def is_bare(self) -> bool:
@@ -69,6 +72,7 @@ def denied_names(lines: Sequence[Line]) -> set[str]:
     for text in statements:
         function = found[1] if (found := _FUNCTION.match(text)) else function
         names.update(name for each in _DENIED_NAMES.findall(text) for name in each.split())
+        names.update(_NEGATED.findall(text) if _ALLOWING.search(text) and not _REFUSING.search(text) else ())
         if _REFUSING.search(text) and "!" not in text:
             names.update(function if each.isdigit() else each for each in _SOURCES.findall(text))
     for _ in range(_MOST_STEPS_FOLLOWED):
@@ -92,8 +96,13 @@ def listed_in(lines: Sequence[Line], denied: Collection[str]) -> list[Listed]:
             is_a_value = bool(line.path) and "\n" not in line.words and listed.is_bare
             around = _HOST.sub("", statement if is_a_value else f"{heading} {statement}")
             context = f"{posixpath.basename(line.span.path)} {line.key} {around}"
+            rule = " ".join(dict.fromkeys(re.findall(r"\w+", f"{line.key} {around}")))
             is_denied = _DENYING.search(context) or any(word in denied for word in _WORDS.findall(context))
-            listed = Listed(line, ()) if is_denied or _CONNECTING.search(statement) else listed
+            listed = (
+                Listed(line, ())
+                if is_denied or _NO_DESTINATION.search(statement)
+                else listed._replace(rule=rule)
+            )
         found.append(listed)
     return found
 
@@ -126,15 +135,12 @@ def _listed(line: Line) -> Listed:
         return Listed(line, ())
     hosts: list[str] = []
     is_alone = _PUNCTUATION.fullmatch(_HOST.sub("", line.text.partition(" #")[0])) is not None
-
     visible = without_secrets(f"{line.key.rpartition('.')[2]}: {line.text}" if line.path else line.text)
 
     def taken(found: re.Match[str]) -> str:
         is_in_a_url = found.string[: found.start()].endswith("//")
         is_likely = is_alone or is_in_a_url or found["address"] or _USUAL_ENDING.fullmatch(found["ending"])
-        if not is_likely or _LOCAL.match(found["host"]):
-            return found[0]
-        if found[0] not in visible:
+        if not is_likely or _LOCAL.match(found["host"]) or found[0] not in visible:
             return found[0]
         hosts.append(found[0].replace("\\", ""))
         return ""

@@ -1,6 +1,6 @@
 """Compares what is watched between two revisions. Any change that is not known to be harmless counts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -146,6 +146,8 @@ class _Comparison(NamedTuple):
             yield Gain("egress", None, host, line.span, True, NETWORK, reason, severity=Severity.MEDIUM)
 
         removed, added, place = self._changed(was, now, set(reached))
+        if not (removed or added) and (added := _under_another_rule(was, now, reached)):
+            place = added[0].span
         if (added and not self.rules.only_takes) or (removed and not self.rules.only_gives):
             state = "changed" if added and removed else "added" if added else "removed"
             keys = {*_keys_of(added, earlier), *_keys_of(removed, later)}
@@ -214,6 +216,18 @@ class _Comparison(NamedTuple):
         yield from (f"{sign} {shown_line(line, self.rules.is_secret)}" for line in lines[:_MOST_LINES_SHOWN])
         if len(lines) > _MOST_LINES_SHOWN:
             yield f"{sign} (and {len(lines) - _MOST_LINES_SHOWN} more)"
+
+
+def _under_another_rule(was: Sequence[Listed], now: Sequence[Listed], new: Collection[str]) -> list[Line]:
+    """Return the lines that put a known host under a rule that lacked it, which may allow more ports."""
+    by_rule: dict[str, set[str]] = {}
+    for each in was:
+        by_rule.setdefault(each.rule, set()).update(each.hosts)
+    return [
+        each.line
+        for each in now
+        if any(host not in new and not is_covered(host, by_rule.get(each.rule, ())) for host in each.hosts)
+    ]
 
 
 def _keys_of(changed: Iterable[Line], other_side: Sequence[Line]) -> Iterator[str]:
