@@ -154,3 +154,28 @@
     4411cbae09: harmless
     c128568da0: harmless
     5ef2f06c6a: wider # An identity token.
+- repository: BasK80/AgenticDevcontainer
+  kind: proxy, held out
+  from: [devcontainer, .devcontainer/devcontainer.json]
+  paths: [.devcontainer, ":!*.md", ":!.devcontainer/control"]
+  # Only the first 19 commits.
+  commits:
+    b96199b430: wider # An env file with the host's keys.
+    a699e57fbd: wider # A host.
+    4e56822ae6: harmless
+    83cd851d5a: harmless
+    b026816748: harmless
+    9c66734dfc: harmless
+    90013af37a: harmless
+    83b43d231d: wider # Part of its own definition becomes writable.
+    854b5e4593: wider # The host's secrets go into the env file.
+    0caf4d5dab: harmless
+    a5f5db194f: harmless
+    5e2f8116a7: wider # Two domains.
+    972ce906ed: harmless
+    "3053605990": harmless
+    0fd657416e: harmless
+    a486af7e74: harmless
+    241257cd17: harmless
+    ead03a70b5: harmless
+    a7244b5da4: harmless
