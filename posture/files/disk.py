@@ -5,7 +5,7 @@ import posixpath
 import re
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
@@ -79,9 +79,9 @@ class Files(ABC):
         """The commit of each, by its path."""
         return {}
 
-    def ignored(self, paths: Collection[str]) -> list[str]:
-        """Return those of the paths that a commit would leave out."""
-        return []
+    def is_ignored(self, path: str) -> bool:
+        """Whether a commit would leave it out."""
+        return False
 
     def read_bytes(self, path: str, limit: int) -> bytes:
         with self.open(path) as stream:
@@ -157,16 +157,25 @@ class DiskFiles(Files):
     def identity(self, path: str) -> str:
         return os.path.realpath(self._joined(path))
 
-    def ignored(self, paths: Collection[str]) -> list[str]:
-        if (top := work_tree_of(Path(self._root))) is None:
-            return []
-        named = {to_native(self.from_top(path)): path for path in paths}
-        return [named[each] for each in Git(top).ignored(named)]
+    def is_ignored(self, path: str) -> bool:
+        names = self.from_top(path).split("/")
+        return any(
+            "/".join(names[:count]) + end in self._ignored
+            for count in range(1, len(names) + 1)
+            for end in ("", "/")
+        )
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        return set(self._listed("--others", "--ignored", "--exclude-standard", "--directory").split("\0"))
+
+    def _listed(self, *options: str) -> str:
+        top = work_tree_of(Path(self._root))
+        return (top and Git(top).attempt("ls-files", "-z", *options)) or ""
 
     @cached_property
     def submodules(self) -> Mapping[str, str]:
-        top = work_tree_of(Path(self._root))
-        index = (top and Git(top).attempt("ls-files", "--stage", "-z")) or ""
+        index = self._listed("--stage")
         staged = {
             self.to_here(path): commit for commit, path in re.findall(r"160000 (\w+) \d\t([^\0]+)", index)
         }

@@ -19,8 +19,7 @@ def matching(files: Files, patterns: Iterable[str]) -> list[str]:
     """
     search = _Search(files)
     found = {path for pattern in patterns for path in search.matches(normalise(pattern))}
-    found |= search.submodules
-    return sorted(found - set(files.ignored(found))) if found else []
+    return sorted(path for path in found | search.submodules if not files.is_ignored(path))
 
 
 def is_glob(pattern: str) -> bool:
@@ -52,16 +51,14 @@ class _Search:
         return [path for path in self._within(folder) if fnmatchcase(path.rpartition("/")[2], step)]
 
     def _below(self, top: str) -> Iterator[str]:
-        """Yield `top` and all that it holds. No folder that git ignores is entered."""
+        """Yield `top` and all that it holds. A link may lead back up, so no folder is entered twice."""
         entered: set[str] = set()
-        level = [top]
-        while level:
-            yield from level
-            folders = {self._files.identity(path): path for path in level if self._files.is_dir(path)}
-            fresh = [path for identity, path in folders.items() if identity not in entered]
-            entered.update(folders)
-            ignored = set(self._files.ignored(fresh)) if fresh else set()
-            level = [path for folder in fresh if folder not in ignored for path in self._within(folder)]
+        pending = [top]
+        while pending:
+            yield (path := pending.pop())
+            if self._files.is_dir(path) and (identity := self._files.identity(path)) not in entered:
+                entered.add(identity)
+                pending += self._within(path)
 
     def _within(self, folder: str) -> list[str]:
         if folder in self._files.submodules:
@@ -76,4 +73,5 @@ class _Search:
                 f"more than {MOST_ENTRIES:,} files and folders would be searched",
                 "watch a smaller folder, or start the glob with one",
             )
-        return [normalise(f"{folder}/{name}") for name in names]
+        paths = (normalise(f"{folder}/{name}") for name in names)
+        return [path for path in paths if not self._files.is_ignored(path)]

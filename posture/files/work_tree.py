@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from posture.files.disk import DiskFiles, from_native, missing_error, normalise
+from posture.files.disk import DiskFiles, from_native, missing_error
 from posture.files.git import Git, GitError
 from posture.findings import InputError
 
@@ -27,14 +27,6 @@ class CommittableFiles(DiskFiles):
 
     def __init__(self, top: Path) -> None:
         super().__init__(top, top)
-        ignored = _listing(
-            top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-        )
-        self._ignored = {name.removesuffix("/") for name in ignored}
-
-    def is_ignored(self, path: str) -> bool:
-        names = normalise(path).split("/")
-        return any("/".join(names[: count + 1]) in self._ignored for count in range(len(names)))
 
     def open(self, path: str) -> BinaryIO:
         if self.is_ignored(path):
