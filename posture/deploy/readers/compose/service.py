@@ -80,7 +80,7 @@ class ServiceSurroundings(Surroundings):
             names = {
                 name for text in texts if isinstance(text, Filled) for name in text.unset
             } & defaults.keys()
-            if names and not self.inputs.files.ignored([path]):
+            if names and not self.inputs.files.is_ignored(path):
                 place = Span(Source(path))
                 values = map_of(place, {name: text_at(defaults[name], place, plain=False) for name in names})
                 label = f"what `.env` gives {each.label}"
