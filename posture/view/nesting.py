@@ -56,7 +56,8 @@ class _Layer:
         return self.confirms(_FILTERED_BY[kind]) or (is_listed and self._is_reliable)
 
     def speaks_on(self, kind: GrantKind) -> bool:
-        return self._is_reliable and _FILTERED_BY[kind] in self._report.verdicts
+        """Whether its files say where traffic goes."""
+        return self._is_reliable and bool(self.of(kind) or self.of("peer") or self.confirms(c.EGRESS))
 
     def takes_away(self, grant: Grant) -> bool:
         """Whether code inside this layer is shown not to have what a layer further out is given."""

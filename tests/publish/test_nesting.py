@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 
 import pytest
@@ -116,6 +117,15 @@ def test_a_jail_reaches_its_container_s_proxy_only_if_it_shares_the_network(tmp_
     assert run_posture("init", "runner", *layers, "--today", TODAY, cwd=tmp_path).status == 0
     assert f"Network destinations: {expected}" in text_of(tmp_path)
     assert given(tmp_path, "egress") == []
+
+
+def test_a_machine_that_leaves_its_network_to_the_host_says_so(tmp_path):
+    card = {"iface_id": "eth0", "host_dev_name": "tap0"}
+    machine = {"boot-source": {"kernel_image_path": "k"}, "drives": [], "network-interfaces": [card]}
+    write_files(tmp_path, {"jail.cfg": JAIL, "vm.json": json.dumps(machine)})
+    layers = ("--from", "jail.cfg", "--from", "vm.json")
+    assert run_posture("init", "runner", *layers, "--today", TODAY, cwd=tmp_path).status == 0
+    assert given(tmp_path, "egress") == ["whatever the host's firewall allows on tap0"]
 
 
 def test_a_secret_of_the_outer_layer_is_listed(nested):

@@ -99,7 +99,7 @@ def _barriers(environment: PublicEnvironment) -> Iterator[str]:
     if len(counting) > 1 and environment.depth == 1:
         yield "One flaw can defeat them together, so they count as one barrier."
     elif environment.depth == 1:
-        yield "That is one barrier, with no second one behind it."
+        yield "That is the only known barrier."
     elif environment.depth:
         shared = ", since some fail together" if len(counting) > environment.depth else ""
         yield f"That makes {environment.depth} independent barriers{shared}."
