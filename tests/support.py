@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import yaml
 
 from posture.cli.main import main
 
@@ -72,14 +73,20 @@ def edit(path, old, new):
 
 
 def git(folder, *args):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    settings = (
+        "user.name=Test",
+        "user.email=test@example.org",
+        "commit.gpgsign=false",
+        "maintenance.auto=false",
+    )
+    identity = [word for setting in settings for word in ("-c", setting)]
     command = [require("git"), *identity, *map(str, args)]
     return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
 
 
 def commit_all(folder):
     if not (folder / ".git").exists():
-        git(folder, "init", "-q", "-b", "main")
+        git(folder, "init", "-q", "-b", "main", "--template=")
     git(folder, "add", "-A")
     git(folder, "commit", "-q", "--allow-empty", "-m", "Change")
     return git(folder, "rev-parse", "HEAD")
@@ -101,3 +108,8 @@ def run_fence(script, cwd):
     return subprocess.run(
         ["sh", "-ec", script], cwd=cwd, env=environment, capture_output=True, text=True, input=""
     )
+
+
+def load_yaml(path):
+    """With libyaml, which is ten times as fast as `yaml.safe_load`."""
+    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))

@@ -7,11 +7,10 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
-import yaml
 from markdown_it import MarkdownIt
 
 from posture.spec.checklist import builtin_checklist
-from tests.support import EXAMPLE, REPOSITORY, TODAY, run_posture
+from tests.support import EXAMPLE, REPOSITORY, TODAY, load_yaml, run_posture
 
 HARDENED = (EXAMPLE / "deploy" / "compose.yaml").read_text()
 ACCEPT = ("--accept-gaps", "Platform team", "90d")
@@ -90,7 +89,7 @@ def loud_rules(folder):
 
 
 def load(path):
-    return yaml.safe_load(path.read_text(encoding="utf-8"))
+    return load_yaml(path)
 
 
 def environment_in(spec_path):

@@ -3,20 +3,14 @@
 import shutil
 from pathlib import Path
 
-import yaml
-
 from tests.deploy.support import FIXTURES
-from tests.support import REPOSITORY, TODAY, commit_all, edit, require, run_posture, write_files
+from tests.support import REPOSITORY, TODAY, commit_all, edit, load_yaml, require, run_posture, write_files
 
 CASES = Path(__file__).parent / "cases"
 TOOLS = {"helm": "helm", "kustomize": "kubectl"}
 
 
-def read_cases(path):
-    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-
-
-BASES = read_cases(CASES / "bases.yaml")
+BASES = load_yaml(CASES / "bases.yaml")
 
 
 def apply(folder, edits):

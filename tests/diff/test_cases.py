@@ -17,14 +17,14 @@ from posture.diff import baseline
 from posture.diff.project import changes_between
 from posture.files.disk import DiskFiles
 from posture.findings import UNREADABLE_RULES
-from tests.diff.support import BASES, CASES, apply, diff, read_cases, set_up, started
-from tests.support import TODAY, run_posture
+from tests.diff.support import BASES, CASES, apply, diff, set_up, started
+from tests.support import TODAY, load_yaml, run_posture
 
 DAY = datetime.date.fromisoformat(TODAY)
 
 
 def cases_in(path):
-    written = read_cases(path)
+    written = load_yaml(path)
     if isinstance(written, list):
         yield from written
         return

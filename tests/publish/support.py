@@ -12,7 +12,7 @@ from posture.checking import check_project
 from posture.publish.brief import brief_of
 from posture.publish.pages.site import MARKDOWN_EXTENSIONS, home_page, site_files
 from posture.view.surfaces import public_view
-from tests.support import run_posture, today_in, write_files
+from tests.support import load_yaml, run_posture, today_in, write_files
 
 SPEC = "specs/snippet-runner.yaml"
 FIRECRACKER = "pkg:github/firecracker-microvm/firecracker"
@@ -24,7 +24,7 @@ TROUBLESOME = (
 
 
 def load_spec(project, path=SPEC):
-    return yaml.safe_load((project / path).read_text(encoding="utf-8"))
+    return load_yaml(project / path)
 
 
 def save_spec(project, spec, path=SPEC):

@@ -1,11 +1,16 @@
 """Plain `mkdocs`, as a team runs it."""
 
+import contextlib
 import json
+import logging
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 import yaml
+from click.testing import CliRunner
+from mkdocs.__main__ import cli
 
 from posture.publish.own_site import OVERVIEW_MARKER, SITE_NAME, mkdocs_yml
 from tests.publish.support import SPEC, Html, build, tree_of
@@ -13,6 +18,17 @@ from tests.support import TODAY, commit_all, edit, git, run_posture, write_files
 
 
 def mkdocs(folder, *args):
+    """Runs its command in this process, and undoes what that does to its logger."""
+    logger = logging.getLogger("mkdocs")
+    with (
+        contextlib.chdir(folder),
+        mock.patch.multiple(logger, handlers=[], propagate=True, level=logger.level),
+    ):
+        result = CliRunner().invoke(cli, args, catch_exceptions=False)
+    return subprocess.CompletedProcess(args, result.exit_code, result.stdout, result.stderr)
+
+
+def mkdocs_process(folder, *args):
     return subprocess.run([sys.executable, "-m", "mkdocs", *args], cwd=folder, capture_output=True, text=True)
 
 
@@ -113,14 +129,14 @@ def test_the_translation_plugin_is_named_with_the_way_out(example):
     pytest.importorskip("mkdocs_static_i18n")
     i18n = {"i18n": {"languages": [{"locale": "en", "name": "English", "default": True}]}}
     team_site(example, plugins=[i18n, {"posture": {"today": TODAY}}])
-    for said in (build(example).stderr, mkdocs(example, "build").stderr):
+    for said in (build(example).stderr, mkdocs_process(example, "build").stderr):
         assert "mkdocs-static-i18n" in said
         assert "posture export markdown" in said
         assert "NoneType" not in said
 
     export = ("export", "markdown", "--out", "docs/security", "--today", TODAY)
     assert run_posture(*export, cwd=team_site(example, plugins=[i18n])).status == 0
-    assert mkdocs(example, "build").returncode == 0
+    assert mkdocs_process(example, "build").returncode == 0
     assert (example / "site/security/surfaces/snippet-runner/index.html").exists()
 
 
@@ -130,7 +146,7 @@ def test_gh_deploy_pushes_the_site(example, tmp_path):
     git(example, "remote", "add", "origin", tmp_path / "remote.git")
     git(example, "config", "user.name", "Test")
     git(example, "config", "user.email", "test@example.org")
-    result = mkdocs(example, "gh-deploy")
+    result = mkdocs_process(example, "gh-deploy")
     assert result.returncode == 0, result.stderr
     assert "surfaces/snippet-runner/index.html" in git(
         example, "ls-tree", "-r", "--name-only", "origin/gh-pages"
