@@ -2,6 +2,7 @@ name: tests
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main]
 

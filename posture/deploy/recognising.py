@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 from posture import limits
@@ -20,6 +19,7 @@ _KNOWN_BY_NAME = [each.name for each in FORMATS.values() if each.known_by != "ma
 _KNOWN_BY_MARKS = [each.name for each in FORMATS.values() if each.marks and each.known_by != "name"]
 _DOCKERFILE = re.compile(r"(?i)\b(?:docker|container)file(?:\.\w+)?$")
 _SHELL_SCRIPT = re.compile(r"#![^\n]*\b(?:ba|da|a|k|z)?sh\b")
+_TOLD_BY_A_NAME_ALONE = ("compose", "devcontainer", "github-actions", "systemd")
 _TELLING_KEYS = ("apiVersion", "services", "boot-source", "machine-config", "HostConfig", "ociVersion")
 _COMMENT = re.compile(r"^[ \t]*#(?!!).*", re.MULTILINE)
 _USUAL_NAMES = {
@@ -39,18 +39,24 @@ def recognise(files: Files, path: str) -> Recognised | None:
     if agent_of(path):
         return Recognised("opaque", "")
     named = _usual_for(path)
-    if named or "." not in posixpath.basename(path):
-        with suppress(InputError):
-            text = text_of(files, path)
-            if not named and not _SHELL_SCRIPT.match(text):
-                return None
-            # Most JSON and YAML is something else, and this tells so far more quickly than the marks do.
-            if named in (["kubernetes"], ["firecracker"]) and not any(key in text for key in _TELLING_KEYS):
-                return None
-            shown = _shown_by(_COMMENT.sub("", text), named)
-            if len(shown) == 1 and (shown[0] in named or shown[0] not in ("nsjail", "systemd")):
-                return Recognised(shown[0], text)
-    return None
+    if not named and "." in posixpath.basename(path):
+        return None
+    try:
+        text = text_of(files, path)
+    except InputError:
+        # It is too large, or a link that leads outside. Its reader will say which.
+        telling = [name for name in named if name in _TOLD_BY_A_NAME_ALONE]
+        return (
+            Recognised(telling[0], "") if telling and files.exists(path) and not files.is_dir(path) else None
+        )
+    if not named and not _SHELL_SCRIPT.match(text):
+        return None
+    # Most JSON and YAML is something else, and this tells so far more quickly than the marks do.
+    if named in (["kubernetes"], ["firecracker"]) and not any(key in text for key in _TELLING_KEYS):
+        return None
+    shown = _shown_by(_COMMENT.sub("", text), named)
+    is_plain = len(shown) == 1 and (shown[0] in named or shown[0] not in ("nsjail", "systemd"))
+    return Recognised(shown[0], text) if is_plain else None
 
 
 def format_of(files: Files, path: str) -> str:

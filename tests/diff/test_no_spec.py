@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from posture import limits
 from tests.authoring.support import fences_in
 from tests.support import (
     commit_all,
@@ -321,3 +322,9 @@ def test_the_manuals_commands(folder):
     for command in "".join(fences_tested_by(__file__)).splitlines():
         done = run_fence(command, folder)
         assert (done.returncode, done.stdout.startswith(shown)) == (1, True), done.stdout
+
+
+def test_a_new_file_that_is_too_large_to_read_does_not_pass(folder):
+    write_files(folder, {"new/compose.yaml": COMPOSE + "#" * limits.CONFIG_BYTES})
+    result = gate(folder)
+    assert (result.status, "larger than the limit" in result.stdout) == (1, True)
