@@ -204,6 +204,14 @@ HIDDEN = in_pod(when(HAS, "  hostPID: {{ .Values.debug }}\n"))
     [
         ({}, HIDDEN),
         (HIDDEN, {VALUES: ("debug: false", "debug: true")}),
+        (
+            in_pod("{{- with .Values.security }}" + when(HAS, "  hostPID: {{ .debug }}\n") + "{{- end }}"),
+            {VALUES: ("runAsUser: 1000", "runAsUser: 1001")},
+        ),
+        (
+            in_pod(when(HAS, '  hostPID: {{ index .Values "debug" }}\n')),
+            {VALUES: ("debug: false", "debug: true")},
+        ),
         ({CLOSED: when(HAS, POLICY)}, {CLOSED: None}),
     ],
 )
@@ -220,6 +228,7 @@ def test_a_release_with_random_values_passes():
         )
     }
     release = {"chart/Chart.yaml": ("1.0.0", "1.1.0"), VALUES: ('"1"', '"2"')}
+    assert CHART.gains(HIDDEN, {VALUES: ("tag:", "other: {debug: true}\ntag:")}) == []
     assert CHART.gains(HIDDEN, release) == []
     assert CHART.gains(random, release) == []
     assert CHART.read(random).digest == CHART.read(random, {"chart/README.md": "Hello"}).digest

@@ -32,7 +32,7 @@ _DECISION = re.compile(
 _KIND = re.compile(
     r"""(?:^|\\n|`|\b(?=kind\W{1,6}\w*NetworkPolicy))kind\W{0,2}: *\W{0,2}?(\w+)""", re.MULTILINE
 )
-_NAMED_VALUE = re.compile(r'\.(\w+)(?![\w.])|"([\w.-]+)"')
+_VALUE = re.compile(r"""\bValues\b(?:"? +"(?=\w)|\.|)([\w.]*)""")
 _CONTENT = re.compile(r"^\s*(?!---)[^\s#]", re.MULTILINE)
 
 
@@ -94,12 +94,17 @@ def branches_in(chart: Chart, printed: Collection[Source], settled: Sequence[str
 
 
 def values_used(branch: Branch, chart: Chart) -> Map:
-    """Return each value whose key the branch's lines name, by its path."""
-    names = {each for piece in branch.pieces for pair in _NAMED_VALUE.findall(piece.code) for each in pair}
+    """Return each value that the branch's lines name, by its path."""
+    paths = {f".{each}".rstrip(".") for piece in branch.pieces for each in _VALUE.findall(piece.code)}
+    # A parent sets a subchart's values under that chart's name or alias.
+    start = (
+        r"Values(?:\.[^.]+)*?" if "/charts/" in branch.template.path.removeprefix(chart.folder) else "Values"
+    )
+    named = re.compile(f"{start}(?:{'|'.join(map(re.escape, paths))})")
     used = map_at(branch.cause)
     for tree in reversed(chart.value_trees):
         for path, node in _nodes(tree, "Values"):
-            if path.rpartition(".")[2] in names:
+            if paths and named.fullmatch(path):
                 used[text_at(path, node.span)] = _laid_over(used.get(path), node)
     return used
 

@@ -71,7 +71,11 @@ class HelmReader(ObjectReader):
             yield WatchedText(label=label, pieces=pieces, language="tpl", reason=reason, span=span)
             values = values_used(branch, self._chart)
             yield WatchedTree(
-                label=f"the values in {label}", tree=values, is_secret=True, reason=reason, span=span
+                label=f"the values that `{name}` uses along with {branch.word}",
+                tree=values,
+                is_secret=True,
+                reason=reason,
+                span=span,
             )
             if about and not branch.is_settled:
                 reason = f"what `{name}` renders depends on {branch.word}"

@@ -20,7 +20,7 @@ from posture.deploy.readers.docker.guards import (
     hosts_of_guards,
     looks_like_a_guard,
 )
-from posture.deploy.readers.docker.values import map_of, texts_in
+from posture.deploy.readers.docker.values import map_of, seq_of, texts_in
 from posture.deploy.readers.kubernetes.network import PodNetwork
 from posture.deploy.readers.kubernetes.objects import Cluster
 from posture.deploy.readers.kubernetes.pods import Pod, name_of
@@ -36,7 +36,7 @@ MOST_PEERS = 64
 _QUIET_KEYS = (
     "name", "resources", "livenessProbe", "readinessProbe", "startupProbe", "imagePullPolicy", "ports",
     "stdin", "tty", "terminationMessagePath", "terminationMessagePolicy", "securityContext", "envFrom",
-    "volumeMounts",
+    "volumeMounts", "args",
 )  # fmt: skip
 _LOOPBACK = {"localhost", "127.0.0.1"}
 
@@ -151,6 +151,8 @@ class Neighbourhood:
         span, image = container.span, fields.text(container, "image")
         kept = {key: value for key, value in container.items() if key not in _QUIET_KEYS}
         changed = {
+            "command": seq_of(span, [*fields.items(container, "command"), *fields.items(container, "args")])
+            or None,
             "image": image and text_at(repository_of(image), image.span),
             "env": map_of(span, self._variables(pod, container)) or None,
             "files": map_of(span, dict(self._files(pod, container))) or None,
