@@ -205,8 +205,9 @@ HIDDEN = in_pod(when(HAS, "  hostPID: {{ .Values.debug }}\n"))
         ({}, HIDDEN),
         (HIDDEN, {VALUES: ("debug: false", "debug: true")}),
         (
-            in_pod("{{- with .Values.security }}" + when(HAS, "  hostPID: {{ .debug }}\n") + "{{- end }}"),
-            {VALUES: ("runAsUser: 1000", "runAsUser: 1001")},
+            in_pod("{{- with .Values.more }}" + when(HAS, "  hostPID: {{ .on }}\n") + "{{- end }}")
+            | {VALUES: ("tag:", "more: {'on': false}\ntag:")},
+            {VALUES: ("'on': false", "'on': true")},
         ),
         (
             in_pod(when(HAS, '  hostPID: {{ index .Values "debug" }}\n')),
