@@ -36,6 +36,12 @@ def clusterwide(spec, selector):
     return policy(spec, selector, "CiliumClusterwideNetworkPolicy", "stamped")
 
 
+def perhaps(rule):
+    return clusterwide(
+        f"egress: [{rule}]", "endpointSelector: {matchLabels: {io.cilium.k8s.namespace.labels.a: b}}"
+    )
+
+
 def out(*rules, deny=""):
     return policy(f"ingress: [{{}}], egress: [{', '.join(rules)}], egressDeny: [{deny}]")
 
@@ -139,10 +145,7 @@ VERDICTS = {
         "xxxx",
     ),
     "clusterwide by a label that the files do not show": (
-        out("{}")
-        + clusterwide(
-            f"egress: [{WORLD}]", "endpointSelector: {matchLabels: {io.cilium.k8s.namespace.labels.a: b}}"
-        ),
+        out("{}") + perhaps(WORLD),
         "???h",
     ),
     "a policy for nodes": (clusterwide("egress: [{}]", "nodeSelector: {}"), "xxxx"),
@@ -191,6 +194,11 @@ CACHE = "{toEndpoints: [{matchLabels: {app: cache}%s}]}"
 # Each is a policy, and one that gives the code more.
 WIDER = {
     "a domain": (sites(A), sites(A, B)),
+    "a domain in a policy that may apply": (
+        out("{}") + perhaps(reach(A)),
+        out("{}") + perhaps(reach("*.example.org")),
+    ),
+    "that policy surely applies": (out("{}") + perhaps(reach(A)), out(reach(A)) + perhaps(reach(A))),
     "a domain behind a filter": (by_name(A), by_name(A, B)),
     "a name becomes a pattern": (sites(A), sites("*.example.org")),
     "a pattern deepens": (sites("*.example.org"), sites("**.example.org")),

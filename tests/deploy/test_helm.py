@@ -205,7 +205,7 @@ HIDDEN = in_pod(when(HAS, "  hostPID: {{ .Values.debug }}\n"))
         ({}, HIDDEN),
         (HIDDEN, {VALUES: ("debug: false", "debug: true")}),
         (
-            in_pod("{{- with .Values.more }}" + when(HAS, "  hostPID: {{ .on }}\n") + "{{- end }}")
+            in_pod("{{- with .Values.more }}" + when(f"${HAS}", "  hostPID: {{ .on }}\n") + "{{- end }}")
             | {VALUES: ("tag:", "more: {'on': false}\ntag:")},
             {VALUES: ("'on': false", "'on': true")},
         ),

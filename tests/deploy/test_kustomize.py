@@ -169,6 +169,10 @@ def test_what_cannot_be_rendered_safely_is_an_error_with_a_place(edits, message)
     assert error.span.path.endswith("kustomization.yaml")
 
 
+def test_a_manifest_that_is_not_yaml_is_named():
+    assert OVERLAY.error({"base/pod.yaml": "a: [b"}).span.path == "base/pod.yaml"
+
+
 def test_no_base_is_read_through_a_link_or_outside_the_repository(tmp_path):
     write_files(tmp_path, OVERLAY.files())
     (tmp_path / "overlay/.git").mkdir()

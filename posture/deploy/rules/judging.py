@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt, Fact, MountPoint, OtherReading, Partial
-from posture.deploy.model.grants import Capability, Grant, Power, Privilege, beyond, in_order
+from posture.deploy.model.grants import Capability, Grant, Power, Privilege, Traffic, beyond, in_order
 from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.rules import filesystem, known_fields, network, powers, privileges, resources, supplies
 from posture.deploy.rules.effect import ASSUMED, Effect, Rule
@@ -160,7 +160,10 @@ def _summary(controls: Sequence[str], reason: str, span: Span) -> Unsettled:
 def _more_grants(reading: OtherReading, other: Judgement, first: Judgement) -> Iterator[Grant]:
     """What only the other reading gives. It contradicts nothing, but `diff` compares it."""
     for grant in beyond(other.grants, first.grants):
-        yield Privilege(Power.OTHER, f"{grant.value}, {reading.reason}", span=grant.span)
+        if isinstance(grant, Traffic):
+            yield replace(grant, condition=reading.reason)
+        else:
+            yield Privilege(Power.OTHER, f"{grant.value}, {reading.reason}", span=grant.span)
     for doubt in () if reading.is_addition else first.doubts:
         if doubt.is_protection and doubt not in other.doubts:
             detail = f"{reading.reason}, it is no longer so that {doubt.reason}"

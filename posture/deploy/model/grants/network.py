@@ -51,6 +51,8 @@ class Traffic(Grant):
     """Its addresses match no pod or node of the cluster."""
     through: str = ""
     """The peer that may connect there, if the code itself may not."""
+    condition: str = ""
+    """A clause such as `if that policy applies`, if only another reading of the files gives it."""
 
     LOOKUPS: ClassVar[str] = "listed lookups"
     """As `only`, with a `domain`: it may be looked up. With a peer: that is asked for those domains alone."""
@@ -87,6 +89,7 @@ class Traffic(Grant):
         if self.domain and self.excepted:
             details.append("not at a denied address")
         details += [f"through {self.through}"] if self.through else []
+        details += [self.condition] if self.condition else []
         place = f"DNS for {self.place}" if self.is_a_lookup else self.place
         # Domains come in long lists, in which a further comma would mislead.
         return f"{place} ({', '.join(details)})" if self.domain and details else ", ".join([place, *details])
@@ -108,20 +111,21 @@ class Traffic(Grant):
     @classmethod
     def cover_of(cls, others: Sequence[Self]) -> Callable[[Self], bool]:
         @cache
-        def cover(only: str, through: str, needs_pods: bool) -> _Cover:
-            fitting = (each for each in others if each.only in ("", only) and each.through in ("", through))
+        def cover(only: str, through: str, needs_pods: bool, is_sure: bool) -> _Cover:
+            usable = (each for each in others if not (is_sure and each.condition))
+            fitting = (each for each in usable if each.only in ("", only) and each.through in ("", through))
             return _Cover([each for each in fitting if not (needs_pods and each.skips_pods)])
 
         def is_covered(grant: Self) -> bool:
             if grant.is_a_lookup:
                 return any(each._allows_lookup(grant) for each in others)
             is_outside = grant.skips_pods or grant.domain or (grant.networks and not grant.is_anywhere)
-            return cover(grant.only, grant.through, not is_outside).includes(grant)
+            return cover(grant.only, grant.through, not is_outside, not grant.condition).includes(grant)
 
         return is_covered
 
     def _allows_lookup(self, lookup: Self) -> bool:
-        if self.through not in ("", lookup.through):
+        if self.through not in ("", lookup.through) or (self.condition and not lookup.condition):
             return False
         if self.domain:
             return domains.includes(self.domain, lookup.domain)

@@ -52,10 +52,11 @@ def _output(copy: Copy, folder: str, start: Span) -> str:
         lines = (line for line in str(error).splitlines() if not line.startswith("# Warning"))
         # Each level of bases wraps the cause once more.
         cause = " ".join(lines).removeprefix("error: ").rpartition("recursed accumulation of path ")[2]
+        named = (path for path in copy.contents if f"File: {posixpath.basename(path)}" in cause)
         raise InputError(
             f"Kustomize cannot render it: {cause[:_LONGEST_COMPLAINT]}",
             f"mend it until `kubectl kustomize {folder}` works",
-            start,
+            next((Span(copy.add(path)) for path in named), start),
         ) from None
 
 

@@ -15,7 +15,7 @@ from posture.syntax.tree import Map, Node, Seq, Text, is_null
 from posture.syntax.yaml_tree import load_documents
 from posture.text import did_you_mean, shown
 
-_REMOTE = re.compile(r"(?i)github\.com/|[^/]*@|.*:")
+_REMOTE = re.compile(r"(?i)github\.com/|[^/]*@[^/]*/|.*:")
 _INLINE = re.compile(r"(?!\S*:/)(?:\s*\{|.*\n)")
 _BIND_THE_OUTPUT = "render it yourself, commit the output, and bind that with `format: kubernetes`"
 
