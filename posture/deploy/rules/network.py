@@ -46,7 +46,7 @@ def name_servers(sandbox: Sandbox) -> Iterator[Effect]:
 
 def domain_patterns(sandbox: Sandbox) -> Iterator[Effect]:
     for egress in (each for each in sandbox.egress if each.domain):
-        name = shown(egress.domain)
+        name = shown(egress.place)
         if domains.is_open_to_anyone(egress.domain):
             verb, control = ("look up", c.DNS) if egress.is_a_lookup else ("connect to", c.EGRESS)
             reason = f"it may {verb} {name}, which includes names that anyone can register"
