@@ -256,6 +256,13 @@ def test_another_spelling_is_no_change(one, other):
     assert gains(report(one), report(other)) + gains(report(other), report(one)) == []
 
 
+@pytest.mark.parametrize(("ports", "egress"), [(on(53, "ANY"), "holds"), (on(8080), "cannot-tell")])
+def test_a_peer_with_open_egress_decides_unless_it_is_only_a_name_server(ports, egress):
+    peer = POD.replace("box", "cache")
+    text = f"{POD}---{peer}{out(f'{{toEndpoints: [{{matchLabels: {{app: cache}}}}], {ports}}}')}"
+    assert outcomes(read("kubernetes", text=text, target="Pod/box"))[controls.EGRESS] == egress
+
+
 def test_a_new_domain_is_named_once_for_each_port():
     assert [(each.kind, each.after) for each in gains(report(sites(A)), report(sites(A, B)))] == [
         ("egress", f"{B} (port 443/tcp)")

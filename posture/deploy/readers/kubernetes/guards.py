@@ -25,12 +25,12 @@ from posture.deploy.readers.kubernetes.network import PodNetwork
 from posture.deploy.readers.kubernetes.objects import Cluster
 from posture.deploy.readers.kubernetes.pods import Pod, name_of
 from posture.deploy.readers.kubernetes.selectors import Labels
-from posture.deploy.readers.kubernetes.services import services_of
+from posture.deploy.readers.kubernetes.services import serves
 from posture.deploy.readers.kubernetes.volumes import mounted_by, volume_name, volumes_of
 from posture.findings import InputError
 from posture.syntax.tree import Map, Node, Text, text_at
 
-MOST_PEERS = 64
+MOST_PEERS = 32
 
 # These say when and how a guard runs, and not what it lets through.
 _QUIET_KEYS = (
@@ -58,48 +58,61 @@ class Neighbourhood:
         variables = {name: value for each in chosen for name, value in self._variables(pod, each).items()}
         hosts = hosts_of_guards({name: value for name, value in variables.items() if isinstance(value, Text)})
         yield from self._sidecars(pod, is_told_to_use_one=bool(hosts & _LOOPBACK))
-        leads_further = set()
-        for peer, further in self._peers(pod):
-            yield from further
-            leads_further.update([id(peer)] if further else [])
-        names = {host.partition(".")[0] for host in hosts}
-        for other in (
-            each for each in self._pods if each is not pod and (names or id(each) in leads_further)
-        ):
+        guards = {id(each): each for each in self._named_by(hosts, pod)}
+        for peer, way, further in self._peers(pod):
+            # The verdict on DNS already covers what a name server passes on.
+            yield from () if _is_for_names(way) else further
             # A mistake in another workload is reported where that one is bound.
             with suppress(InputError):
-                is_named = not names.isdisjoint(
-                    [other.name, *(each.name for each in services_of(other, self._cluster))]
-                )
-                is_guard = id(other) in leads_further and any(
-                    _looks_like_one(other, each) for each in other.containers()
-                )
-                if is_named or is_guard:
-                    yield self._watched(other, other.containers(), "proxy", other.target)
+                if further and any(_looks_like_a_guard(peer, each) for each in peer.containers()):
+                    guards[id(peer)] = peer
+        for guard in guards.values():
+            with suppress(InputError):
+                yield self._watched(guard, guard.containers(), "proxy", guard.target)
 
     @cached_property
-    def _labels(self) -> list[Labels]:
-        return [Labels.of_pod(each, self._cluster) for each in self._pods]
+    def _labelled(self) -> list[tuple[Pod, Labels]]:
+        return [(each, Labels.of_pod(each, self._cluster)) for each in self._pods]
 
-    def _peers(self, pod: Pod) -> Iterator[tuple[Pod, list[Fact]]]:
-        """Yield each pod that it reaches, directly or through others, with what only that pod reaches."""
+    def _named_by(self, hosts: set[str], pod: Pod) -> Iterator[Pod]:
+        """Yield the other pods that these host names lead to, by their own name or by a Service's."""
+        names = {host.partition(".")[0] for host in hosts}
+        services = [each for name in sorted(names) for each in self._cluster.named("Service", name)]
+        for other, labels in self._labelled if names else ():
+            if other is not pod and (
+                other.name in names or any(serves(each, other, labels) for each in services)
+            ):
+                yield other
+
+    def _peers(self, pod: Pod) -> Iterator[tuple[Pod, Egress, list[Egress]]]:
+        """Yield each pod within reach, directly or not, with the way there and what only that pod reaches."""
         is_direct = Egress.cover_of(self._egress(pod))
         seen, pending = {id(pod)}, [pod]
         while pending:
-            start = pending.pop(0)
-            selections = self.network_of(start).subject.selections
-            ways = [(each, selections[each.terms]) for each in self._egress(start) if each.terms is not None]
-            for peer, labels in zip(self._pods, self._labels, strict=True) if ways else ():
-                way = next((each for each, pods in ways if pods.may_pick(labels, peer.owner.namespace)), None)
-                if not way or way.only == Egress.LOOKUPS or id(peer) in seen:
+            for peer, way in self._picked_by(pending.pop(0)):
+                if id(peer) in seen:
                     continue
                 seen.add(id(peer))
                 if len(seen) > MOST_PEERS:
-                    yield peer, [replace(Egress.anywhere(way), through="pods that are too many to follow")]
+                    yield (
+                        peer,
+                        way,
+                        [replace(Egress.anywhere(way), through="pods that are too many to follow")],
+                    )
                     return
-                pending.append(peer)
+                pending += [] if _is_for_names(way) else [peer]
                 further = (each for each in self._egress_at_most(peer) if not is_direct(each))
-                yield peer, [replace(each, through=peer.target, reason="") for each in further]
+                yield peer, way, [replace(each, through=peer.target, reason="") for each in further]
+
+    def _picked_by(self, pod: Pod) -> Iterator[tuple[Pod, Egress]]:
+        selections = self.network_of(pod).subject.selections
+        grants = sorted(self._egress(pod), key=_is_for_names)
+        ways = [(each, selections[each.terms]) for each in grants if each.terms is not None]
+        for peer, labels in self._labelled if ways else ():
+            if way := next(
+                (each for each, pods in ways if pods.may_pick(labels, peer.owner.namespace)), None
+            ):
+                yield peer, way
 
     def _egress(self, pod: Pod) -> list[Egress]:
         return [each for each in self.network_of(pod).facts if isinstance(each, Egress)]
@@ -121,7 +134,7 @@ class Neighbourhood:
         on_the_node = {name for name, volume in volumes_of(pod).items() if "hostPath" in volume}
         for container in (each for each in containers[1:] if each not in firewalls):
             has_a_purpose = firewalls or is_told_to_use_one or mounted_by(container) & on_the_node
-            if has_a_purpose and _looks_like_one(pod, container):
+            if has_a_purpose and _looks_like_a_guard(pod, container):
                 yield self._watched(pod, [container], "proxy", name_of(container))
 
     def _is_a_firewall(self, pod: Pod, container: Map) -> bool:
@@ -197,7 +210,11 @@ class Neighbourhood:
         }
 
 
-def _looks_like_one(pod: Pod, container: Map) -> bool:
+def _is_for_names(way: Egress) -> bool:
+    return way.ports is not None and way.ports.first == way.ports.last == 53
+
+
+def _looks_like_a_guard(pod: Pod, container: Map) -> bool:
     command = (word for key in ("command", "args") for word in fields.texts(container, key))
     marks = [name_of(container), repository_of(fields.text(container, "image") or ""), *command]
     if container is pod.containers()[0]:

@@ -19,12 +19,11 @@ from posture.findings import Span
 from posture.syntax.tree import Map, Node, Text
 
 
-def services_of(pod: Pod, cluster: Cluster) -> Iterator[Object]:
-    labels = Labels.of_pod(pod, cluster)
-    for service in cluster.of_kind("Service", pod.owner):
-        selector = fields.mapping(service.spec, "selector")
-        if selector and not service.group and labels.meet(equalities(selector)) is not False:
-            yield service
+def serves(service: Object, pod: Pod, labels: Labels) -> bool:
+    """Whether the Service may lead to the pod, which has these labels."""
+    selector = fields.mapping(service.spec, "selector")
+    is_near = service.shares_namespace_with(pod.owner) is not False
+    return bool(selector) and not service.group and is_near and labels.meet(equalities(selector)) is not False
 
 
 def exposure_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
@@ -34,7 +33,8 @@ def exposure_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
             address = fields.text(port, "hostIP")
             at = f" at {spelled(address)}" if address and address not in ("0.0.0.0", "::") else ""
             yield from _exposure(f"the node's own port{at}", ports_of(number, port), number.span)
-    for service in services_of(pod, cluster):
+    labels = Labels.of_pod(pod, cluster)
+    for service in (each for each in cluster.of_kind("Service") if serves(each, pod, labels)):
         routes = (route for kind in ROUTE_KINDS for route in cluster.of_kind(kind))
         yield from _service_facts(service, [each for each in routes if service.name in _names_in(each.spec)])
 
