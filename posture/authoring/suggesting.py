@@ -54,7 +54,7 @@ def suggestions(root: Path, draft: Draft) -> Iterator[str]:
 
 def _best(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Choose those with a real sign, or else any. Near copies of one thing do not crowd out the rest."""
-    lowest = max(_LOWEST_LIKELY_SCORE, candidates[0].score // 2) if candidates else 0
+    lowest = max(_LOWEST_LIKELY_SCORE, candidates[0].score // 3) if candidates else 0
     likely = [each for each in candidates if each.score >= lowest]
     seen: Counter[object] = Counter()
     chosen = []

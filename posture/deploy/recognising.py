@@ -115,9 +115,9 @@ def _shown_by(text: str, named: list[str]) -> list[str]:
         possible = ["command"]
     else:
         possible = [name for name in _KNOWN_BY_NAME if name in named][:1] or _KNOWN_BY_MARKS
-    found = [name for name in possible if all(re.search(mark, text, re.M) for mark in FORMATS[name].marks)]
     is_compose_by_name = "compose" in named and "compose" in possible
     if is_compose_by_name and re.search(yaml_key("(?:services|include)"), text, re.M):
-        found = ["compose"]
+        return ["compose"]
+    found = [name for name in possible if all(re.search(mark, text, re.M) for mark in FORMATS[name].marks)]
     # `time_limit` is a key in more than nsjail's files.
     return [name for name in found if name != "nsjail"] or found
