@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from posture.advisories.matching import Advisories
 from posture.assess.acceptances import first_of
+from posture.assess.boundary_verdicts import boundary_verdicts
 from posture.assess.depth import barriers_of, failure_of
 from posture.assess.evidence import EvidenceIndex
 from posture.assess.result import (
@@ -15,7 +16,6 @@ from posture.assess.result import (
     BoundaryAdvisory,
     NamedAsset,
 )
-from posture.assess.standing import standings_of
 from posture.assess.watches import WatchFinder
 from posture.citations.configs import RecordedConfig, recorded_config
 from posture.deploy.config import ConfigReport, Configs
@@ -51,11 +51,11 @@ class BoundaryAssessor:
             for name, result in read.items()
             if result and not isinstance(result, InputError)
         }
-        standings = standings_of(written, reports, base)
+        verdicts = boundary_verdicts(written, reports, base)
         open_ids = {
             name
-            for name, standing in standings.items()
-            if written[name].bypassed or standing.opening or standing.contradiction
+            for name, verdict in verdicts.items()
+            if written[name].bypassed or verdict.opening or verdict.contradiction
         }
         barriers = barriers_of(written, open_ids)
         protects = {
@@ -70,7 +70,7 @@ class BoundaryAssessor:
             watchers = tuple(
                 each.id for each in detections.values() if each.is_current and name in each.detection.watches
             )
-            result, standing = read.get(name), standings[name]
+            result, verdict = read.get(name), verdicts[name]
             evidence = self._index.lookup(base.spec, boundary.evidence)
             is_cited = any(item.is_support for item in evidence)
             config_place = environment.rebound.get(name) or base.child(name, "config")
@@ -85,11 +85,11 @@ class BoundaryAssessor:
                 config_problem=result if isinstance(result, InputError) else None,
                 config_place=config_place,
                 watches=tuple(self._watches.watches(boundary, base.child(name), config_place)),
-                assurance="configured" if standing.shown_by else "cited" if is_cited else "asserted",
-                shown_by=standing.shown_by,
-                contradiction=standing.contradiction,
-                opening=standing.opening,
-                may_be_open=standing.may_be_open and name not in open_ids,
+                assurance="configured" if verdict.shown_by else "cited" if is_cited else "asserted",
+                shown_by=verdict.shown_by,
+                contradiction=verdict.contradiction,
+                opening=verdict.opening,
+                may_be_open=verdict.may_be_open and name not in open_ids,
                 is_open=name in open_ids,
                 barrier=barriers.get(name),
                 failure=failure_of(name, protects, barriers, watchers),

@@ -193,7 +193,7 @@ class _Editor:
         elif mapping.is_flow or not isinstance(value, Mapping):
             style, column = getattr(old.event, "style", None), self._indent(key) + self._step
             text = inline(value, mapping.is_flow, style, column)
-            yield _Splice(old.start, old.end, " " * (self.text[old.start - 1] == ":") + text)
+            yield _Splice(old.start, old.end, (" " if self.text[old.start - 1] == ":" else "") + text)
         elif "\n" in self.text[key.end : old.start]:
             lines = block_lines(value, self._column(old), self._step)
             yield _Splice(old.start, old.end, "\n".join(lines).lstrip())

@@ -1,4 +1,4 @@
-"""Recognises a `how` that an earlier `posture init` copied from a config, and whether it is still true."""
+"""Lets `sync` recognise a `how` that an early `posture init` copied from a config, and see if it is stale."""
 
 import re
 from functools import cache, lru_cache
@@ -41,7 +41,7 @@ def _without_separators(text: str) -> str:
 def _values_in(how: str) -> tuple[str, ...] | None:
     how = how.replace(", unless the deployer's environment sets another value", "")
     for start, sentence in _sentences():
-        # Compiling every pattern would slow each check, and few sentences get past their first words.
+        # Compiling every pattern is slow, and few sentences get past their first words.
         if how.startswith(start) and (start or how.endswith(sentence.rpartition(">")[2])):
             pattern = re.sub(r"<\w+>", lambda mark: _MARKS[mark[0]], re.escape(sentence))
             if match := re.fullmatch(pattern, how):
@@ -51,7 +51,7 @@ def _values_in(how: str) -> tuple[str, ...] | None:
 
 @cache
 def _sentences() -> list[tuple[str, str]]:
-    """Each with its fixed start. Those with no value in them come first."""
+    """Returns each sentence with its fixed start. Those with no value in them come first."""
     lines = Path(__file__).with_name("generated-how.txt").read_text(encoding="utf-8").splitlines()
     sentences = sorted((line for line in lines if not line.startswith("#")), key=lambda line: "<" in line)
     return [(sentence.partition("<")[0], sentence) for sentence in sentences]

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from posture.assess.standing import kinds_of_runtime
+from posture.assess.boundary_verdicts import kinds_of_runtime
 from posture.deploy.agents import agent_of, agent_settings, is_sandboxed
 from posture.deploy.config import ConfigReport, Configs, SeveralTargetsError
 from posture.deploy.formats import FORMATS

@@ -178,7 +178,7 @@ def _outcomes_of(report: ConfigReport) -> dict[str, str]:
 
 
 def _problem(error: InputError) -> str:
-    return f"{error.span}: " * bool(error.span) + without_secrets(error.message)
+    return (f"{error.span}: " if error.span else "") + without_secrets(error.message)
 
 
 def updated_checks(

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         site.build_into(target, _Progress(sys.stderr))
     if left_out := site.plugin.not_copied:
         more = len(left_out) - _MOST_FILES_NAMED
-        names = ", ".join(left_out[:_MOST_FILES_NAMED]) + f" and {more} more" * (more > 0)
+        names = ", ".join(left_out[:_MOST_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
         print(printable(f"Kept out of the site, since they may hold private text: {names}"))
     what = "a draft site" if view.draft else "the site"
     surfaces = counted(len(view.surfaces), "surface")

@@ -97,5 +97,5 @@ def _outcome(verdict: Verdict | None) -> Outcome:
 
 
 def _binding(report: ConfigReport) -> str:
-    marked = " (between other markers)" * bool(report.request.between)
+    marked = " (between other markers)" if report.request.between else ""
     return f"{report.format} {', '.join(report.request.paths)}, target {report.target}{marked}"

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from posture.checking import CheckedProject, check_project
-from posture.diff.change import Change, Difference
+from posture.diff.change import Difference
 from posture.diff.project import changes_between
 from posture.files.disk import fence_of, normalise, to_native, work_tree_of
 from posture.files.git import Git
@@ -49,11 +49,6 @@ def _deserted_folders(revision: str, root: Path) -> Iterator[Path]:
         folder = fence_of(root) / to_native(name)
         if not (folder / SETTINGS_FILE).exists() and not any((folder / "specs").rglob("*.y*ml")):
             yield folder
-
-
-def compare_revisions(root: Path, older: str, newer: str, today: datetime.date) -> list[Change]:
-    with project_at(newer, root, today) as after, project_at(older, root, today, after) as before:
-        return changes_between(before and before.assessment, after and after.assessment)
 
 
 def compare_work_tree(folder: Path, revision: str, today: datetime.date) -> Difference:

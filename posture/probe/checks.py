@@ -113,7 +113,8 @@ def no_host_sharing(scene: Scene) -> Judgement:
         if link == scene.host.namespace(kind) or link in _FIRST_NAMESPACES
     ]
     if shared:
-        return contradicted(f"It shares the host's {joined(shared)} namespace{'s' * (len(shared) > 1)}.")
+        noun = "namespaces" if len(shared) > 1 else "namespace"
+        return contradicted(f"It shares the host's {joined(shared)} {noun}.")
     if len(links) < len(_NAMESPACES) or not all(map(scene.host.namespace, _NAMESPACES)):
         return cannot_tell("The namespaces could not be read; that needs `readlink`.")
     return cannot_tell("Its PID, IPC and network namespaces are not the host's. Devices were not checked.")

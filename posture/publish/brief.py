@@ -111,7 +111,7 @@ class _Brief:
     def _summary(self) -> Iterator[str]:
         yield "## Summary"
         for surface in self._surfaces:
-            yield f"**{plain(surface.name)}:** " * (len(self._surfaces) > 1) + prose(surface.summary)
+            yield (f"**{plain(surface.name)}:** " if len(self._surfaces) > 1 else "") + prose(surface.summary)
 
     def _questions(self) -> Iterator[str]:
         if asking := [surface for surface in self._surfaces if surface.open_questions]:
@@ -149,7 +149,9 @@ class _Brief:
                 yield prose(subject.environment.summary)
             lines = list(_lines(self._sections.get((number,), [])))
             if groups := [str(index) for index, numbers in enumerate(self._shared, 1) if number in numbers]:
-                lines.append(f"See also shared finding{'s' * (len(groups) > 1)} {joined(groups)}, below.")
+                lines.append(
+                    f"See also shared finding{'s' if len(groups) > 1 else ''} {joined(groups)}, below."
+                )
             if lines:
                 yield bullets(lines)
         if self._shared:
@@ -166,7 +168,11 @@ class _Brief:
         return "; ".join(
             plain(
                 names[each]
-                + f" ({self._subjects[each].surface.name})" * (is_ambiguous and names.count(names[each]) > 1)
+                + (
+                    f" ({self._subjects[each].surface.name})"
+                    if is_ambiguous and names.count(names[each]) > 1
+                    else ""
+                )
             )
             for each in numbers
         )
@@ -186,7 +192,7 @@ class _Brief:
                 f"Maintained by {owner_words(surface)}. Last reviewed on {surface.reviewed}{overdue}."
             ].append(surface.name)
         for text, names in upkeep.items():
-            yield f"**{plain(in_sentence(names))}:** " * (len(upkeep) > 1) + text
+            yield (f"**{plain(in_sentence(names))}:** " if len(upkeep) > 1 else "") + text
 
     def _statements(self, subject: _Subject) -> Iterator[_Statement]:
         for reply in subject.replies:
@@ -229,7 +235,7 @@ def _lines(statements: Sequence[_Statement]) -> Iterator[str]:
         if is_long and all(each.is_minor for each in (first, *others)):
             named += [f"{each.label} ({each.status})" for each in (first, *others)]
         else:
-            yield f"**{label}{f': {first.status}.' * bool(first.status)}** {first.text}".rstrip()
+            yield f"**{label}{f': {first.status}.' if first.status else ''}** {first.text}".rstrip()
     if named:
         yield f"Also: {'; '.join(named)}."
 

@@ -11,6 +11,7 @@ from posture.publish.brief import brief_of
 from posture.publish.csv_export import view_csv
 from posture.publish.json_export import view_json
 from posture.publish.letter import letter_of
+from posture.publish.own_site import written_files
 from posture.text import did_you_mean, listed
 from posture.view.model import PublicView
 from posture.view.narrowing import narrowed_to
@@ -45,7 +46,7 @@ def _sealed_sheet(sheet: str) -> str:
 
 def short_brief_of(view: PublicView, root: Path, link: str | None) -> tuple[str, str | None]:
     """The text, and the address of the page that it links to, if one is known."""
-    from posture.publish.page_address import page_address
+    from posture.publish.page_address import page_address  # It loads MkDocs, which is slow.
 
     if len(view.surfaces) != 1:
         fix = f"name one with `--surface`: {listed(list(view.surfaces)[:8])}"
@@ -72,8 +73,7 @@ def write_pages(
     view: PublicView, publication: Publication, folder: Path, include: Path | None, *, force: bool
 ) -> int:
     """Returns the number of pages."""
-    from posture.publish.markdown_export import export_markdown
-    from posture.publish.own_site import written_files
+    from posture.publish.markdown_export import export_markdown  # It loads Jinja, which is slow.
 
     found = written_files(include, publication.root) if include else {}
     if include and is_inside(folder, include):

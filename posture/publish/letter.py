@@ -93,7 +93,7 @@ class _Letter:
             yield markdown.bullets(strengths)
         if questions:
             count = ("One question", "Two questions", "Three questions")[len(questions) - 1]
-            yield f"## {count}" + " that we still have" * (not self._is_outside)
+            yield f"## {count}" + (" that we still have" if not self._is_outside else "")
             yield markdown.numbered(questions)
             if self._is_outside:
                 yield 'A line in reply would help, and so would "we would rather not say".'
@@ -159,7 +159,7 @@ class _Letter:
                 is_open = answer.status in ("unknown", "unanswered") and answer.required
                 if is_open and control.level == "must" and control.layer not in asked:
                     asked.add(control.layer)
-                    place = f"**{self._name(environment.name)}:** " * (len(environments) > 1)
+                    place = f"**{self._name(environment.name)}:** " if len(environments) > 1 else ""
                     yield place + markdown.unlinked(_shortened(control.question, self._allowance))
 
     def _limits(self) -> Iterator[str]:
@@ -200,7 +200,8 @@ class _Letter:
             sentences = sorted(
                 _SENTENCE_END.split(one_line(text)), key=lambda each: not _PROVENANCE.search(each)
             )
-            text = "This is unofficial. " * self._is_outside + _shortened(" ".join(sentences), allowance)
+            caveat = "This is unofficial. " if self._is_outside else ""
+            text = caveat + _shortened(" ".join(sentences), allowance)
         return markdown.prose(text, links=False)
 
 

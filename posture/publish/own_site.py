@@ -10,7 +10,6 @@ from posture.findings import InputError
 
 SITE_NAME = "Isolation boundaries"
 PAGES_FOLDER = "site"
-OVERVIEW_MARKER = "<!-- posture:overview -->"
 
 _MKDOCS_YML = """\
 site_name: {site_name}

@@ -53,7 +53,10 @@ def file_url(repo: str | None, commit: str, path: str, lines: tuple[int, int] | 
         return url
     is_rendered = _RENDERED.search(path) is not None
     return url + forms.lines.format(
-        plain="?plain=1" * is_rendered, source="?display=source" * is_rendered, first=lines[0], last=lines[1]
+        plain="?plain=1" if is_rendered else "",
+        source="?display=source" if is_rendered else "",
+        first=lines[0],
+        last=lines[1],
     )
 
 

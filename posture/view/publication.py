@@ -103,7 +103,7 @@ def _view_of(checked: CheckedProject, draft: bool, repository: str | None, sough
     view = replace(view, issues_url=issues_url(repository))
     if not settings.history:
         return view
-    from posture.view.history.entries import history_of
+    from posture.view.history.entries import history_of  # All of `diff` comes with it.
 
     return replace(view, history=history_of(checked, view, sought))
 

@@ -12,9 +12,11 @@ import yaml
 from click.testing import CliRunner
 from mkdocs.__main__ import cli
 
-from posture.publish.own_site import OVERVIEW_MARKER, SITE_NAME, mkdocs_yml
+from posture.publish.own_site import SITE_NAME, mkdocs_yml
 from tests.publish.support import SPEC, Html, build, tree_of
 from tests.support import TODAY, commit_all, edit, git, run_posture, write_files
+
+OVERVIEW_MARKER = "<!-- posture:overview -->"
 
 
 def mkdocs(folder, *args):

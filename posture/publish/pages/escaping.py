@@ -52,7 +52,8 @@ def with_code(text: str) -> Markup:
 
 
 def _spaced(text: str) -> str:
-    return f"{' ' * text.startswith(' ')}{_escaped(text)}{' ' * text.endswith(' ')}"
+    before, after = (" " if end == " " else "" for end in (text[:1], text[-1:]))
+    return f"{before}{_escaped(text)}{after}"
 
 
 def _entity(match: re.Match[str]) -> str:

@@ -25,7 +25,7 @@ _KINDS_BY_NAME = {
 _ANY_RUNTIME = ("container", "wasm", *_OWN_KERNEL)
 
 
-class Standing(NamedTuple):
+class BoundaryVerdict(NamedTuple):
     shown_by: Verdict | None = None
     contradiction: Verdict | None = None
     opening: Verdict | None = None
@@ -38,11 +38,11 @@ def kinds_of_runtime(name: str) -> tuple[str, ...]:
     return next(known, _ANY_RUNTIME)
 
 
-def standings_of(
+def boundary_verdicts(
     boundaries: Mapping[str, Boundary], reports: Mapping[str, ConfigReport], place: Place
-) -> dict[str, Standing]:
+) -> dict[str, BoundaryVerdict]:
     """`reports` leaves out the configs that could not be read. Those settle nothing."""
-    standings = {}
+    verdicts = {}
     nearest: str | None = None
     # A line shows one boundary, however many entries point to it.
     used: set[tuple[str | None, str | None, str, int, bool]] = set()
@@ -50,34 +50,36 @@ def standings_of(
     for name, boundary in boundaries.items():
         nearest = name if boundary.config else nearest
         own, report = reports.get(name), reports.get(nearest or "")
-        standing = Standing(opening=own.opening if own else None, may_be_open=bool(own and _may_open(own)))
+        verdict = BoundaryVerdict(
+            opening=own.opening if own else None, may_be_open=bool(own and _may_open(own))
+        )
         unclaimed = own if boundary.config else unclaimed
         if unclaimed and boundary.kind in _OWN_KERNEL:
             # Leaving `runtime` out must not hide that the config leads past the runtime that it selects.
             if not own and unclaimed.opening and _selects_a(boundary.kind, unclaimed):
-                standing = standing._replace(opening=_opening_past_the_kernel(unclaimed))
+                verdict = verdict._replace(opening=_opening_past_the_kernel(unclaimed))
             unclaimed = None
         if boundary.runtime and nearest is None:
             reason = "neither this boundary nor one inside it has a config that could select its runtime"
             span = place.value_span(name, "runtime")
-            standing = standing._replace(contradiction=Verdict("contradicted", reason, span))
+            verdict = verdict._replace(contradiction=Verdict("contradicted", reason, span))
         elif boundary.runtime and report:
-            standing = _with_runtime(
-                standing, boundary.runtime, boundary.kind, report, place.value_span(name, "runtime")
+            verdict = _with_runtime(
+                verdict, boundary.runtime, boundary.kind, report, place.value_span(name, "runtime")
             )
         elif own and _is_of_kind(boundary.kind, own):
             span = own.span or place.value_span(name, "config")
-            standing = standing._replace(
+            verdict = verdict._replace(
                 shown_by=Verdict("holds", f"the files define a {own.boundary_kind}", span)
             )
-        if standing.shown_by and report and (config := boundaries[nearest or name].config):
-            span = standing.shown_by.span
+        if verdict.shown_by and report and (config := boundaries[nearest or name].config):
+            span = verdict.shown_by.span
             line = (config.repo, report.target, span.path, span.line, _is_of_kind(boundary.kind, report))
             if line in used or _may_be_something_else(report):
-                standing = standing._replace(shown_by=None)
+                verdict = verdict._replace(shown_by=None)
             used.add(line)
-        standings[name] = standing
-    return standings
+        verdicts[name] = verdict
+    return verdicts
 
 
 def _may_be_something_else(report: ConfigReport) -> bool:
@@ -103,31 +105,31 @@ def _is_of_kind(kind: str, report: ConfigReport) -> bool:
 
 
 def _with_runtime(
-    standing: Standing, runtime: str, kind: str, report: ConfigReport, named_at: Span
-) -> Standing:
+    verdict: BoundaryVerdict, runtime: str, kind: str, report: ConfigReport, named_at: Span
+) -> BoundaryVerdict:
     selected = report.runtimes
     for each in selected:
         if each.name != runtime and not (each.name and is_unset(each.name)):
             name = f"the runtime {shown(each.name)}" if each.name else "the default runtime"
             reason = f"the config selects {name}, not {shown(runtime)}"
-            return standing._replace(contradiction=Verdict("contradicted", reason, each.span))
+            return verdict._replace(contradiction=Verdict("contradicted", reason, each.span))
     if not selected and report.format != "opaque" and not report.unread:
         reason = f"a config of the format `{report.format}` selects no runtime"
-        return standing._replace(contradiction=Verdict("contradicted", reason, named_at))
+        return verdict._replace(contradiction=Verdict("contradicted", reason, named_at))
     leak = _opening_past_the_kernel(report) if report.opening else None
-    standing = standing._replace(opening=leak or standing.opening)
+    verdict = verdict._replace(opening=leak or verdict.opening)
     if not selected or any(each.assumed or is_unset(each.name or "") for each in selected):
-        return standing
+        return verdict
 
     kinds, span = kinds_of_runtime(runtime), selected[0].span
     if kinds == ("container",) and kind in _OWN_KERNEL:
         reason = f"{shown(runtime)} runs ordinary containers, on the host's kernel"
-        return standing._replace(contradiction=Verdict("contradicted", reason, span))
+        return verdict._replace(contradiction=Verdict("contradicted", reason, span))
     if kind not in kinds and not _is_of_kind(kind, report):
-        return standing
+        return verdict
     if kind in _OWN_KERNEL:
-        standing = standing._replace(opening=leak)
-    return standing._replace(shown_by=Verdict("holds", f"the config selects {shown(runtime)}", span))
+        verdict = verdict._replace(opening=leak)
+    return verdict._replace(shown_by=Verdict("holds", f"the config selects {shown(runtime)}", span))
 
 
 def _opening_past_the_kernel(report: ConfigReport) -> Verdict | None:
