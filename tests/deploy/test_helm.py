@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import tarfile
 
@@ -326,6 +327,22 @@ def test_the_commands_work_and_none_passes_without_helm(tmp_path, monkeypatch):
     ):
         result = run_posture(*command, cwd=folder)
         assert (result.status, "install Helm" in result.stderr) == (2, True), result
+
+
+@pytest.mark.parametrize(
+    ("edits", "depth"),
+    [
+        ({CLOSED: ("networking.k8s.io/v1", "projectcalico.org/v3")}, 2),
+        ({POD: ("  auto", when(LOOKUP) + "  auto")}, 0),
+    ],
+    ids=["a doubt about the network", "a doubt about the pod"],
+)
+def test_the_runtime_stays_confirmed_unless_the_pod_is_in_doubt(tmp_path, edits, depth):
+    require("helm")
+    folder = write_files(tmp_path, CHART.files(in_pod("  runtimeClassName: gvisor"), edits))
+    run_posture("init", "box", "--from", "chart", "--accept-gaps", "Team", "90d", cwd=folder)
+    table = run_posture("check", cwd=folder).stdout
+    assert re.search(r"box/box +2 +(\d)", table)[1] == str(depth)
 
 
 def test_a_dependency_that_git_ignores_does_not_blind_the_gate(tmp_path):

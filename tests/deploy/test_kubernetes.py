@@ -324,6 +324,32 @@ POLICIES = [
         target="Pod/run",
         unsure=f"socket egress {PODS}",
     ),
+    case(
+        "a sidecar that runs an engine",
+        {"# pod": "initContainers: [{name: b, image: b, restartPolicy: Always, command: [dockerd]}]"},
+        target="Pod/run/code",
+        unsure=f"socket no-internal-reach {INBOUND}",
+    ),
+    case(
+        "a proxy by its address",
+        to("{ipBlock: {cidr: 10.0.5.10/32}}", "{port: 3128}")
+        | in_container("env: [{name: HTTP_PROXY, value: 'http://10.0.5.10:3128'}]"),
+        unsure=OUTBOUND,
+    ),
+    case("a device for CRI-O", annotated("devices.crio.io: /dev/fuse"), unsure="sharing"),
+    case(
+        "an account whose roles are not here",
+        {NO_TOKEN: "serviceAccountName: deployer"},
+        no=AMBIENT,
+        unsure="socket",
+    ),
+    case(
+        "a Secret where kubectl looks",
+        {EMPTY_DIR: "secret: {secretName: a}", "mountPath: /data": "mountPath: /root/.kube"},
+        no=AMBIENT,
+        unsure="socket",
+    ),
+    case("a ConfigMap over /etc", {EMPTY_DIR: "configMap: {name: a}", "mountPath: /data": "mountPath: /etc"}),
     case("an engine out of reach", ENGINE, target="Pod/run"),
     case("anyone may connect", {"# policy": "ingress: [{ports: [{port: 80}]}]"}, no=INBOUND),
     case("some pods may connect", {"# policy": "ingress: [{from: [{podSelector: {}}]}]"}, unsure=INBOUND),

@@ -43,7 +43,7 @@ class Credentials:
         self._secrets_seen: set[str] = set()
 
     def account_facts(self) -> Iterator[Fact]:
-        """What the pod may get from its account, even with no token mounted."""
+        """Yield what the pod may get from its account, even with no token mounted."""
         if self._named and self._named != "default":
             reason = (
                 f"it runs as the service account {shown(self._named)}, to which a cloud may give an identity"

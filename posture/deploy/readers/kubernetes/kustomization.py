@@ -1,4 +1,4 @@
-"""A kustomization beside the named manifests. posture does not render one, but notices what it may change."""
+"""Notices what a kustomization may change in manifests that are bound without it."""
 
 import posixpath
 import re
@@ -34,7 +34,7 @@ _RENDER = "bind its folder with `format: kustomize`"
 
 
 class Kustomizations:
-    """Those in the folders of the named files, if they list one of them."""
+    """The kustomizations that lie beside the named files and list one of them."""
 
     def __init__(self, inputs: Inputs, objects: Sequence[Object]) -> None:
         self._inputs, self._objects = inputs, objects
@@ -42,7 +42,7 @@ class Kustomizations:
         """The files that they list, also through other folders."""
         self._doubts: list[Doubt] = []
         self._patches: list[tuple[list[Map], Doubt]] = []
-        """Each with what selects the objects that it changes."""
+        """The doubt for each patch, after what selects the objects that it changes."""
         for folder in dict.fromkeys(map(posixpath.dirname, inputs.paths)):
             if path := self._in_folder(folder or "."):
                 try:

@@ -59,7 +59,7 @@ class Object:
         return fields.mapping(self.body, "spec")
 
     def shares_namespace_with(self, other: "Object") -> bool | None:
-        """None if it depends on where they are applied. Two that name none go to the same one."""
+        """Return None if it depends on where they are applied. Two that name none go to the same one."""
         if self.namespace and other.namespace:
             return same_value(self.namespace, other.namespace)
         return None if self.namespace or other.namespace else True
@@ -77,7 +77,7 @@ class Cluster:
             self._by_label.setdefault(found.label, []).append(found)
 
     def of_kind(self, kind: str, near: Object | None = None) -> list[Object]:
-        """With `near`, only those that may be in its namespace."""
+        """With `near`, only the objects that may be in its namespace are returned."""
         return _near(self.by_kind.get(kind, []), near)
 
     def named(self, kind: str, name: Text | str, near: Object | None = None) -> list[Object]:
@@ -208,7 +208,7 @@ def patched(objects: Sequence[Object]) -> list[Object]:
 
 
 def patch_directive(node: Node) -> Span | None:
-    """Where a patch first asks for something other than a plain merge."""
+    """Return the first place where a patch asks for something other than a plain merge."""
     if isinstance(node, Text):
         return None
     if isinstance(node, Map) and (key := next(filter(_DIRECTIVE.match, node), None)):

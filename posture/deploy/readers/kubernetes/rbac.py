@@ -92,7 +92,7 @@ def _granted_by(binding: Object, cluster: Cluster) -> Iterator[ApiAccess]:
 
 
 def _aggregated(name: str, roles: Sequence[Object], cluster: Cluster) -> Iterator[Object]:
-    """The ClusterRoles whose rules the cluster copies into this one."""
+    """Yield the ClusterRoles whose rules the cluster copies into this one."""
     rules = (fields.mapping(role.body, "aggregationRule") for role in roles)
     selectors = [selector for rule in rules for selector in fields.mappings(rule, "clusterRoleSelectors")]
     built_in = {"admin": ("admin", "edit", "view"), "edit": ("edit", "view"), "view": ("view",)}.get(name, ())

@@ -1,109 +1,34 @@
-"""Finds the targets among objects, and reads each in every way that the objects may be applied."""
+"""Reads a target in every way that its objects may be applied."""
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from posture.deploy.model.addresses import internal_part
-from posture.deploy.model.facts import Fact, OtherReading, unknown
-from posture.deploy.model.fields import Field
-from posture.deploy.model.grants import Egress
-from posture.deploy.parsing import bounds, fields
+from posture.deploy.model.facts import Fact, OtherReading
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, Reader, Reading
-from posture.deploy.readers.common.containers import repository_of
-from posture.deploy.readers.kubernetes.guards import Neighbourhood
 from posture.deploy.readers.kubernetes.kustomization import Kustomizations
 from posture.deploy.readers.kubernetes.objects import (
-    MOST_OF_ONE_NAME,
-    Cluster,
     Object,
     objects_in,
     patch_directive,
     patched,
 )
 from posture.deploy.readers.kubernetes.pods import (
-    Pod,
     holds_a_pod,
     is_workload,
     name_of,
     no_workload_error,
     pods_in,
-    serves_an_engine,
     unread_kind_error,
 )
 from posture.deploy.readers.kubernetes.source_charts import watched_charts
-from posture.deploy.readers.kubernetes.workload import read_pod
+from posture.deploy.readers.kubernetes.targets import Targets
 from posture.files.disk import normalise
 from posture.findings import InputError, Span
-from posture.syntax.tree import Map
 
 _SUFFIXES = (".yaml", ".yml", ".json")
-_DOCKER_PORTS = (2375, 2376)
-_BUILDKIT_PORT = 1234
-
-
-class _Workloads:
-    """The pods of one way to read the files."""
-
-    def __init__(self, objects: Sequence[Object]) -> None:
-        self.cluster = Cluster(objects)
-        self.pods: dict[str, list[Pod]] = {}
-        pods = list(pods_in(objects))
-        for pod in pods:
-            self.pods.setdefault(pod.target, []).append(pod)
-        self._neighbourhood = Neighbourhood(pods, self.cluster)
-
-    def chosen(self, target: str) -> list[tuple[Pod, str | None]]:
-        """The same name in two namespaces means both."""
-        if target in self.pods:
-            return [(pod, None) for pod in self.pods[target]]
-        label, _, container = target.rpartition("/")
-        pods = self.pods.get(label, [])
-        return [(pod, container) for pod in pods if container in map(name_of, pod.containers())]
-
-    def readings(self, target: str) -> list[Reading]:
-        chosen = self.chosen(target)
-        if chosen:
-            bounds.at_most(
-                MOST_OF_ONE_NAME, len(chosen), "workloads of one name", chosen[-1][0].owner.kind.span
-            )
-        readings = [read_pod(pod, container, self.cluster, self._neighbourhood) for pod, container in chosen]
-        for reading, (pod, _) in zip(readings, chosen, strict=True):
-            has_engine = bool(self._engines - {pod.target})
-            if way := next((each for each in reading.facts if _may_reach_an_engine(each, has_engine)), None):
-                reason = "it may connect to a container engine in another pod"
-                reading.facts.append(unknown(Field.REMOTE_ENGINES, reason, way.span))
-        return readings
-
-    @cached_property
-    def _engines(self) -> set[str]:
-        return {
-            target for target in self.pods if any(serves_an_engine(each) for each in self._containers(target))
-        }
-
-    def images(self, target: str) -> set[str]:
-        images = (fields.text(each, "image") for each in self._containers(target))
-        return {repository_of(image) for image in images if image}
-
-    def _containers(self, target: str) -> list[Map]:
-        # A patch for a workload that is not in these files may have no containers.
-        with suppress(InputError):
-            chosen = self.chosen(target)
-            return [
-                each for pod, name in chosen for each in pod.containers() if name in (None, name_of(each))
-            ]
-        return []
-
-
-def _may_reach_an_engine(fact: Fact, is_in_the_files: bool) -> bool:
-    if not isinstance(fact, Egress) or fact.through or fact.domain:
-        return False
-    if fact.ports and fact.ports.first == fact.ports.last in _DOCKER_PORTS:
-        return True
-    has_port = is_in_the_files and any(map(fact.may_use_port, (*_DOCKER_PORTS, _BUILDKIT_PORT)))
-    return has_port and (not fact.networks or bool(internal_part(fact.addresses)))
 
 
 class ObjectReader(Reader):
@@ -111,7 +36,7 @@ class ObjectReader(Reader):
 
     def __init__(self, written: list[Object], start: Span) -> None:
         self._written = written
-        self._merged = _Workloads(patched(written))
+        self._merged = Targets(patched(written))
         if not self._merged.pods:
             raise no_workload_error(written, start)
 
@@ -145,10 +70,10 @@ class ObjectReader(Reader):
             )
         readings = self._merged.readings(target)
         facts = [fact for reading in readings for fact in reading.facts]
-        for condition, workloads in self._other_ways.items():
+        for condition, targets in self._other_ways.items():
             facts += (
                 OtherReading(each.facts, reason=condition, span=each.span)
-                for each in workloads.readings(target)
+                for each in targets.readings(target)
             )
         facts += self.facts_around([pod.owner for pod, _ in self._merged.chosen(target)])
         parts: dict[str, list[Fact]] = {}
@@ -178,8 +103,8 @@ class ObjectReader(Reader):
         return next(filter(None, (patch_directive(found.body) for found in self._written)), None)
 
     @cached_property
-    def _other_ways(self) -> dict[str, _Workloads]:
-        return {condition: _Workloads(patched(objects)) for condition, objects in self.other_ways()}
+    def _other_ways(self) -> dict[str, Targets]:
+        return {condition: Targets(patched(objects)) for condition, objects in self.other_ways()}
 
 
 class KubernetesReader(ObjectReader):
@@ -215,7 +140,7 @@ class KubernetesReader(ObjectReader):
 
 
 def _replaced(written: list[Object]) -> list[Object]:
-    """What `kubectl apply` leaves. A workload that lacks an image can only be a patch."""
+    """Return the objects that `kubectl apply` leaves. A workload that lacks an image can only be a patch."""
     kept: dict[object, list[Object]] = {}
     for index, found in enumerate(written):
         is_patch = any(

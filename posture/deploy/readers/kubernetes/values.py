@@ -19,7 +19,7 @@ _UNITS: dict[str, float] = {
 
 
 def typed(parent: Map, key: str) -> Text | None:
-    """A boolean or a number, which the API server refuses in quotes."""
+    """Return a boolean or a number. The API server refuses either in quotes."""
     value = fields.text(parent, key)
     return value if value is None or is_unset(value) else fields.unquoted(value)
 
@@ -36,7 +36,7 @@ def whole(value: Text) -> int:
 
 
 def quantity(value: Text) -> float:
-    """In bytes or cores."""
+    """Return the amount in bytes or cores."""
     if as_written(value).plain and _OTHER_BASE.fullmatch(value):
         return fields.integer(value)
     if not (found := _QUANTITY.fullmatch(value)):

@@ -124,7 +124,7 @@ class Volumes:
                 yield fact
 
     def _source_of(self, mount: Map) -> Iterator[Fact]:
-        """What the volume would give if it were mounted whole and writable."""
+        """Yield what the volume would give if it were mounted whole and writable."""
         name = volume_name(mount)
         volume, template = self._declared.get(name), self._templates.get(name)
         if template is not None:
@@ -234,7 +234,7 @@ def _target(mount: Map) -> str:
 
 
 def _option_facts(mount: Map) -> Iterator[Fact]:
-    """For a mount of something that is not the pod's own."""
+    """These options matter only where the storage is not the pod's own."""
     if (read_only := typed(mount, "readOnly")) is not None and is_unset(read_only):
         yield unknown((), unset_reason(read_only), read_only.span)
     if (propagation := fields.text(mount, "mountPropagation")) and propagation != "None":

@@ -76,14 +76,14 @@ def read_pod(pod: Pod, container_name: str | None, cluster: Cluster, neighbourho
             *_image_facts(container),
         ]
         if len(chosen) > 1:
-            own = [_naming(name, fact) for fact in own]
+            own = [_with_container_name(name, fact) for fact in own]
         facts += own
         parts.setdefault(name, []).extend(own)
     meaning = [owner.identity, owner.version, pod.metadata, owner.spec, pod.spec, network.used, volumes.used]
     return Reading(owner.kind.span, facts, [container_name, *meaning], parts=parts)
 
 
-def _naming(container: str, fact: Fact) -> Fact:
+def _with_container_name(container: str, fact: Fact) -> Fact:
     """A doubt keeps its words, because `diff` knows it by them. Its line shows the container."""
     if isinstance(fact, Doubt) or not fact.reason:
         return fact
@@ -159,7 +159,7 @@ def _is_init(pod: Pod, container: Map) -> bool:
 
 
 def _ends_first(pod: Pod, container: Map) -> bool:
-    """Whether it has ended before the main containers start. A sidecar is an init container that has not."""
+    """An init container ends before the main ones start, unless it is a sidecar."""
     return _is_init(pod, container) and container.get("restartPolicy") != "Always"
 
 
