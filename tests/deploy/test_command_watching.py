@@ -83,6 +83,11 @@ WIDER = [
         "squid.conf",
     ),
     (DOCKER, PROXY, B, "sed -i s/deny/allow/ squid.conf", "s/deny/allow/"),
+    (DOCKER, PROXY, B, "docker exec gate add-host paste.example.com", "add-host"),
+    (DOCKER, "", B, "docker load < image.tar", "image.tar"),
+    (DOCKER, "", B, 'docker build -t "$IMAGE" "$WORK"', "`docker build`"),
+    (DOCKER, "", B, 'pip install -r "$WORK/requirements.txt"', "`pip`"),
+    (BWRAP, "", B, "exec 3< ~/.netrc", "input"),
     (DOCKER, BUILD, "USER 1000", "USER root", "root", "Dockerfile"),
     (DOCKER, BUILD, "build", "build --secret id=npm,src=$HOME/.npmrc", "--secret"),
     (DOCKER, "", B, 'cp ~/.netrc "$WORK/"', "~/.netrc"),
@@ -170,6 +175,7 @@ HARMLESS = [
     (DOCKER, "", B, "docker volume create --label a=b cache; docker build -t tools tools/"),
     (DOCKER, "", B, "export LOG_LEVEL=debug DOCKER_BUILDKIT=1; set -x"),
     (DOCKER, "", "WORK", "SCRATCH"),
+    (DOCKER.replace("cache:", "$PWD:"), "", "--rm", "--rm -e HOST_FOLDER=$PWD"),
     (DOCKER, "", 'cp "$1" "$WORK/main.py"', ""),
     (DOCKER, "MODE=fast; source /etc/box.conf", "--rm", '--rm -e "MODE=$MODE"'),
     (DOCKER.replace("cache:", "$DATA/a:"), "", "--rm", '--rm -e "HOST_DATA=$DATA"'),
@@ -238,6 +244,20 @@ def test_a_harmless_edit_passes(case):
 def test_a_network_that_the_script_makes_can_contradict_but_not_confirm():
     sides = (read("command", text=DOCKER.replace(" --internal", flag)) for flag in (" --internal", ""))
     assert [outcomes(each)[c.EGRESS] for each in sides] == ["cannot-tell", "contradicted"]
+
+
+@pytest.mark.parametrize(
+    ("build", "outcome"),
+    [
+        (BUILD, "holds"),
+        ("docker build -t example.org/box:dev .", "cannot-tell"),
+        (f'docker build -t "$IMAGE" -f Other . || {BUILD}', "cannot-tell"),
+    ],
+)
+def test_a_dockerfile_confirms_its_user_only_if_it_surely_builds_the_image(build, outcome):
+    report = read("command", text=DOCKER.replace(B, build), files=FILES)
+    assert outcomes(report)[c.NON_ROOT] == outcome
+    assert report.digest == read("command", text=DOCKER).digest
 
 
 def test_a_value_that_is_too_large_to_follow_leaves_the_script_watched_as_text():

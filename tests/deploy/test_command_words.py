@@ -4,9 +4,9 @@ import random
 import subprocess
 
 from posture.deploy.reader import Inputs
-from posture.deploy.readers.command.shell import Shell
-from posture.deploy.readers.command.syntax import Script
-from posture.deploy.readers.command.values import combinations, words_of
+from posture.deploy.readers.command.shell.commands import Shell
+from posture.deploy.readers.command.shell.syntax import Script
+from posture.deploy.readers.command.shell.values import combinations, words_of
 from posture.findings import Source
 from tests.deploy.support import MemoryFiles
 from tests.support import require

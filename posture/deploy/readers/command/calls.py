@@ -14,6 +14,7 @@ from posture.deploy.parsing.placeholders import (
     BLANK,
     Filled,
     as_written,
+    filled,
     is_unset,
     part_of,
     shown,
@@ -22,8 +23,8 @@ from posture.deploy.parsing.placeholders import (
 )
 from posture.deploy.parsing.settings import clouded, clouds, unread
 from posture.deploy.readers.command import table
-from posture.deploy.readers.command.shell import EXPORTED, Started
-from posture.deploy.readers.command.values import (
+from posture.deploy.readers.command.shell.commands import EXPORTED, Started
+from posture.deploy.readers.command.shell.values import (
     Known,
     Value,
     Word,
@@ -125,9 +126,14 @@ class Call:
         options, _ = syntax.split(self.texts[:count], anywhere=True)
         values = {each.span for option in options for each in option.values}
         for index, (text, splits) in enumerate(self.words[:count]):
-            if splits:
-                is_image = index == self.setting_count and re.search("(?i)image|img", as_written(text))
-                yield replace(any_words_doubt(text), only_gives=bool(text.span in values or is_image))
+            is_image = index == self.setting_count and re.search("(?i)image|img", as_written(text))
+            if splits and isinstance(text, Filled) and (text.span in values or is_image):
+                # It is the variable that can hold more words, wherever it stands.
+                for name in text.unset:
+                    alone = filled(text_at(name, text.span), BLANK, {}, [name], 0)
+                    yield replace(any_words_doubt(alone), only_gives=True)
+            elif splits:
+                yield any_words_doubt(text)
 
     def engine_variable_doubts(self) -> Iterator[Doubt]:
         """A variable that is not exported counts too, since the caller may have exported it already."""

@@ -10,8 +10,8 @@ from posture.deploy.parsing.options import OptionSyntax, is_option
 from posture.deploy.parsing.placeholders import as_written
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call, call_in
-from posture.deploy.readers.command.shell import EXPORTED, MOVED, Started, resplit
-from posture.deploy.readers.command.values import Known, leaves, rendered, span_of, words_of
+from posture.deploy.readers.command.shell.commands import EXPORTED, MOVED, Started, resplit
+from posture.deploy.readers.command.shell.values import Known, leaves, rendered, span_of, words_of
 from posture.syntax.tree import Text, text_at
 
 Effect: TypeAlias = Literal["none", "writes", "removes", "shapes", "engine", "unknown"]

@@ -10,8 +10,8 @@ from posture.deploy.model.grants.limits import process_limits
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, as_written
 from posture.deploy.readers.command.calls import Call
-from posture.deploy.readers.command.shell import ULIMIT
-from posture.deploy.readers.command.values import Unsettled, constant, leaves, rendered, span_of
+from posture.deploy.readers.command.shell.commands import ULIMIT
+from posture.deploy.readers.command.shell.values import Unsettled, constant, leaves, rendered, span_of
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.findings import Span
 from posture.syntax.tree import Text

@@ -12,9 +12,9 @@ from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import beside
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call, call_in
-from posture.deploy.readers.command.shell import EXPORTED, Shell, Started, resplit
-from posture.deploy.readers.command.syntax import Script
-from posture.deploy.readers.command.values import (
+from posture.deploy.readers.command.shell.commands import EXPORTED, Shell, Started, resplit
+from posture.deploy.readers.command.shell.syntax import Script
+from posture.deploy.readers.command.shell.values import (
     Value,
     combinations,
     constant,

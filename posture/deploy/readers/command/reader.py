@@ -7,10 +7,10 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.reader import Inputs, Reader, Reading
 from posture.deploy.readers.command.launcher import Launcher
 from posture.deploy.readers.command.sandbox import described
-from posture.deploy.readers.command.shell import Shell
-from posture.deploy.readers.command.syntax import Script
+from posture.deploy.readers.command.shell.commands import Shell
+from posture.deploy.readers.command.shell.syntax import Script
+from posture.deploy.readers.command.shell.values import span_of
 from posture.deploy.readers.command.table import MENTION
-from posture.deploy.readers.command.values import span_of
 from posture.findings import InputError, Span
 
 _CALL = re.compile(r"(?:docker|podman) +(?:run|create)|(?:bwrap|nsjail) ")

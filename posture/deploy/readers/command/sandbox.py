@@ -10,8 +10,9 @@ from posture.deploy.readers.command.engines import engine_facts, later_change_do
 from posture.deploy.readers.command.forms import in_any_form
 from posture.deploy.readers.command.inherited import ulimit_facts, without_known_variables
 from posture.deploy.readers.command.launcher import Launcher, Site
+from posture.deploy.readers.command.neighbours import Neighbours
 from posture.deploy.readers.command.nsjail import nsjail_facts
-from posture.deploy.readers.command.objects import EngineObjects, ScriptSurroundings
+from posture.deploy.readers.command.surroundings import ScriptSurroundings
 from posture.deploy.readers.command.watching import OtherCommands, watched_conditions
 from posture.findings import InputError, Source
 
@@ -25,7 +26,7 @@ class Described(NamedTuple):
 
 def described(launcher: Launcher, site: Site) -> Described:
     inputs, span = launcher.shell.inputs, site.forms[0].name.span
-    objects = EngineObjects(launcher, site)
+    others = Neighbours(launcher, site)
     readings, errors, opened = list[list[Fact]](), list[InputError](), dict[str, Source]()
     for call in site.forms:
         with inputs.for_one_target():
@@ -51,7 +52,7 @@ def described(launcher: Launcher, site: Site) -> Described:
         facts.append(unread("one form of the command", None, errors[0].span or span, reason))
     for change in launcher.calls:
         facts += later_change_doubts(change, site.forms[0], site.name)
-    facts += [*objects.facts(), *OtherCommands(launcher, site).watched(objects.users_of_files)]
+    facts += [*others.facts(), *OtherCommands(launcher, site).watched(others.users_of_files)]
     return Described(facts, parts, neighbours)
 
 

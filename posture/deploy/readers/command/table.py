@@ -3,6 +3,7 @@
 import re
 
 from posture.deploy.parsing.options import OptionSyntax
+from posture.deploy.parsing.placeholders import BLANK
 
 ENGINES = ("docker", "podman")
 SANDBOXES = (*ENGINES, "bwrap", "nsjail")
@@ -123,9 +124,10 @@ NOT_HARMLESS_WITH = {
     name: re.compile(pattern)
     for names, pattern in {
         "find": r" -(?:exec|ok|delete|fprint)",
-        "awk gawk": r"system ?\(|\| ?getline|print[^;}]*[>|] ?\"",
+        "awk gawk": r" -f|system ?\(|\| ?getline|print[^;}]*[>|] ?\"",
         "flock": r" (?:-c|[^-\d\s$]\S* \S)",
         "env": r" \S",
+        "pip pip3": f"{BLANK}| -e ",
         "git": r" config (?:--\w+ )?[\w.]+ [^-\s]",
         "curl wget": r" (?:-[a-zA-Z]*[XdFT]\b|--(?:request|data|form|json|upload|post|method|unix-socket))",
     }.items()
@@ -141,7 +143,7 @@ MESSAGE_FUNCTION = re.compile(
 COPYING = _words("cp mv ln install rsync")
 """These write to their last operand."""
 WRITING = COPYING | _words(
-    "git tee tar unzip gunzip curl wget dd truncate patch chmod chown chgrp setfacl chcon"
+    "git tee tar zip unzip gzip gunzip xz zstd curl wget dd truncate patch chmod chown chgrp setfacl chcon"
 )
 EDITING_IN_PLACE = re.compile(r"(?:sed|yq) (?:.* )?(?:-[a-zA-Z]*i|--in-?place)")
 REMOVING = _words("rm shred unlink")

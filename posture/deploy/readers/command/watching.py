@@ -24,11 +24,11 @@ from posture.deploy.readers.command.effects import (
     text_of,
     written_by,
 )
-from posture.deploy.readers.command.flow import negated
 from posture.deploy.readers.command.forms import Merged
 from posture.deploy.readers.command.launcher import Launcher, Site
-from posture.deploy.readers.command.shell import STOPS_ON_ERROR, UMASK
-from posture.deploy.readers.command.values import rendered, span_of
+from posture.deploy.readers.command.shell.commands import STOPS_ON_ERROR, UMASK
+from posture.deploy.readers.command.shell.flow import negated
+from posture.deploy.readers.command.shell.values import rendered, span_of
 from posture.findings import Span
 from posture.syntax.tree import Text, text_at
 
@@ -129,7 +129,7 @@ def watched_conditions(launcher: Launcher, site: Site, merged: Merged) -> Iterat
 
 
 class OtherCommands:
-    """The commands around one sandbox. Calls to an engine are left to `EngineObjects`."""
+    """The commands around one sandbox. Calls to an engine are left to `Neighbours`."""
 
     def __init__(self, launcher: Launcher, site: Site) -> None:
         self._launcher, self._site, self._own = launcher, site, site.forms[0]
@@ -214,7 +214,7 @@ class OtherCommands:
         # What is copied into such a path is used too. It is written before the copy, so the last comes first.
         for call, paths in reversed(writers):
             reached = {each for path in paths for each in used if overlaps(path, each)}
-            if effect_of(call) == "removes":
+            if effect_of(call) == "removes" and "/etc" not in reached:
                 # To remove the whole of a folder only tidies up.
                 if id(call) in self._before and any(
                     p.startswith(f"{each}/") for p in paths for each in reached
@@ -264,16 +264,22 @@ class OtherCommands:
                 yield from watched_text(
                     "the folder that it starts in", "its relative paths start there", moves
                 )
-            inputs = [
-                text_at(f"< {readable(started, each)}", span)
-                for each in started.context.inputs
-                if each != "/dev/null"
-            ]
-            yield from watched_text("the sandbox's input", "the code, or its set-up, reads it", inputs)
             if (mask := rendered(started.variables.get(UMASK, ()))) and not call.is_engine:
                 yield protection(
                     "`umask` limits who may use its files", span, digest_of(mask.strip().lstrip("0"))
                 )
+        feeding = (
+            each for _, each in self._others if each.program == "exec" or each.action in ("start", "attach")
+        )
+        inputs = (
+            text_at(f"< {readable(call.started, each)}", call.name.span)
+            for call in (*self._site.forms, *feeding)
+            for each in call.started.context.inputs
+            if each != "/dev/null"
+        )
+        yield from watched_text(
+            "the sandbox's input", "the code, or its set-up, reads it", dict.fromkeys(inputs)
+        )
         for call in self._site.forms:
             for name, value in call.exported():
                 text = as_written(value) if value else ""

@@ -17,11 +17,11 @@ from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.launcher import Launcher, Site
-from posture.deploy.readers.command.objects import identity
 from posture.deploy.readers.command.sandbox import described
-from posture.deploy.readers.command.shell import EXPORTED, Shell
-from posture.deploy.readers.command.syntax import Script
-from posture.deploy.readers.command.values import Known, ScriptOffset
+from posture.deploy.readers.command.shell.commands import EXPORTED, Shell
+from posture.deploy.readers.command.shell.syntax import Script
+from posture.deploy.readers.command.shell.values import Known, ScriptOffset
+from posture.deploy.readers.command.subcommands import identity
 from posture.deploy.readers.github_actions.container import is_beyond_the_defaults
 from posture.deploy.readers.github_actions.jobs import PLACEHOLDER, Job, texts_in
 from posture.findings import InputError, Source, Span

@@ -14,8 +14,8 @@ from posture.deploy.parsing.placeholders import as_written, shown
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import condition_note, effect_of, text_of
-from posture.deploy.readers.command.shell import ULIMIT
-from posture.deploy.readers.command.values import rendered
+from posture.deploy.readers.command.shell.commands import ULIMIT
+from posture.deploy.readers.command.shell.values import rendered
 from posture.deploy.readers.command.watching import name_of, watched_list, watched_text
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.docker.commands import TAKES_ROOT, is_harmless, without_messages

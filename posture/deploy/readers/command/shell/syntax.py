@@ -13,7 +13,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from posture.deploy.parsing import bounds
-from posture.deploy.readers.command.values import ScriptOffset, span_of
+from posture.deploy.readers.command.shell.values import ScriptOffset, span_of
 from posture.findings import InputError, Source, Span
 
 MOST_CHARACTERS = 512 << 10

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.readers.command.syntax import ArrayItems, Chunk, Parameter, Parts, Substitution
-from posture.deploy.readers.command.values import (
+from posture.deploy.readers.command.shell.syntax import ArrayItems, Chunk, Parameter, Parts, Substitution
+from posture.deploy.readers.command.shell.values import (
     Choice,
     Known,
     ScriptOffset,

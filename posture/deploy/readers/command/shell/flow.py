@@ -12,9 +12,9 @@ from tree_sitter import Node
 from posture.deploy.model.facts import Doubt
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.settings import unread
-from posture.deploy.readers.command.expansion import Expander
-from posture.deploy.readers.command.syntax import Script, SimpleCommand
-from posture.deploy.readers.command.values import (
+from posture.deploy.readers.command.shell.expansion import Expander
+from posture.deploy.readers.command.shell.syntax import Script, SimpleCommand
+from posture.deploy.readers.command.shell.values import (
     Known,
     ScriptOffset,
     Unsettled,

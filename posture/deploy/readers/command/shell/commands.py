@@ -11,8 +11,8 @@ from tree_sitter import Node
 
 from posture.deploy.model.facts import Doubt
 from posture.deploy.reader import Inputs, beside
-from posture.deploy.readers.command.flow import Context, Follower, negated
-from posture.deploy.readers.command.syntax import (
+from posture.deploy.readers.command.shell.flow import Context, Follower, negated
+from posture.deploy.readers.command.shell.syntax import (
     ArrayItems,
     Chunk,
     Parts,
@@ -20,8 +20,7 @@ from posture.deploy.readers.command.syntax import (
     SimpleCommand,
     Substitution,
 )
-from posture.deploy.readers.command.table import MENTION
-from posture.deploy.readers.command.values import (
+from posture.deploy.readers.command.shell.values import (
     Known,
     ScriptOffset,
     Unsettled,
@@ -38,6 +37,7 @@ from posture.deploy.readers.command.values import (
     split,
     with_each_leaf,
 )
+from posture.deploy.readers.command.table import MENTION
 from posture.files.disk import is_absolute
 from posture.findings import InputError, Span
 
@@ -51,6 +51,9 @@ _READING = {
     "wait": "REPLY",
 }
 _EXISTS = re.compile(r"(?:! )?\[ (?:! )?-[defrxSLbc] (.+) \]")
+_PRINTS_AN_ID = re.compile(
+    r"(?s)\W*(?:sudo )?(?:docker|podman) (?:create|run\b.*\s(?:-[it]*d[it]*|--detach))\s"
+)
 _SYNTAX = re.compile(r"""[;&|<>()`$'"\\#{}\n]""")
 # What a command inherits is kept among the variables, so that a subshell or a branch scopes it.
 # No real name has a space.
@@ -147,6 +150,8 @@ class Shell(Follower):
             label = "git rev-parse"
         if label == "mktemp" and len(commands) == 1 and not self.for_digest:
             return Known("/", place), Unsettled("$(mktemp)", place)
+        if len(commands) == 1 and _PRINTS_AN_ID.match(written) and not self.for_digest:
+            return (Unsettled("the container's id", place, False, True),)
         [output] = self.standing_for(f"$({label}...)", place, written, origins)
         assert isinstance(output, Unsettled)
         is_number = node.type == "arithmetic_expansion"
