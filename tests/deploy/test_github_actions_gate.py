@@ -202,7 +202,7 @@ PLACES = {
     "service": (table.SERVICE, lambda workflow: workflow["jobs"]["test"]["services"]["db"]),
 }
 # These are read, but give nothing by themselves.
-SILENT = ("container.image", "service.image", "step.if", "job.if", "job.needs")
+SILENT = ("container.image", "service.image", "step.if", "step.uses", "job.if", "job.needs")
 
 
 def workflow_with(place=None, key=None, value=None):
