@@ -1,7 +1,6 @@
 """AI agents' settings. They get no reader, since their keys change weekly: they are bound as `opaque`."""
 
 import json
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
@@ -18,6 +17,12 @@ class Agent(NamedTuple):
     """The keys that a new spec starts with. It is short, and any key outside it is watched."""
     has_a_sandbox: Callable[[str], bool]
     """It tells from the main file's text whether the sandbox is on."""
+
+
+def _codex_has_a_sandbox(text: str) -> bool:
+    import tomllib  # Every `diff` loads this module, and few need TOML.
+
+    return "danger-full-access" not in str(tomllib.loads(text))
 
 
 _AGENTS = (
@@ -54,7 +59,7 @@ _AGENTS = (
             "inert": ("model", "model_reasoning_effort", "model_reasoning_summary", "model_verbosity"),
             "allows": ("sandbox_workspace_write.writable_roots",),
         },
-        lambda text: "danger-full-access" not in str(tomllib.loads(text)),
+        _codex_has_a_sandbox,
     ),
 )
 

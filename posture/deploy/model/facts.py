@@ -47,7 +47,6 @@ class Doubt(Fact):
     """It can only give the code something, so removing it is harmless."""
 
 
-@dataclass(frozen=True)
 class Unpinned(Fact):
     """An image or an action that is named by something that can move, such as a tag."""
 
@@ -62,7 +61,6 @@ class MountPoint(Fact):
     """`tmpfs` for any scratch space, `proc`, `sysfs` or `cgroup`. Empty for files that come from outside."""
 
 
-@dataclass(frozen=True)
 class Proxy(Fact):
     """The code is told to send its requests through a proxy."""
 

@@ -5,7 +5,6 @@ weakening if it brings a grant that the earlier ones did not cover.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, Self, TypeAlias
 
@@ -23,7 +22,6 @@ GrantKind: TypeAlias = Literal[
 MOST_NAMED = 8
 
 
-@dataclass(frozen=True)
 class Grant(Fact):
     kind: ClassVar[GrantKind]
     bears_on: ClassVar[tuple[Field, ...]]

@@ -90,7 +90,6 @@ class PolicySource(Grant):
         return all(any(use in other.uses for other in wider) for use in self.uses)
 
 
-@dataclass(frozen=True)
 class PolicyKeyword(PolicySource):
     kind = "privilege"
     bears_on = (Field.ORIGIN,)

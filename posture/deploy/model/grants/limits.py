@@ -60,7 +60,6 @@ def _amount(resource: Resource, amount: float) -> str:
     return f"{amount:,.12g} {unit}{'s' if unit and amount != 1 else ''}".strip()
 
 
-@dataclass(frozen=True)
 class Space(Limit):
     """A place to write. A new one is a gain however small it is, unless the root file system had the room."""
 

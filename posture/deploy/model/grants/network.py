@@ -220,12 +220,10 @@ def _ports_cover(outer: Ports | None, inner: Ports | None) -> bool:
     return outer.protocol == inner.protocol and outer.first <= inner.first and inner.last <= outer.last
 
 
-@dataclass(frozen=True)
 class Egress(Traffic):
     kind = "egress"
 
 
-@dataclass(frozen=True)
 class Ingress(Traffic):
     """Yield it only for what can really connect in: a published port, or an open pod or host network."""
 

@@ -147,7 +147,6 @@ _IMPLIED_POWERS = {
 }
 
 
-@dataclass(frozen=True)
 class Unhardened(Privilege):
     """What a hardening directive would take away. Most units leave most of them off."""
 
@@ -320,6 +319,5 @@ class AllowedNames(Grant):
         return self.sort == other.sort and self.allowed.includes(other.allowed)
 
 
-@dataclass(frozen=True)
 class AllowedDevices(AllowedNames):
     kind = "device"
