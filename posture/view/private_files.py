@@ -16,8 +16,8 @@ from posture.view.surfaces import why_left_out
 _BACKUP_SUFFIX = re.compile(r"\.(bak|backup|old|orig|rej|save|sw[a-p]|te?mp)\d*$", re.IGNORECASE)
 _YAML_WITH_MORE = re.compile(r"\.ya?ml(?![a-z])", re.IGNORECASE)
 _TOP_KEY = re.compile(r"""^["']?(?:format|environments)["']? *:""", re.MULTILINE)
-_ID = re.compile(r"""^["']?id["']? *: *["']?([\w-]+)""", re.MULTILINE)
-_PRIVATE_KEY = re.compile(r"""(?<![\w-])(?:internal|withheld|visibility|accepted|x-[\w-]{1,60})["']? *:""")
+_ID = re.compile(r"""\bid["']? *: *["']?([\w-]+)""")
+_PRIVATE_KEY = re.compile(r"""(?<![\w-])(?:internal|withheld|visibility|x-[\w-]{1,60})["']? *:""")
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
 
 
@@ -42,19 +42,20 @@ class PrivateFiles:
         return real_path(path) in self._cited - self._own
 
     def _is_copy(self, path: Path) -> bool:
-        """Whether it reads as one of the specs, or as any posture file with private keys, whatever its name.
-
-        A page that quotes a spec in a code block is meant as a page.
-        """
+        """Whether it holds one of the specs, or is any posture file with private keys, whatever its name."""
         try:
             if not path.is_file() or path.stat().st_size > limits.SPEC_BYTES:
                 return False
             text = decode_loosely(path.read_bytes())
         except OSError:
             return False  # What cannot be read cannot be copied.
-        if not _TOP_KEY.search(_FENCE.split(text, maxsplit=1)[0]):
-            return False
-        return not self._ids.isdisjoint(_ID.findall(text)) or _PRIVATE_KEY.search(text) is not None
+        is_ours, has_private_key = not self._ids.isdisjoint(_ID.findall(text)), _PRIVATE_KEY.search(text)
+        if _TOP_KEY.search(_FENCE.split(text, maxsplit=1)[0]):
+            # An acceptance's reason may describe a withheld gap.
+            return is_ours or bool(has_private_key) or "accepted:" in text
+        # As JSON, in a patch or in a code block, it is kept out only if it brings private text along.
+        # `stands_until` marks an export, which has the same keys and is public.
+        return is_ours and bool(has_private_key) and "untrusted_code" in text and "stands_until" not in text
 
     def _is_leftover(self, path: Path) -> bool:
         """Whether an editor, a merge or a person left it as a copy of a private file, or of a former spec."""

@@ -128,6 +128,9 @@ def test_a_runtime_contains_privileges_but_not_host_paths(tmp_path, container, r
 def test_disclosing_an_outer_layer_makes_no_answer_look_worse(tmp_path, inner):
     jail = f"jail: {{kind: process, name: Jail{inner}}}"
     rest = "    controls:\n      privilege.no-escalation: {status: enforced, how: So., by: jail}\n"
+    if not inner:  # A layer with no config needs evidence.
+        rest = rest.replace("by: jail", "by: jail, evidence: doc")
+        rest += "evidence: {doc: {kind: link, url: 'https://example.org', says: So., date: 2026-01-01}}\n"
     hidden = assessed(project(tmp_path / "a", jail, rest=rest)).answers["privilege.no-escalation"]
     disclosed = assessed(project(tmp_path / "b", jail, POD, rest=rest)).answers["privilege.no-escalation"]
     assert (disclosed.assurance, disclosed.refuted_by, disclosed.contradictions) == (

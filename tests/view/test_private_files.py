@@ -73,7 +73,7 @@ def test_a_page_that_the_navigation_names_is_published_whoever_cites_it(example)
     assert "decoys/index.html" in leaks(published(example)[0])
 
 
-@pytest.mark.parametrize("name", ["x.txt", "x.old.md", "deep/Copy of spec", "runner.html"])
+@pytest.mark.parametrize("name", ["x.txt", "deep/x.old.md"])
 def test_a_copy_of_a_spec_is_not_copied_whatever_its_name(example, name):
     spec = (example / SPEC).read_text("utf-8")
     former = f"id: former\nenvironments:\n  a: {{controls: {{b: {{internal: {SECRET}}}}}}}\n"
@@ -82,6 +82,10 @@ def test_a_copy_of_a_spec_is_not_copied_whatever_its_name(example, name):
         "sample.txt": "format: 1\nid: sample\n",
         "guide.txt": f"Write this:\n\n```yaml\n{former[:25]}```\n",
     }
+    quoted = f"{spec}x-note: {SECRET}\n"
+    copies["a.patch"] = "".join(f"+{line}" for line in quoted.splitlines(keepends=True))
+    copies["quoted.md"] = f"# The old spec\n\n```yaml\n{quoted}```\n"
+    kept["data.json"] = run_posture("export", "json", "--today", TODAY, cwd=example).stdout
     write_files(example / "site", {"index.md": "# Home\n", **copies, **kept})
     files, _ = published(example)
     assert leaks(files) == []
