@@ -30,6 +30,7 @@ from posture.spec.model import (
     SharedAcceptance,
     Surface,
     UntrustedCode,
+    Watch,
 )
 from posture.spec.settings import Settings
 from posture.spec.team_checklist import Drop, TeamChecklist, TeamControl, TeamLayer
@@ -48,6 +49,7 @@ KEY_SECTIONS: dict[str, tuple[type[BaseModel], list[tuple[str, str, type[BaseMod
             ("Environment", "environments.ID", Environment),
             ("Boundary", "boundaries.ID", Boundary),
             ("Config", "boundaries.ID.config", Config),
+            ("Watch", "boundaries.ID.watch", Watch),
             ("Rebinding", "environments.ID.rebind.BOUNDARY", Rebinding),
             ("Component", "boundaries.ID.component", Component),
             ("Answer", "controls.CONTROL", Answer),

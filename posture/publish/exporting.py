@@ -9,7 +9,7 @@ from posture.files.out_file import OTHER_FILE_OR_FORCE, OutFile
 from posture.findings import InputError
 from posture.publish.brief import brief_of
 from posture.publish.csv_export import view_csv
-from posture.publish.json_export import view_json
+from posture.publish.json_export import is_unedited_json, view_json
 from posture.publish.letter import letter_of
 from posture.publish.own_site import written_files
 from posture.text import did_you_mean, listed
@@ -63,6 +63,8 @@ def write_document(text: str, form: str, publication: Publication, path: Path, *
     mark = "\ufeff" if form == "csv" and not text.isascii() else ""
 
     def is_unedited(old: str) -> bool:
+        if form == "json":
+            return is_unedited_json(old)
         is_empty_sheet = form == "csv" and old.endswith(",checksum") and "\n" not in old
         return is_empty_sheet or is_sealed(old, form)
 

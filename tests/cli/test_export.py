@@ -128,7 +128,7 @@ def test_out_replaces_an_empty_file_and_its_own_however_that_was_saved(example, 
         lambda text: text + "My own row\n",
         lambda text: "My own title\n" + text,
         lambda text: text.replace("e", "a", 30),
-        lambda text: "\n".join(line for number, line in enumerate(text.split("\n")) if number != 2),
+        lambda text: text.replace(max(text.split("\n"), key=len), "", 1),
     ],
 )
 def test_out_replaces_an_edited_export_only_by_force(example, form, change):

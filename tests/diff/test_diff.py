@@ -229,7 +229,7 @@ def test_markdown_omits_a_reason_that_a_withheld_verdict_shares(project):
     assert "no longer counts as a barrier" in comment
     assert "network.no-metadata" in comment
     assert "socket" not in comment
-    assert "use_api_socket" in diff(project).stdout
+    assert "engine's socket" in diff(project).stdout
 
 
 def test_a_lower_limit_is_stronger_and_points_at_its_line(project):
@@ -250,7 +250,7 @@ def test_a_change_behind_a_placeholder_is_not_told_as_the_same_words_twice(proje
     edit(project / COMPOSE, "cpus: 1", "cpus: 1\n    volumes: ['/$DATA/a:/a']")
     commit_all(project.parent)
     edit(project / COMPOSE, "/$DATA/a", "/$DATA/b")
-    assert "its mount is no longer the same: the value from the placeholder DATA" in diff(project).stdout
+    assert "its mount goes from /$DATA/a (writable) to /$DATA/b (writable)" in diff(project).stdout
 
 
 def test_markdown_leads_with_weakenings_and_keeps_a_configs_text_inert(project):
