@@ -12,8 +12,8 @@ import pytest
 from posture.deploy import controls
 from posture.deploy.config import read_config
 from posture.deploy.model.grants import Limit, Syscalls
+from posture.deploy.model.grants.privileges import CAPABILITIES
 from posture.deploy.parsing.settings import setting_for
-from posture.deploy.readers.common.capabilities import CAPABILITIES
 from posture.deploy.readers.systemd.privileges import CapabilitySet
 from posture.deploy.readers.systemd.resources import seconds_in
 from posture.deploy.readers.systemd.switches import AllowedNames, call_groups
