@@ -27,9 +27,9 @@
   adds: &root {direction: weaker, surface: runner, subject: container, aspect: user grant, before: "10001", after: root}
   at: 0
   paths: [diff changes]
-- why: The same, in the environment that inherits the boundary.
+- why: The same, in the environment that inherits the boundary. The worst changes come first.
   adds: {<<: *root, surface: staging}
-  at: 4
+  at: 1
   paths: [diff changes]
 - why: With `MemoryMax` alone, a service can swap without limit.
   now: cannot-tell

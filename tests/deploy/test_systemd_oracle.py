@@ -11,10 +11,9 @@ import pytest
 
 from posture.deploy import controls
 from posture.deploy.config import read_config
-from posture.deploy.model.grants import Limit, Syscalls
+from posture.deploy.model.grants import Capability, Limit, Syscalls
 from posture.deploy.model.grants.privileges import CAPABILITIES
 from posture.deploy.parsing.settings import setting_for
-from posture.deploy.readers.systemd.privileges import CapabilitySet
 from posture.deploy.readers.systemd.resources import seconds_in
 from posture.deploy.readers.systemd.switches import AllowedNames, call_groups
 from posture.deploy.readers.systemd.table import DIRECTIVES
@@ -125,8 +124,10 @@ def test_random_units_mean_what_systemd_takes_them_to_mean(analyze, tmp_path):
 
         every = " ".join(f"cap_{name}" for name in CAPABILITIES)
         kept = {name[4:] for name in theirs.get("CapabilityBoundingSet", every).upper().split()}
-        if found[controls.CAPABILITIES] != "cannot-tell" or grants_of(report, CapabilitySet):
-            assert {name for each in grants_of(report, CapabilitySet) for name in each.names} == kept, text
+        if found[controls.CAPABILITIES] != "cannot-tell" or grants_of(report, Capability):
+            assert {
+                name for each in grants_of(report, Capability) for name in filter(each.includes, CAPABILITIES)
+            } == kept, text
 
         (calls,) = grants_of(report, Syscalls)
         listed = theirs.get("SystemCallFilter", "")
