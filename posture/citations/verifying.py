@@ -159,13 +159,13 @@ def _config_comparison(repository: Repository, report: ConfigReport, commit: str
         return None
     try:
         latest = Configs(repository.files_at(tip.commit)).read(report.request)
+        wider, narrower = tuple(gains(report, latest)), tuple(gains(latest, report))
     except UnavailableError:
         return None
     except InputError as error:
         return HeadComparison(
             tip, "gone" if isinstance(error, MissingFileError) else "changed", _problem(error)
         )
-    wider, narrower = tuple(gains(report, latest)), tuple(gains(latest, report))
     if wider or narrower:
         return HeadComparison(tip, "changed", "its grants differ", wider, narrower)
     if _outcomes_of(latest) != _outcomes_of(report) or latest.boundary_kind != report.boundary_kind:

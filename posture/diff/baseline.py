@@ -18,8 +18,11 @@ _GAPS = {"partial": 1, "planned": 2, "absent": 3, "unknown": 3}
 def against_baseline(checked: CheckedProject, revision: str) -> list[Finding]:
     """Its findings, with those that the revision had too, and no milder, turned into notes."""
     with project_at(revision, checked.root, checked.project.today, checked) as earlier:
-        if earlier is None:
-            return list(checked.findings)
+        return list(checked.findings) if earlier is None else _judged(checked, earlier, revision)
+
+
+def _judged(checked: CheckedProject, earlier: CheckedProject, revision: str) -> list[Finding]:
+    """It reads watched files, so the revision must still be open."""
     unmatched: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
     for finding in earlier.findings:
         if finding.rule not in BLINDING_RULES:

@@ -161,3 +161,23 @@ def test_a_page_names_the_files_and_lists_hosts_only_if_it_may(project, is_publi
     assert "infra/**/*.tf" in view.stdout
     assert ("a.example.org" in view.stdout) == (is_published and not is_withheld)
     assert ("c.example.org" in str(view.json["history"])) == (is_published and not is_withheld)
+
+
+def test_an_environment_inherits_it_and_a_mistake_is_reported_once(project):
+    spec = yaml.safe_load((project / SPEC).read_text(encoding="utf-8"))
+    spec["environments"]["copy"] = {"inherits": "snippet-runner/worker"}
+    commit_all(write_files(project, {SPEC: yaml.safe_dump(spec, sort_keys=False)}))
+    edit(project / "allowed.txt", "b.example", "c.example")
+    done = run(project, "diff", "HEAD", "--format", "json")
+    changes = done.json["changes"]
+    assert {"worker", "copy"} <= {each["environment"] for each in changes if each["after"] == "c.example.org"}
+    (project / "allowed.txt").unlink()
+    assert run(project, "check").stdout.count("cannot watch these files") == 1
+
+
+def test_a_baseline_excuses_no_contradiction_once_a_watched_file_changes(project):
+    edit(project / "deploy/compose.yaml", "read_only: true", "read_only: false")
+    commit_all(project)
+    assert run(project, "check", "--baseline", "HEAD").status == 0
+    edit(project / "infra/net/main.tf", "10.0.0.0/28", "0.0.0.0/0")
+    assert run(project, "check", "--baseline", "HEAD").status == 1
