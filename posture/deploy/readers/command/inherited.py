@@ -60,10 +60,10 @@ def credential_arguments(call: Call, command: Sequence[Text]) -> Iterator[Fact]:
 
 
 def without_known_variables(forms: Sequence[Call], readings: list[list[Fact]]) -> list[list[Fact]]:
-    """Drop the grant for a variable of the host that the script itself sets, or that is a mounted path."""
+    """Drop the grant for a variable that the script sets, takes as an argument, or mounts."""
     arguments = {id(call.started): call.started.arguments for call in forms}.values()
     own = (each for value in arguments for each in leaves(value) if isinstance(each, Unsettled))
-    names = {each.name for each in own if each.is_override}
+    names = {each.name for each in own if each.is_override or re.fullmatch(r"(?:argument )?\d+", each.name)}
     for fact in (each for facts in readings for each in facts if isinstance(each, Mount | Volume)):
         source = fact.source if isinstance(fact, Mount) else fact.name
         names.update(source.unset if isinstance(source, Filled) else ())

@@ -48,10 +48,12 @@ class Site:
 
     @property
     def guards(self) -> list[str]:
-        """The conditions around every form of it."""
-        return [
-            each for each in self.forms[0].started.guards if all(each in f.started.guards for f in self.forms)
-        ]
+        """The conditions that lead to it. Those that pick one of several calls are left out."""
+        by_place: dict[object, dict[str, None]] = {}
+        for call in self.forms:
+            by_place.setdefault(call.started.place, {}).update(dict.fromkeys(call.started.guards))
+        first, *others = by_place.values()
+        return [each for each in first if all(each in own for own in others)]
 
 
 class Launcher:

@@ -9,7 +9,7 @@ from posture.deploy.model.facts import Fact
 from posture.deploy.model.grants import Peer
 from posture.deploy.model.host_paths import control_socket_in
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.placeholders import as_written, is_unset, shown, spelled
+from posture.deploy.parsing.placeholders import BLANK, as_written, is_unset, shown, spelled
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import effect_of, path_from, readable, without_versions
@@ -150,7 +150,7 @@ class Neighbours:
         yield from (
             ("volume", identity(each.source))
             for each in _mounts(call)
-            if each.source and each.kind == "volume"
+            if each.source and each.kind == "volume" and not each.source.startswith(BLANK)
         )
         for before, word in zip(["", *call.texts], call.texts[: call.setting_count], strict=False):
             if before == "--pod" or word.startswith("--pod="):

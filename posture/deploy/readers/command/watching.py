@@ -10,7 +10,7 @@ from posture.deploy.model.grants import Grant
 from posture.deploy.model.watched import WatchedFiles, WatchedText
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import is_option
-from posture.deploy.parsing.placeholders import BLANK, as_written, is_unset, shown
+from posture.deploy.parsing.placeholders import BLANK, Filled, as_written, shown
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import (
@@ -288,9 +288,14 @@ class OtherCommands:
                 ):
                     reason = "it can change what starts the sandbox"
                     yield from watched_text(f"the variable {shown(name)}", reason, [text_at(text, name.span)])
-                elif is_unset(value) and not self._settings.isdisjoint([name, *_PASSING_EVERY_VARIABLE]):
-                    reason, pieces = "the code is given it", [text_at(text, name.span)]
-                    yield from watched_text(f"the variable {shown(name)}", reason, pieces, only_gives=True)
+                elif isinstance(value, Filled) and not self._settings.isdisjoint(
+                    [name, *_PASSING_EVERY_VARIABLE]
+                ):
+                    sources = (readable(call.started, f"${{{each}}}") for each in value.unset if each != name)
+                    pieces = [text_at(each, name.span) for each in sources]
+                    yield from watched_text(
+                        f"the variable {shown(name)}", "the code is given it", pieces, only_gives=True
+                    )
             yield from _wrappers(call)
 
     def _not_followed(self) -> Iterator[Fact]:

@@ -27,7 +27,7 @@ _CREDENTIAL_VALUE = re.compile(
 _NO_SECRET = re.compile(
     r"TZ|LANG|LANGUAGE|LC_[A-Z]+|TERM|COLORTERM|TERM_PROGRAM|(?:NO|FORCE)_COLOR|CLICOLOR(?:_FORCE)?|COLUMNS|LINES"
     r"|(?:P|HOST_|USER_|LOCAL_)?[UG]ID|CI|DEBUG|VERBOSE|(?:\w+_)?LOG_?LEVEL|RUST_LOG|RUST_BACKTRACE|NODE_ENV"
-    r"|PWD|USER|LOGNAME|HOSTNAME"
+    r"|PWD|USER|LOGNAME|HOSTNAME|(?:C|CPP|CXX|LD|GO|MAKE|RUST|RUSTDOC)FLAGS|\w+_(?:VERBOSE|COLOR|DEBUG|VERSION)"
     # What these commands of a script print.
     r"|\$\((?:id|whoami|hostname|date|nproc|uname|tput|stat|mktemp|dirname|basename|git rev-parse)[ .)].*"
 )

@@ -187,6 +187,8 @@ class Shell(Follower):
             return (Known("./", place), *value) if path and path[0] not in "/.~" else value
         if shape == [("dirname", 1)] and path == ".":
             return (Known("..", place),)  # The script's own folder, which is really an absolute path.
+        # A bare name has come from `command -v`, which prints a path.
+        is_plain = is_plain and (self.for_digest or "/" in (path or ""))
         if shape == [("dirname", 1)] and path and is_plain and not path.endswith(("/", ".")) and path != "~":
             return (Known(posixpath.dirname(path) or ".", place),)
         return None

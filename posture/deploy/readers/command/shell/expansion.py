@@ -44,6 +44,7 @@ _BARE_NAME = re.compile(r"(?<![\w${]|.(?<=\$\())[A-Za-z_]\w*")
 _SPELLINGS = [
     (_NO_EFFECT, ""),
     (re.compile(r"\\\n"), ""),
+    (re.compile(r"\$\{(\w+):?-\}"), r"${\1}"),
     (re.compile(r"`([^`]*)`"), r"$(\1)"),
     (re.compile(r"'([\w./:=-]*)'"), r"\1"),
     (re.compile(r"\[(\[)(?= )|(?<= )\](\])|(?<= )=(=)(?= )"), r"\1\2\3"),
@@ -111,7 +112,8 @@ class Expander(ABC):
             if found[3]:
                 value = self.lookup(name, place) if name.isidentifier() else value
             self.spend(size_of(value) // 16, place)
-            return ("${" if found[3] else "") + rendered(value, with_conditions=True).strip()
+            text = rendered(value, with_conditions=True).strip()
+            return found[0] if found[3] and text == f"${{{name}}}" else "${" + text if found[3] else text
 
         for pattern, spelling in _SPELLINGS:
             written = pattern.sub(spelling, written)
