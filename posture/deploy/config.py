@@ -197,4 +197,6 @@ def _choose(config: Reader, target: str | None, path: str) -> str:
 
 def _name_one_of(targets: list[str]) -> str:
     more = len(targets) - _MOST_TARGETS_NAMED
-    return f"name the target: {listed(targets[:_MOST_TARGETS_NAMED])}" + (f" ({more} more)" * (more > 0))
+    return f"name the target: {listed(targets[:_MOST_TARGETS_NAMED])}" + (
+        f" ({more} more)" if more > 0 else ""
+    )

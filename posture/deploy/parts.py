@@ -7,6 +7,7 @@ from typing import NamedTuple
 from posture.deploy.recognising import text_of
 from posture.files.disk import Files
 from posture.findings import InputError
+from posture.patterns import regex
 
 
 class Part(NamedTuple):
@@ -88,7 +89,7 @@ PARTS = (
         ("kind:",),
     ),
 )
-_NAMES = {part.name: re.compile(part.name) for part in PARTS}
+_NAMES = {part.name: regex(part.name) for part in PARTS}
 
 
 def part_of_a_sandbox(files: Files, path: str) -> Part | None:

@@ -10,18 +10,19 @@ from posture.deploy.formats import FORMATS, yaml_key
 from posture.files.decoding import decode_loosely
 from posture.files.disk import Files, normalise
 from posture.findings import InputError
+from posture.patterns import regex
 from posture.text import listed
 
 CHART_FILE = "Chart.yaml"
-VALUES_FILE = re.compile(r"(?i).*values.*(?<!schema)\.ya?ml")
+VALUES_FILE = regex(r"(?i).*values.*(?<!schema)\.ya?ml")
 _KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _KNOWN_BY_NAME = [each.name for each in FORMATS.values() if each.known_by != "marks"]
 _KNOWN_BY_MARKS = [each.name for each in FORMATS.values() if each.marks and each.known_by != "name"]
-_DOCKERFILE = re.compile(r"(?i)\b(?:docker|container)file(?:\.\w+)?$")
-_SHELL_SCRIPT = re.compile(r"#![^\n]*\b(?:ba|da|a|k|z)?sh\b")
+_DOCKERFILE = regex(r"(?i)\b(?:docker|container)file(?:\.\w+)?$")
+_SHELL_SCRIPT = regex(r"#![^\n]*\b(?:ba|da|a|k|z)?sh\b")
 _TOLD_BY_A_NAME_ALONE = ("compose", "devcontainer", "github-actions", "systemd")
 _TELLING_KEYS = ("apiVersion", "services", "boot-source", "machine-config", "HostConfig", "ociVersion")
-_COMMENT = re.compile(r"^[ \t]*#(?!!).*", re.MULTILINE)
+_COMMENT = regex(r"^[ \t]*#(?!!).*", re.MULTILINE)
 _USUAL_NAMES = {
     each.name: "/(?:" + "|".join(map(re.escape, each.usual_names)).replace(r"\*", "[^/]*") + ")$"
     for each in FORMATS.values()

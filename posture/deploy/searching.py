@@ -13,15 +13,16 @@ from posture.deploy.recognising import CHART_FILE, VALUES_FILE, Recognised
 from posture.files.disk import from_native, normalise, work_tree_of
 from posture.files.git import Git, GitError
 from posture.findings import InputError
+from posture.patterns import regex
 
 _MOST_POLICY_FILES = 10
 _MOST_FOLDERS = 5_000
 _OTHER_PEOPLES_FOLDERS = frozenset({".git", ".yarn", "node_modules", "vendor", "site-packages"})
 _CHART_FOLDERS = ("templates", "charts", "crds")
-_POLICY = re.compile(r"""\bkind"?: *["']?\w*(?:NetworkPolicy|LimitRange|RoleBinding|ServiceAccount)\b""")
-_WORKLOAD = re.compile(r'\bcontainers"?:')
-_COMPONENT = re.compile(r"^kind: *Component\b", re.MULTILINE)
-_OVERRIDE = re.compile(r"\.override(?=\.ya?ml$)")
+_POLICY = regex(r"""\bkind"?: *["']?\w*(?:NetworkPolicy|LimitRange|RoleBinding|ServiceAccount)\b""")
+_WORKLOAD = regex(r'\bcontainers"?:')
+_COMPONENT = regex(r"^kind: *Component\b", re.MULTILINE)
+_OVERRIDE = regex(r"\.override(?=\.ya?ml$)")
 
 
 def deployments_in(

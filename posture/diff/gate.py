@@ -1,7 +1,6 @@
 """`posture diff`: compares the specs if there are any, or else the deployment files, and says which."""
 
 import datetime
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,10 +17,11 @@ from posture.files.disk import DiskFiles, Files, fence_of
 from posture.files.revision import files_at
 from posture.files.work_tree import CommittableFiles, changed_since
 from posture.findings import InputError
+from posture.patterns import regex
 from posture.spec.discovery import is_in_a_project
 
-_SANDBOX_NAME = re.compile(r"(?i)(?:^|/)(?!test)[^/]*(?:sandbox|jail|seccomp|firewall)[^/]*$")
-_PROSE_OR_TEST = re.compile(r"(?i)\.(?:md|mdx|rst|png|svg|jpg)$|[._](?:test|spec)\.\w+$")
+_SANDBOX_NAME = regex(r"(?i)(?:^|/)(?!test)[^/]*(?:sandbox|jail|seccomp|firewall)[^/]*$")
+_PROSE_OR_TEST = regex(r"(?i)\.(?:md|mdx|rst|png|svg|jpg)$|[._](?:test|spec)\.\w+$")
 
 
 class Coverage(NamedTuple):

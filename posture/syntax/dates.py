@@ -1,16 +1,16 @@
 """Dates as people type them, as long as the year comes first."""
 
 import datetime
-import re
 from functools import lru_cache
 
 from posture.findings import InputError
+from posture.patterns import regex
 
-_YEAR_FIRST = re.compile(
+_YEAR_FIRST = regex(
     r"(\d{4})(?:[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})[.日]?|(\d\d)(\d\d))"
     r"(?:[Tt ]\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[Zz]|UTC|[-+]\d\d(?::?\d\d)?)?)?"
 )
-_YEAR_LAST = re.compile(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}")
+_YEAR_LAST = regex(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}")
 _FIX = "write the year first, as YYYY-MM-DD"
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from posture import limits
 from posture.findings import InputError, Source, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
 
-_TOKEN = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|[{}\[\]\n]|[^\s"{}\[\],:]+')
-_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+_TOKEN = regex(r'"(?>(?:[^"\\]++|\\.)*)"|[{}\[\]\n]|[^\s"{}\[\],:]+')
+_NOT_SPACE = regex(r"[^ \t\r\n]")
 
 
 def load_json(source: Source) -> Any:

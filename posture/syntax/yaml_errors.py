@@ -8,10 +8,11 @@ import yaml
 
 from posture import limits
 from posture.findings import InputError, Source, Span
+from posture.patterns import regex
 
-_CONTROL_CHARACTER = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_TEMPLATE = re.compile(r"(?<!\$)\{\{")
-_KEY_AND_TEXT = re.compile(r"\s*(?:- +)?[\w.*/-]+: +(?=\S)")
+_CONTROL_CHARACTER = regex("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_TEMPLATE = regex(r"(?<!\$)\{\{")
+_KEY_AND_TEXT = regex(r"\s*(?:- +)?[\w.*/-]+: +(?=\S)")
 _QUOTE = 'put the whole value in quotes ("..."), or write it on the next line after `>-`'
 
 

@@ -1,16 +1,13 @@
 """Says in a few words what a new grant lets the code do, and how much that matters."""
 
-import re
-
 from posture.deploy.compare.gain import Severity
 from posture.deploy.model import grants as g
 from posture.deploy.model.addresses import breadth_of, internal_part
 from posture.deploy.model.host_paths import cleaned
 from posture.deploy.rules.openings import why_it_opens
+from posture.patterns import regex
 
-_CREDENTIAL_PATH = re.compile(
-    r"/\.(?:ssh|aws|gnupg|kube|docker|azure|netrc|npmrc|config/g(?:h|cloud))(?:/|$)"
-)
+_CREDENTIAL_PATH = regex(r"/\.(?:ssh|aws|gnupg|kube|docker|azure|netrc|npmrc|config/g(?:h|cloud))(?:/|$)")
 _CAPABILITIES = {
     "SYS_ADMIN": "mount file systems, and use many of the known ways out of a container",
     "SYS_PTRACE": "read and control the other processes that it sees",

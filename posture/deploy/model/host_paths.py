@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from posture.deploy.parsing.placeholders import shown
+from posture.patterns import regex
 
 _SOCKETS = (
     "/run/docker.sock",
@@ -54,21 +55,21 @@ _ADMIN_CREDENTIALS = (
     "/~/.kube/config",
 )
 # Through it, each process's root is within reach.
-_PROCESSES = re.compile(r"/proc(/([0-9]+|self|thread-self)(/task(/[0-9]+)?)?)?")
-_SOCKET_NAME = re.compile(
+_PROCESSES = regex(r"/proc(/([0-9]+|self|thread-self)(/task(/[0-9]+)?)?)?")
+_SOCKET_NAME = regex(
     r"(docker|containerd|crio|cri-o|podman|buildkit|firecracker|kubelet|libvirt|virtqemud|lxd|incus)"
     r"[\w.-]{0,40}[.-]sock(et)?(\.\w+|-ro)?$|^docker_engine$"
 )
-_RUNTIME_FOLDER = re.compile(
+_RUNTIME_FOLDER = regex(
     r"/run/(user/[^/]+/)?(snap\.)?"
     r"(docker|containerd|cri-?o|cri-dockerd|podman|buildkit|firecracker|libvirt|lx[cd]|incus|k[03]s|kata"
     r"|(nri|vc|host-services|guest-services)(/|$))"
 )
-_DISK = re.compile(
+_DISK = regex(
     r"/dev/((s|v|xv|h)d[a-z]|nvme\d|mmcblk\d|dm-\d|md\d|sg\d|root$|k?mem$|port$|(disk|block)(/|$)|mapper/(?!control$))"
 )
-_ANY_SOCKET = re.compile(r"[._-]sock(et)?$")
-_MAY_HOLD_SOCKETS = re.compile(
+_ANY_SOCKET = regex(r"[._-]sock(et)?$")
+_MAY_HOLD_SOCKETS = regex(
     r"^/(run|tmp|var|home|root|dev|~)(/|$)|^/proc(/[0-9]+)?$|^\.\.(/\.\.)*$|sock|(^|/)run(/|$)"
 )
 _HARMLESS_DEVICES = frozenset(f"/dev/{name}" for name in ("null", "zero", "full", "random", "urandom", "tty"))
@@ -77,7 +78,7 @@ BASE_SYSTEM = (
 )  # fmt: skip
 LOCAL_PROGRAMS = ("/usr/local", "/usr/local/bin", "/usr/local/sbin", "/usr/local/lib")
 # The host runs or obeys what is written in these, as root.
-_OBEYED = re.compile(
+_OBEYED = regex(
     r"/(root|sys|proc|var|var/lib|var/spool|usr/local|usr/local/s?bin|(usr/)?lib/(modules|systemd(/system)?))"
     r"|/etc/(passwd|shadow|crontab|ld\.so\.preload|ssh|(sudoers|cron\.\w+|pam|profile)(\.d)?|systemd(/system)?)"
     r"|/(root/\.ssh|var/spool/cron|proc/sys/kernel|etc/kubernetes/manifests)(/.*)?"

@@ -9,11 +9,12 @@ from posture.deploy.model.fields import Field
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.placeholders import as_written, depending_on, is_unset, shown
 from posture.findings import InputError
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Seq, Text, is_null, map_at
 
 _TRUE = frozenset({"true", "yes", "y", "on"})
 _FALSE = frozenset({"false", "no", "n", "off"})
-_INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]{1,32}|0[oO][0-7]{1,32}|0[bB][01]{1,64}|[0-9]{1,32})")
+_INTEGER = regex(r"[-+]?(?:0[xX][0-9a-fA-F]{1,32}|0[oO][0-7]{1,32}|0[bB][01]{1,64}|[0-9]{1,32})")
 
 
 def get(parent: Map, key: str) -> Node | None:

@@ -11,6 +11,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.safe_text import SafeText
 from posture.findings import InputError, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_at, seq_at, text_at
 from posture.text import joined
 
@@ -19,7 +20,7 @@ BLANK = "\ufffc"
 _MOST_NAMED = 8
 _LONGEST_QUOTE = 120
 _LONGEST_SCAN = 4096
-_PLACEHOLDER = re.compile(r"\$?\{\{[^{}]*+\}\}|\$\{(?>(?:[^{}]++|\{[^{}]*+\})*)\}|\$\w+")
+_PLACEHOLDER = regex(r"\$?\{\{[^{}]*+\}\}|\$\{(?>(?:[^{}]++|\{[^{}]*+\})*)\}|\$\w+")
 
 
 class Filled(Text):

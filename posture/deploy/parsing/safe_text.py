@@ -4,28 +4,30 @@ import re
 from functools import lru_cache
 from typing import Self
 
+from posture.patterns import regex
+
 HIDDEN = "(hidden)"
 
-TOKEN = re.compile(
+TOKEN = regex(
     r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|sk-|[srw]k_(?:live|test)_|whsec_|hf_|npm_|pypi-|dckr_pat_"
     r"|AIza|ya29\.|SG\.|hvs\.|tskey-)(?=[\w.-]{0,200}?[0-9A-Z])[\w.-]{12,}"
     r"|\b[srw]k_(?:live|test)_[\w-]+|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\beyJ[\w-]{10,500}\.eyJ[\w.-]*"
 )
 """The forms in which well-known services issue credentials."""
 
-_WORD = re.compile(r"[^\s`]+")
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://|^\W?//")
-_DIGEST = re.compile(r"@sha\d+:[0-9a-fA-F]*\W*$")
-_HOST_AND_PORT = re.compile(r"(?:[^/:@]*|\[[0-9a-fA-F:]*\])(?::[0-9]{1,5})?/")
-_QUERY = re.compile(r"[?#].*?(?=[,;.)]*$)")
-_NAMED_VALUE = re.compile(
+_WORD = regex(r"[^\s`]+")
+_SCHEME = regex(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://|^\W?//")
+_DIGEST = regex(r"@sha\d+:[0-9a-fA-F]*\W*$")
+_HOST_AND_PORT = regex(r"(?:[^/:@]*|\[[0-9a-fA-F:]*\])(?::[0-9]{1,5})?/")
+_QUERY = regex(r"[?#].*?(?=[,;.)]*$)")
+_NAMED_VALUE = regex(
     r"((?i:secret|token|passw(?:or)?d|passphrase|credentials?|api[_-]?key|private[_-]?key)\w{0,40}=)[^\s`]+"
 )
-_LINE_OF_A_KEY = re.compile(r"[A-Za-z0-9+/]{40,}")
-_LONG_RUN = re.compile(r"[A-Za-z0-9+]{20,}")
+_LINE_OF_A_KEY = regex(r"[A-Za-z0-9+/]{40,}")
+_LONG_RUN = regex(r"[A-Za-z0-9+]{20,}")
 # A name that is written in words changes between letters and digits, or between cases, far less often.
-_CHANGE = re.compile(r"[a-z](?=[A-Z0-9])|[0-9](?=[A-Za-z])|[A-Z](?=[0-9])")
-_NAME = re.compile(r"[A-Za-z_][\w.\[\]-]{0,99}", re.ASCII)
+_CHANGE = regex(r"[a-z](?=[A-Z0-9])|[0-9](?=[A-Za-z])|[A-Z](?=[0-9])")
+_NAME = regex(r"[A-Za-z_][\w.\[\]-]{0,99}", re.ASCII)
 
 
 class SafeText(str):

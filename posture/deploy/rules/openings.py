@@ -1,6 +1,5 @@
 """Grants that amount to the host itself. A boundary that gives one adds no depth."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from posture.deploy import controls as c
@@ -11,13 +10,14 @@ from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.parsing.placeholders import BLANK, shown
 from posture.deploy.rules.effect import ASSUMED
 from posture.deploy.verdict import Verdict
+from posture.patterns import regex
 
 CONTROLS_THAT_OPEN = (c.HOST_SHARING, c.CONTROL_SOCKET, c.CAPABILITIES, c.HOST_PATHS)
 """An opening's reason is also a verdict on one of these."""
 
 _OPENING_POWERS = (Power.PRIVILEGED, Power.CONTROL_SOCKET, Power.CLUSTER_ADMIN)
 # Every device, a block device, or the host's memory.
-_DISK_RULE = re.compile(r"ALL$|[ab] |c [*1]:(\*|[12]\b)")
+_DISK_RULE = regex(r"ALL$|[ab] |c [*1]:(\*|[12]\b)")
 
 
 def opening_in(facts: Sequence[Fact]) -> Verdict | None:

@@ -18,6 +18,7 @@ from posture.deploy.parsing.placeholders import (
     unset_reason,
 )
 from posture.findings import Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text
 
 LARGEST_UID = 2**31 - 1
@@ -27,10 +28,10 @@ DEFAULT_CAPABILITIES = (
 )  # fmt: skip
 """Those of Docker and containerd. Podman and CRI-O keep some of them."""
 DEFAULT_PROFILE = "the runtime's default profile"
-ENGINE_IMAGE = re.compile(r"dind|socket-?proxy|buildkit|podman|(^|/)docker(:[^/]*|@.*)?$")
-ENGINE_COMMAND = re.compile(r"dockerd\b|\b237[56]\b|docker\.sock|podman system service")
+ENGINE_IMAGE = regex(r"dind|socket-?proxy|buildkit|podman|(^|/)docker(:[^/]*|@.*)?$")
+ENGINE_COMMAND = regex(r"dockerd\b|\b237[56]\b|docker\.sock|podman system service")
 
-_DIGEST = re.compile(r"(^|@)(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})\Z")
+_DIGEST = regex(r"(^|@)(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})\Z")
 _DENYING = frozenset({"ERRNO", "KILL", "KILL_PROCESS", "KILL_THREAD", "TRAP"})
 _ALLOWING = frozenset({"ALLOW", "LOG"})
 _PROFILE_KEYS = ("defaultAction", "syscalls", "architectures", "archMap")

@@ -20,6 +20,7 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import without_variables
 from posture.deploy.readers.common.containers import mount_facts
 from posture.findings import Span
+from posture.patterns import regex
 from posture.syntax.tree import Text
 
 MOST_MOUNTS = 1024
@@ -27,8 +28,8 @@ _IN_MEMORY = ("tmpfs", "ramfs")
 _VIEWS_OF_THE_KERNEL = ("proc", "sysfs", "cgroup", "cgroup2")
 _PROC_RESTRICTIONS = ("hidepid", "subset")
 _PRIVATE = (*_IN_MEMORY, "devpts", "mqueue")
-_PROC_OPTIONS = re.compile(r"\b(hidepid|subset)=(?!0|off)")
-_SIZE = re.compile(r"(?:^|,)size=(?:([0-9]{1,20})([kmgt]?)(?=,|$))?", re.IGNORECASE)
+_PROC_OPTIONS = regex(r"\b(hidepid|subset)=(?!0|off)")
+_SIZE = regex(r"(?:^|,)size=(?:([0-9]{1,20})([kmgt]?)(?=,|$))?", re.IGNORECASE)
 
 
 class MountEntry(NamedTuple):

@@ -10,37 +10,34 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, without_variables
 from posture.deploy.parsing.safe_text import TOKEN, is_a_name
 from posture.findings import Span
+from posture.patterns import regex
 
-_CREDENTIAL_NAME = re.compile(
+_CREDENTIAL_NAME = regex(
     r"(?:^|_)(?:SECRETS?|\w*TOKEN|\w*PASS(?:WORD|WD|PHRASE)|PASS|CREDENTIALS?|CREDS|PAT|DSN|APIKEY|AUTH"
     r"|(?:API|ACCESS|PRIVATE|SECRET|SIGNING|MASTER|LICENSE|SSH|ENCRYPTION)_KEYS?|KEY$)(?:_|$)"
 )
 # These only describe a credential, as `TOKEN_TTL` does.
-_ABOUT_A_CREDENTIAL = re.compile(
+_ABOUT_A_CREDENTIAL = regex(
     r"_(?:TTL|LIMIT|LENGTH|COUNT|TIMEOUT|EXPIRY|ENABLED|DISABLED|REQUIRED|METHOD|MODE|TYPE|HEADER|NAME)$"
     r"|^(?:MAX|MIN|NUM)_|(?:PUBLIC|CACHE|SORT|GPG|PRIMARY|PARTITION)_KEY$"
 )
-_CREDENTIAL_VALUE = re.compile(
+_CREDENTIAL_VALUE = regex(
     rf"://[^/@\s:]{{0,200}}:[^/@\s]{{1,500}}@|PRIVATE KEY-----|(?i:password=)[^;&\s]|{TOKEN.pattern}"
 )
 # Variables of the host that describe its locale, terminal or account, or set how much is logged.
-_NO_SECRET = re.compile(
+_NO_SECRET = regex(
     r"TZ|LANG|LANGUAGE|LC_[A-Z]+|TERM|COLORTERM|TERM_PROGRAM|(?:NO|FORCE)_COLOR|CLICOLOR(?:_FORCE)?|COLUMNS|LINES"
     r"|(?:P|HOST_|USER_|LOCAL_)?[UG]ID|CI|DEBUG|VERBOSE|(?:\w+_)?LOG_?LEVEL|RUST_LOG|RUST_BACKTRACE|NODE_ENV"
     r"|PWD|USER|LOGNAME|HOSTNAME|(?:C|CPP|CXX|LD|GO|MAKE|RUST|RUSTDOC)FLAGS|\w+_(?:VERBOSE|COLOR|DEBUG|VERSION)"
     # What these commands of a script print.
     r"|\$\((?:id|whoami|hostname|date|nproc|uname|tput|stat|mktemp|dirname|basename|git rev-parse)[ .)].*"
 )
-_ENDPOINT_NAME = re.compile(
-    "(?:DOCKER|CONTAINER|BUILDKIT)_HOST|CONTAINERD_ADDRESS|KUBECONFIG|LIBVIRT_DEFAULT_URI"
-)
-_ENDPOINT_VALUE = re.compile(
-    r"(?:docker|containerd|podman|crio|buildkitd)\.sock\b|^tcp://\S{1,253}:237[56]\b"
-)
-_PROXY_NAME = re.compile(r"(?:\w+_)?(?:HTTPS?|ALL|FTP|SOCKS5?)_PROXY")
-_SWITCH = re.compile("|[01]|true|false|yes|no|on|off|none", re.IGNORECASE)
+_ENDPOINT_NAME = regex("(?:DOCKER|CONTAINER|BUILDKIT)_HOST|CONTAINERD_ADDRESS|KUBECONFIG|LIBVIRT_DEFAULT_URI")
+_ENDPOINT_VALUE = regex(r"(?:docker|containerd|podman|crio|buildkitd)\.sock\b|^tcp://\S{1,253}:237[56]\b")
+_PROXY_NAME = regex(r"(?:\w+_)?(?:HTTPS?|ALL|FTP|SOCKS5?)_PROXY")
+_SWITCH = regex("|[01]|true|false|yes|no|on|off|none", re.IGNORECASE)
 # A name with its value after a colon or a space, where `=` belongs.
-_MISTYPED = re.compile(r"\s*([A-Za-z_]\w*)(?::\s*|\s+)(.*)", re.DOTALL)
+_MISTYPED = regex(r"\s*([A-Za-z_]\w*)(?::\s*|\s+)(.*)", re.DOTALL)
 _UNUSUAL = "with an unusual name"
 
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping
 from posture import limits
 from posture.deploy.parsing.placeholders import BLANK, filled, refuse_long_value
 from posture.findings import InputError, Source, Span
+from posture.patterns import regex
 from posture.syntax.tree import Text, text_at
 
 _NAME = "[A-Za-z_][A-Za-z0-9_]*"
-_TOKEN = re.compile(rf"\$\$|\$({_NAME})|\$\{{({_NAME})(\}}|:?[-+?])|\$\{{|[{{}}]")
-_ASSIGNMENT = re.compile(rf"^[ \t]*+(?:export[ \t]++)?({_NAME})[ \t]*+[=:][ \t]*+(.*)", re.MULTILINE)
+_TOKEN = regex(rf"\$\$|\$({_NAME})|\$\{{({_NAME})(\}}|:?[-+?])|\$\{{|[{{}}]")
+_ASSIGNMENT = regex(rf"^[ \t]*+(?:export[ \t]++)?({_NAME})[ \t]*+[=:][ \t]*+(.*)", re.MULTILINE)
 # Groups repeat inside `(?>...)`, because `(...)*+` can match wrongly before Python 3.11.5.
-_SIMPLE_VALUE = re.compile(r"""'([^']*+)'.*|"([^"$\\]*+)".*|((?>(?:[^'"$ ]++| (?!#))*))(?: #.*)?""")
+_SIMPLE_VALUE = regex(r"""'([^']*+)'.*|"([^"$\\]*+)".*|((?>(?:[^'"$ ]++| (?!#))*))(?: #.*)?""")
 
 
 def interpolate(

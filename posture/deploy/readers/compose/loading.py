@@ -1,7 +1,6 @@
 """From Compose files to one merged model: variables, `include`, `extends` and overrides."""
 
 import posixpath
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -23,11 +22,12 @@ from posture.deploy.readers.compose.merging import (
 )
 from posture.deploy.readers.docker.values import chosen, one_or_more
 from posture.findings import InputError, Source, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, is_null, map_at
 from posture.syntax.yaml_tree import load_documents
 from posture.text import did_you_mean
 
-REMOTE = re.compile(r"[a-z][a-z0-9+]*://|git@")
+REMOTE = regex(r"[a-z][a-z0-9+]*://|git@")
 # Marks a service whose base could not be read. No YAML key can be spelt like it.
 UNREAD_BASE = "\0extends"
 

@@ -6,29 +6,30 @@ from collections.abc import Iterator
 from posture.deploy.parsing.placeholders import as_written
 from posture.deploy.readers.docker.values import texts_in
 from posture.findings import Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, text_at
 
-FILTERS_PACKETS = re.compile(r"(?<![\w-])(?:ip6?tables|nft\b|ipset\b|ufw\b)")
-FILTERS = re.compile(
+FILTERS_PACKETS = regex(r"(?<![\w-])(?:ip6?tables|nft\b|ipset\b|ufw\b)")
+FILTERS = regex(
     rf"{FILTERS_PACKETS.pattern}|(?<![\w-])(?:nftables|dnsmasq|squid|tinyproxy|mitm(?:dump|proxy)"
     r"|resolv\.conf|ip +(?:-6 +)?(?:route|rule|link)\b)|firewall[\w-]*+(?:\.sh|\.py|[ \"']*$)",
     re.MULTILINE,
 )
 """Matches what sets a firewall."""
-CONFINES = re.compile(
+CONFINES = regex(
     r"(?<![\w-])(?:(?:gosu|su-exec|setpriv|runuser|(?:s6-)?setuidgid|chpst|capsh|chroot|unshare|bwrap|nsjail"
     r"|firejail|prlimit|ulimit|umount|setrlimit|setuid|seccomp)\b|exec +timeout|su +[-\w$\"]|env +-i"
     r"|sudo +(?:-\w+ +){0,9}-u|mount +-|unset\b.{0,200}(?:TOKEN|KEY|SECRET|PASS|SOCK)|rm\b.{0,200}\.sock\b)"
 )
 """Matches what starts the code with less than the container has."""
-CONFINES_IN_CODE = re.compile(r"\b(?:ip6?tables|ipset|nftables|set(?:res?)?uid\(|setrlimit\(|seccomp)")
+CONFINES_IN_CODE = regex(r"\b(?:ip6?tables|ipset|nftables|set(?:res?)?uid\(|setrlimit\(|seccomp)")
 """Matches the same two things in a program that is not a shell script."""
-TAKES_ROOT = re.compile(
+TAKES_ROOT = regex(
     r"\b(?:rm|deluser|gpasswd +-d|purge|remove|del)\b.{0,200}\bsudo|setcap +-r"
     r"|\bchmod\b.{0,200} [ugoa]*-[rwx]*s\b"
 )
 """Matches what removes sudo, a setuid bit or a file's capabilities."""
-GIVES_ROOT = re.compile(
+GIVES_ROOT = regex(
     r"sudoers|NOPASSWD|doas\.conf|/etc/(?:shadow|pam\.d)|\b(?:setcap|chpasswd|passwd +-d)\b"
     r"|\b(?:chmod|install)\b.{0,200}?[ =](?:(?:[ugoa]*[ua][go]*)?[+=][rwxX]*s|0?[4-7][0-7]{3}\b)"
     r"|\b(?:usermod|useradd|adduser|addgroup|gpasswd)\b.{0,200}?[ ,=](?:sudo|wheel|docker|root|0)(?![\w/.-])"
@@ -36,17 +37,17 @@ GIVES_ROOT = re.compile(
 )
 """Matches what lets the code become root, or gives a program some of root's powers."""
 
-_HARMLESS = re.compile(
+_HARMLESS = regex(
     r"\s*+(?:sudo +)?(?:\w++=\S*+ +)*+(?:(?:apt|apt-get|apk|dnf|yum|microdnf|pip3?|pipx|uv|poetry|npm|pnpm"
     r"|yarn|bun|corepack|gem|bundle|cargo|rustup|go|composer|pre-commit)(?: +-\S++)*+"
     r"(?: +(?:install|add|update|upgrade|clean|cache|ci|i|sync|enable|mod|fetch|tool|pip)\b|\s*$)"
     r"|git +(?:config|submodule|lfs)\b|mkdir\b|sleep\b"
     r"|chmod +(?:[ua]?\+r?x|0?755) |rm +-rf +/var/(?:lib/apt|cache)/)(?>(?:[^;&|<>`(\\]++|[<>]=)*)$"
 )
-_MESSAGE = re.compile(r"""(?m)^[ \t]*+(?:#.*|(?:echo|printf)\b(?>(?:"[^"`$\n]*+"|[^;&|<>`(\n])*)$)""")
-_ONE_TEXT = re.compile(r"<<|(?:[})]|done) *[>|]")
-_SHELL_CALL = re.compile(r"""\s*+(?:\S*/)?(?:ba|da|a|z)?sh +-\w*c +(?:(["'])(.*)\1\s*|(.*))""", re.DOTALL)
-_COMMAND = re.compile(
+_MESSAGE = regex(r"""(?m)^[ \t]*+(?:#.*|(?:echo|printf)\b(?>(?:"[^"`$\n]*+"|[^;&|<>`(\n])*)$)""")
+_ONE_TEXT = regex(r"<<|(?:[})]|done) *[>|]")
+_SHELL_CALL = regex(r"""\s*+(?:\S*/)?(?:ba|da|a|z)?sh +-\w*c +(?:(["'])(.*)\1\s*|(.*))""", re.DOTALL)
+_COMMAND = regex(
     r"""(?>(?:"(?>(?:[^"\\]++|\\.)*)"|'[^']*+'|\\.|(?<![^\s])#[^\n]*+|(?<!&)&(?!&)|[^;&\n])+)""", re.DOTALL
 )
 

@@ -20,6 +20,7 @@ from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.surroundings import Image, Recipe
 from posture.deploy.readers.docker.values import retold, seq_of
 from posture.findings import InputError, Source, Span
+from posture.patterns import regex
 from posture.syntax.tree import Node, Text, text_at
 
 INSTRUCTIONS = 5000
@@ -28,14 +29,14 @@ _KNOWN = """
     ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER ONBUILD RUN SHELL STOPSIGNAL USER
     VOLUME WORKDIR
 """
-_DIRECTIVE = re.compile(r"\s*+#\s*+(syntax|escape|check)\s*+=(.+)", re.IGNORECASE)
+_DIRECTIVE = regex(r"\s*+#\s*+(syntax|escape|check)\s*+=(.+)", re.IGNORECASE)
 _STOCK_SYNTAX = ("docker/dockerfile", "docker/dockerfile-upstream")
-_WORD = re.compile(r"""(?>(?:"(?>(?:[^"\\]++|\\.)*)"|'[^']*+'|\\.|[^\s])+)""")
-_HEREDOC = re.compile(r"[0-9]*<<(-?)([^<]*)")
-_PIECE = re.compile(r"""\\(.)|(['"])|\$(\w+)|\$\{(\w+)(?:(:?[-+])([^${}'"\\]*+))?\}|(\$\{)""")
+_WORD = regex(r"""(?>(?:"(?>(?:[^"\\]++|\\.)*)"|'[^']*+'|\\.|[^\s])+)""")
+_HEREDOC = regex(r"[0-9]*<<(-?)([^<]*)")
+_PIECE = regex(r"""\\(.)|(['"])|\$(\w+)|\$\{(\w+)(?:(:?[-+])([^${}'"\\]*+))?\}|(\$\{)""")
 _STARTS = ("ENTRYPOINT", "CMD")
-_SCRIPT = re.compile(r"(?:--\S+ +)*<<\S+(?: +\S*sh(?: +-\w+)*)? *\n(.*)\n[^\n]*", re.DOTALL)
-_COPIES_FROM = re.compile(r"--from=(.+)|--mount=(?:.*,)?from=([^,]+).*", re.IGNORECASE)
+_SCRIPT = regex(r"(?:--\S+ +)*<<\S+(?: +\S*sh(?: +-\w+)*)? *\n(.*)\n[^\n]*", re.DOTALL)
+_COPIES_FROM = regex(r"--from=(.+)|--mount=(?:.*,)?from=([^,]+).*", re.IGNORECASE)
 
 
 class Build(NamedTuple):

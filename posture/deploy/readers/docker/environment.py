@@ -13,14 +13,15 @@ from posture.deploy.readers.common.secrets import is_a_reference, variable_facts
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker.values import one_or_more, split, texts_in
 from posture.findings import InputError, Source, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text
 
 # A word that may be a piece of a secret counts as a name only if it is spelt as people spell names.
-_USUAL_NAME = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{1,12}|[a-z]+(?:_[a-z]+)+")
-_LINE = re.compile(r"^[ \t]*+(?:export[ \t]++)?([A-Za-z_][\w.\[\]-]*+)[ \t]*+(?:[=:](.*)|$)", re.MULTILINE)
-_KEY_BLOCK = re.compile(r"^(.*-----BEGIN .*\n)(?:[\w+/=:,. -]*\n){0,1000}?(?=[ \t]*-----END )", re.MULTILINE)
-_QUOTED = re.compile(r"""[ \t]*+(?:'[^']*+'|"(?>(?:[^"\\]++|\\.)*)")""", re.DOTALL)
-_REFERENCE = re.compile(r"(?<![$\\])\$\{?([A-Za-z_]\w*)")
+_USUAL_NAME = regex(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{1,12}|[a-z]+(?:_[a-z]+)+")
+_LINE = regex(r"^[ \t]*+(?:export[ \t]++)?([A-Za-z_][\w.\[\]-]*+)[ \t]*+(?:[=:](.*)|$)", re.MULTILINE)
+_KEY_BLOCK = regex(r"^(.*-----BEGIN .*\n)(?:[\w+/=:,. -]*\n){0,1000}?(?=[ \t]*-----END )", re.MULTILINE)
+_QUOTED = regex(r"""[ \t]*+(?:'[^']*+'|"(?>(?:[^"\\]++|\\.)*)")""", re.DOTALL)
+_REFERENCE = regex(r"(?<![$\\])\$\{?([A-Za-z_]\w*)")
 
 
 def environment_facts(service: Map, around: Surroundings) -> Iterator[Fact]:

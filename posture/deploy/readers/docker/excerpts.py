@@ -7,16 +7,17 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from posture.deploy.readers.docker.commands import without_messages
+from posture.patterns import regex
 
 _BLOCKS = ("program", "compound_statement", "do_group", "else_clause")
 _BODY_FOLLOWS = {"if_statement": "then", "elif_clause": "then", "case_statement": "in", "case_item": ")"}
 _HOLDS_A_BLOCK = ("for_statement", "while_statement", "function_definition")
 # These can start the code, or end the script in good order, before a safeguard is in place.
-_DIVERTS = re.compile(
+_DIVERTS = regex(
     r"""\bexec +[^\s<>\d]|\b(?:exit|return)(?: +0)? *(?:$|[;}])|"\$@"|^(?:set|source|\.) """, re.M
 )
-_DEFINES = re.compile(r"(?m)\b(\w++)(?:\+?=|\s*\(\))|\b(?:function|for|read(?: +-\w+)*) +(\w+)")
-_USES = re.compile(r"(?m)\$\{?(\w+)|(?:^|[;&|(!]|\b(?:if|then|do)\b)[ \t]*+(\w++)(?![=(])")
+_DEFINES = regex(r"(?m)\b(\w++)(?:\+?=|\s*\(\))|\b(?:function|for|read(?: +-\w+)*) +(\w+)")
+_USES = regex(r"(?m)\$\{?(\w+)|(?:^|[;&|(!]|\b(?:if|then|do)\b)[ \t]*+(\w++)(?![=(])")
 _ROUNDS = 4
 _DEEPEST = 8
 

@@ -16,12 +16,13 @@ from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, part_of
 from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
 from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, retold, seq_of, split
 from posture.findings import InputError, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
 
 Engine: TypeAlias = Literal["docker", "podman"]
 
-_CSV_FIELD = re.compile(r'(?:^|,)(?:"([^"]*)"(?=,|\Z)|([^,]*))')
-_IMAGE_VARIABLE = re.compile(r"(?:image|img|_tag)(?:_?name|_?id)?\Z", re.IGNORECASE)
+_CSV_FIELD = regex(r'(?:^|,)(?:"([^"]*)"(?=,|\Z)|([^,]*))')
+_IMAGE_VARIABLE = regex(r"(?:image|img|_tag)(?:_?name|_?id)?\Z", re.IGNORECASE)
 _PODMAN_OPEN_NETWORK = ("bridge", "private", "podman", "slirp4netns", "pasta")
 
 

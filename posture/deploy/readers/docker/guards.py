@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
+from posture.patterns import regex
+
 Role: TypeAlias = Literal["proxy", "firewall", "socket proxy"]
 
 WHY_IT_MATTERS: dict[Role, str] = {
@@ -17,22 +19,20 @@ QUIET_VARIABLES = (
 )
 """Patterns for the variables of a guard whose change lets nothing through."""
 
-_GUARD = re.compile(
+_GUARD = regex(
     r"proxy|squid|privoxy|smokescreen|envoy|nginx|openresty|traefik|caddy|mitm|socat|socks|dante|gateway|egress"
     r"|outbound|ingress|firewall|iptables|nftables|dnsmasq|coredns|unbound|pihole|blocky|wireguard|openvpn|gluetun"
     r"|tailscale|cloudflared|tunnel|litellm"
     r"|(?<![a-z])(?:gate|guard|filter|relay|router|wall|fw|dns|vpn|edge)(?![a-z])",
     re.IGNORECASE,
 )
-_POLICY = re.compile(
+_POLICY = regex(
     r"(?:allow|white|deny|block|black).?list|(?:allow|block|den[yi])(?:ed)?.(?:domain|url|dest|cidr|net|site)"
     r"|egress|/etc/(?:squid|nginx|envoy|haproxy|tinyproxy|caddy)",
     re.IGNORECASE,
 )
-_SOCKET_PROXY = re.compile(
-    r"(?:sock(?:et)?|docker|podman|engine).?(?:proxy|guard|filter)|socat|haproxy", re.I
-)
-_NAMES_A_GUARD = re.compile(r"(?:https?|all|ftp|socks5?)_proxy|(?:docker|container|buildkit)_host", re.I)
+_SOCKET_PROXY = regex(r"(?:sock(?:et)?|docker|podman|engine).?(?:proxy|guard|filter)|socat|haproxy", re.I)
+_NAMES_A_GUARD = regex(r"(?:https?|all|ftp|socks5?)_proxy|(?:docker|container|buildkit)_host", re.I)
 
 
 def looks_like_a_guard(marks: Iterable[str], settings: Iterable[str] = ()) -> bool:

@@ -27,11 +27,12 @@ from posture.deploy.readers.common.mount_table import parts_mounted_over
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker.values import amount_in, chosen, map_of, one_or_more, retold, split
 from posture.findings import InputError, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text
 
-_SHORT = re.compile(r"((?:[A-Za-z]:(?=[/\\].*:))?[^:]+):((?:[A-Za-z]:(?=[/\\]))?[^:]+)(?::([^:]+))?")
-_PATH = re.compile(r"[.~]|\\\\|[A-Za-z]:|.*/")
-_FOLDER_VARIABLE = re.compile(r"\$(PWD|HOME)\b|\$\{(PWD|HOME)(?::?-[.~])?\}")
+_SHORT = regex(r"((?:[A-Za-z]:(?=[/\\].*:))?[^:]+):((?:[A-Za-z]:(?=[/\\]))?[^:]+)(?::([^:]+))?")
+_PATH = regex(r"[.~]|\\\\|[A-Za-z]:|.*/")
+_FOLDER_VARIABLE = regex(r"\$(PWD|HOME)\b|\$\{(PWD|HOME)(?::?-[.~])?\}")
 _DEFAULT_SHARED_MEMORY = 64 << 20
 _WIDER_OPTIONS = {
     "shared": "passing its own mounts on to the host",

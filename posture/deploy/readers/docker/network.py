@@ -1,6 +1,5 @@
 """Which networks a container joins, where they lead, and who may connect to it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,12 +14,13 @@ from posture.deploy.readers.common.containers import capability_name
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker.values import chosen
 from posture.findings import InputError, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, text_at
 
 ANY_NETWORK = (*NETWORK, Field.NAMESPACES)
-_ENGINE_DEFAULT = re.compile("|bridge|default|nat|slirp4netns|pasta|private|podman")
-_PORT = re.compile(r"(?:(?:(\[.*\]|.*):)?[^:]*:)?([^:/]+)(?:/(\w+))?")
-_RANGE = re.compile("([0-9]{1,5})(?:-([0-9]{1,5}))?")
+_ENGINE_DEFAULT = regex("|bridge|default|nat|slirp4netns|pasta|private|podman")
+_PORT = regex(r"(?:(?:(\[.*\]|.*):)?[^:]*:)?([^:/]+)(?:/(\w+))?")
+_RANGE = regex("([0-9]{1,5})(?:-([0-9]{1,5}))?")
 _THROUGH_THE_HOST = "the host, on a network that publishes no port"
 
 

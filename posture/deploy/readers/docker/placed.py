@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from posture.files.disk import Files, normalise
 from posture.findings import InputError
+from posture.patterns import regex
 
-WORD = re.compile(r"[\w./*+-]++")
-SHELL_SCRIPT = re.compile(r"\.(?:ba|z)?sh$|(?:^|/)[^./]+$")
-PROGRAM = re.compile(rf"\.(?:py|[cm]?js|ts|rb|php|pl|go|jar)$|{SHELL_SCRIPT.pattern}")
+WORD = regex(r"[\w./*+-]++")
+SHELL_SCRIPT = regex(r"\.(?:ba|z)?sh$|(?:^|/)[^./]+$")
+PROGRAM = regex(rf"\.(?:py|[cm]?js|ts|rb|php|pl|go|jar)$|{SHELL_SCRIPT.pattern}")
 _MOST_WORDS = 2000
 _MOST_FOLDERS = 16
 

@@ -39,13 +39,14 @@ from posture.deploy.readers.docker.values import (
     split,
 )
 from posture.findings import InputError, Source
+from posture.patterns import regex
 from posture.syntax.json_tree import load_json_tree
 from posture.syntax.tree import Map, Text, map_at, text_at
 
 NAMESPACES = {"pid": "PID", "ipc": "IPC", "uts": "UTS", "cgroup": "cgroup", "userns_mode": "user"}
-_OWN_NAMESPACE = re.compile("|private|shareable|none|nomap|(auto|keep-id)(:.*)?")
+_OWN_NAMESPACE = regex("|private|shareable|none|nomap|(auto|keep-id)(:.*)?")
 # These hold a container at least as runc does, and add nothing of the host.
-_PLAIN_RUNTIME = re.compile(r"(.*/|io\.containerd\.)?(runc|crun|youki|runsc|gvisor|kata|krun)([.-][\w.-]+)?")
+_PLAIN_RUNTIME = regex(r"(.*/|io\.containerd\.)?(runc|crun|youki|runsc|gvisor|kata|krun)([.-][\w.-]+)?")
 NOT_IN_PODMAN = ("AUDIT_WRITE", "MKNOD", "NET_RAW")
 _FIRST_ORDINARY_GID = 1000
 _OPTION_FIELDS = {

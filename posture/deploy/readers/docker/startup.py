@@ -16,13 +16,14 @@ from posture.deploy.readers.docker.placed import PROGRAM, SHELL_SCRIPT, WORD, Pl
 from posture.deploy.readers.docker.values import retold
 from posture.files.disk import Files
 from posture.findings import InputError, Span
+from posture.patterns import regex
 from posture.syntax.tree import Text, text_at
 
 _MOST_FILES = 64
 _LONGEST_EXCERPTED = 128 << 10
-_VARIABLE = re.compile(r"""(?:\$\{?|(?:environ|env)(?:\.get\(|\(|\[|\.)["']?)([A-Za-z_]\w*)""")
-_CONDITION = re.compile(r"(?:if|elif|case|test|false)\b|\[")
-_RUNNER = re.compile(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
+_VARIABLE = regex(r"""(?:\$\{?|(?:environ|env)(?:\.get\(|\(|\[|\.)["']?)([A-Za-z_]\w*)""")
+_CONDITION = regex(r"(?:if|elif|case|test|false)\b|\[")
+_RUNNER = regex(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
 
 class StartUp:

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import Filled, is_unset, part_of, shown
 from posture.findings import InputError, Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
 
 GO_TRUE = frozenset({"1", "t", "T", "true", "TRUE", "True"})
 GO_FALSE = frozenset({"0", "f", "F", "false", "FALSE", "False"})
 _NUMBER = r"[-+]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:e[-+]?[0-9]{1,2})?"
-_AMOUNT = re.compile(rf"({_NUMBER}) ?(?:([kmgtp])i?)?b?", re.IGNORECASE)
+_AMOUNT = regex(rf"({_NUMBER}) ?(?:([kmgtp])i?)?b?", re.IGNORECASE)
 
 
 def chosen(parent: Map, key: str) -> Text | None:

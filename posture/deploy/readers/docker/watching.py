@@ -23,24 +23,23 @@ from posture.deploy.readers.docker.startup import StartUp
 from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
 from posture.deploy.readers.docker.values import as_entries, map_of, one_or_more, seq_of, texts_in
 from posture.findings import Span
+from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_at, text_at
 
 # Reverse proxies and tunnels publish a container with these. Ofelia and Watchtower run commands for it.
-_OBEYED_LABEL = re.compile(
+_OBEYED_LABEL = regex(
     r"traefik|caddy|tsdproxy|dockflare|cloudflare|pangolin|ofelia|socket-proxy|io\.containers\.capabilities"
     r"|com\.centurylinklabs\.watchtower\.lifecycle",
     re.IGNORECASE,
 )
 # NVIDIA's runtime, nginx-proxy, and the entry points of Jupyter's and LinuxServer's images read these.
-_OBEYED_VARIABLE = re.compile(
+_OBEYED_VARIABLE = regex(
     r"NVIDIA_(VISIBLE_DEVICES|DRIVER_CAPABILITIES)=|VIRTUAL_(HOST|PORT|PATH)\w*=|GRANT_SUDO=|(NB_|P)[UG]ID=0$"
 )
-_FIREWALL_VARIABLE = re.compile(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
-_QUIET_ARGUMENT = re.compile(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID|PROXY)", re.IGNORECASE)
-_NO_NEW_PRIVILEGES = re.compile("no-new-privileges([:=]true)?")
-_SCRATCH = re.compile(
-    r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$"
-)
+_FIREWALL_VARIABLE = regex(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
+_QUIET_ARGUMENT = regex(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID|PROXY)", re.IGNORECASE)
+_NO_NEW_PRIVILEGES = regex("no-new-privileges([:=]true)?")
+_SCRATCH = regex(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$")
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
 _QUIET_SETTINGS = """
     attach container_name cpu_shares cpus depends_on expose healthcheck hostname init logging mem_limit
