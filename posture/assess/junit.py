@@ -167,6 +167,8 @@ class _Parser:
             raise self._too_large(f"is larger than {limits.TEST_REPORT_BYTES // limits.MIB} MiB")
         if data.count(b"<testcase") > _MOST_CASES:
             raise self._too_large(f"has more than {_MOST_CASES:,} cases")
+        if data.count(b"<") - data.count(b"</") > _MOST_NODES:
+            raise self._too_large(f"has more than {_MOST_NODES:,} elements")
         return data
 
     def _too_large(self, how: str) -> InputError:

@@ -331,7 +331,12 @@ def test_a_report_with_no_usable_date_is_dated_by_its_file(tmp_path, timestamp, 
 
 @pytest.mark.parametrize(
     ("limit", "body"),
-    [("_MOST_CASES", CASE * 11), ("_MOST_NODES", "<a/>" * 11), ("_LONGEST_TAG", f'<a b="{"c" * 99}')],
+    [
+        ("_MOST_CASES", CASE * 11),
+        ("_MOST_NODES", "<a/>" * 11),
+        ("_MOST_NODES", '<a b="" c=""/>' * 4),
+        ("_LONGEST_TAG", f'<a b="{"c" * 99}'),
+    ],
 )
 def test_a_report_that_would_take_too_much_memory_is_refused(tmp_path, monkeypatch, limit, body):
     monkeypatch.setattr(junit, limit, 10)
