@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from posture.deploy.model.facts import Doubt
+from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import OptionSyntax, is_option
 from posture.deploy.parsing.placeholders import (
     BLANK,
@@ -130,8 +131,8 @@ class Call:
             if splits and isinstance(text, Filled) and (text.span in values or is_image):
                 # It is the variable that can hold more words, wherever it stands.
                 for name in text.unset:
-                    alone = filled(text_at(name, text.span), BLANK, {}, [name], 0)
-                    yield replace(any_words_doubt(alone), only_gives=True)
+                    alone = filled(text.template, BLANK, {}, [name], 0)
+                    yield replace(any_words_doubt(alone), content=digest_of(name), only_gives=True)
             elif splits:
                 yield any_words_doubt(text)
 

@@ -9,7 +9,7 @@ from posture.deploy.model.facts import Fact
 from posture.deploy.model.grants import Peer
 from posture.deploy.model.host_paths import control_socket_in
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.placeholders import BLANK, as_written, is_unset, shown, spelled
+from posture.deploy.parsing.placeholders import BLANK, Filled, as_written, is_unset, shown, spelled
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import effect_of, path_from, readable, without_versions
@@ -61,8 +61,8 @@ class Neighbours:
     def facts(self) -> Iterator[Fact]:
         for call, shared in self._peers:
             yield from self._peer(call, shared)
-        for call in self.calls:
-            yield from self._watched(call)
+        # The forms of one call often differ only in what is left out.
+        yield from dict.fromkeys(fact for call in self.calls for fact in self._watched(call))
 
     @property
     def users_of_files(self) -> list[Call]:
@@ -117,6 +117,12 @@ class Neighbours:
         """Leave out what gives the code nothing, and what `ScriptSurroundings` understands."""
         options, operands = parsed(call)
         words = telling_options(options)
+        # What another file may make of a variable is watched where that file is loaded.
+        operands = [
+            each
+            for each in operands
+            if not (isinstance(each, Filled) and each.unset and call.started.overrides.issuperset(each.unset))
+        ]
         match call.action:
             case "network create" if is_plain_network(self._launcher, call):
                 return []

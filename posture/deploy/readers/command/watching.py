@@ -32,6 +32,7 @@ from posture.deploy.readers.command.shell.values import rendered, span_of
 from posture.findings import Span
 from posture.syntax.tree import Text, text_at
 
+_MOST_PATHS = 400
 _PROGRAM_NAME = re.compile(r"[a-z][a-z0-9._-]{0,30}")
 _PASSING_EVERY_VARIABLE = ("--env-host", "--keep_env")
 _USUAL_PATH = re.compile(r"(?:(?:/usr(?:/local)?)?/s?bin:?)*(?:\$\{PATH\}.*)?")
@@ -213,7 +214,9 @@ class OtherCommands:
         written, copied, removed = list[Text](), list[Text](), list[Text]()
         # What is copied into such a path is used too. It is written before the copy, so the last comes first.
         for call, paths in reversed(writers):
-            reached = {each for path in paths for each in used if overlaps(path, each)}
+            reached = set(table.SYSTEM_PATHS)  # With too many paths to compare, every write counts.
+            if len(used) < _MOST_PATHS:
+                reached = {each for path in paths for each in used if overlaps(path, each)}
             if effect_of(call) == "removes" and "/etc" not in reached:
                 # To remove the whole of a folder only tidies up.
                 if id(call) in self._before and any(

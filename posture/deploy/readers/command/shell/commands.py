@@ -89,6 +89,13 @@ class Started(NamedTuple):
         """The conditions around it, and those under which its function has returned already."""
         return [*self.context.guards, *map(negated, self.skips)]
 
+    @property
+    def overrides(self) -> set[str]:
+        """The variables in it that the script sets, and that a file which is not read may set again."""
+        return {
+            each.name for each in leaves(self.arguments) if isinstance(each, Unsettled) and each.is_override
+        }
+
     def inherited(self, kind: str) -> dict[str, Value]:
         """Return what it inherits of one kind, such as `ULIMIT`, by name."""
         return {name[len(kind) :]: value for name, value in self.variables.items() if name.startswith(kind)}
@@ -333,6 +340,7 @@ class Shell(Follower):
             self.guards_of_words.setdefault(span_of(place), {})[kept] = None
 
     def _note(self, arguments: Value, place: ScriptOffset) -> None:
+        self.spend(len(self.variables) // 4, place)
         doubts, variables = tuple(self.doubts.values()), dict(self.variables)
         around = self.context, tuple(self._skips), self.functions.keys(), self.origin_texts
         self.started.append(Started(arguments, place, doubts, variables, *around))
