@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 Level: TypeAlias = Literal["error", "warning", "note"]
 UNREADABLE_RULES = ("invalid-yaml", "invalid-spec")
@@ -31,8 +31,7 @@ def _lines(source: Source) -> list[str]:
     return source.text.split("\n")
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """A stretch of one line. Lines and columns start at 1."""
 
     source: Source

@@ -33,7 +33,7 @@ class Document(Generic[_Value]):
 
     def lost(self, *path: str | int) -> bool:
         """Whether this part, or one around it, was damaged."""
-        return any(path[:length] in self.damaged for length in range(len(path) + 1))
+        return bool(self.damaged) and any(path[:length] in self.damaged for length in range(len(path) + 1))
 
 
 def locate(tree: Node, path: KeyPath) -> tuple[Span, Span]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from posture.deploy.model.facts import Fact, known, protection, unknown
 from posture.deploy.model.fields import CGROUP_LIMITS, Field
@@ -85,7 +84,7 @@ def _objects(source: Source) -> list[Node]:
         several = load_json_stream(source) if source.text.lstrip().startswith("{") else None
         trees = several if several and len(several) > 1 else [load_json_tree(source)]
     except InputError as error:
-        span = replace(error.span, source=hidden) if error.span else None
+        span = error.span._replace(source=hidden) if error.span else None
         message = "a key is written twice" if "twice" in error.message else error.message
         raise InputError(message, _HOW_TO_DUMP, span) from None
     for tree in trees:
