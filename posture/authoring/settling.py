@@ -46,10 +46,13 @@ def settle(control: str, reports: Mapping[str, ConfigReport]) -> Settled | None:
 def first_answer(
     control: str, boundaries: Iterable[str], reports: Mapping[str, ConfigReport]
 ) -> Settled | None:
-    """Settle an open question, unless it is a gap that an unread boundary further in may close."""
+    """Settle an open question, unless it is a gap that another boundary may close."""
     settled = settle(control, reports)
     if settled and settled.status == "absent":
         inner = takewhile(lambda name: name != settled.by, boundaries)
         if any(name not in reports or not reports[name].verdicts for name in inner):
+            return None
+        verdicts = (each.verdicts[control] for each in reports.values() if control in each.verdicts)
+        if control in _PASSED_INWARD and any(each.outcome == "cannot-tell" for each in verdicts):
             return None
     return settled

@@ -167,8 +167,9 @@ class _Builder:
             if isinstance(node, Text):
                 node.plain = False
         else:
+            # Neither a tag nor an alias is named, since it may be a password that lacks its quotes.
             raise InputError(
-                f"the YAML tag `{tag.replace(_CORE_TAG, '!!')[:40]}` is not supported here",
+                "this YAML tag is not supported here",
                 "remove the tag, or put the value in quotes if the `!` is part of the text",
                 node.span,
             )
@@ -232,7 +233,7 @@ class _Builder:
         node = self.anchors.get(alias.anchor)
         if node is None:
             raise InputError(
-                f"the alias `*{alias.anchor[:60]}` has no anchor before it",
+                "this alias has no anchor before it",
                 "define it above with `&`, or put the value in quotes if the `*` is part of the text",
                 span,
             )

@@ -516,3 +516,13 @@ def test_a_blank_draft_is_filled_in_after_an_add_on_is_turned_on(folder, accepti
 def test_github_alone_starts_no_spec(folder):
     assert init(folder, "--github").stdout.startswith("wrote .github/workflows/posture.yml\n\n")
     assert not (folder / "specs").exists()
+
+
+def test_an_inner_layers_gap_is_unknown_if_an_outer_layer_cannot_tell(folder):
+    box = "services:\n  box: {image: a, network_mode: none, volumes: ['./work:/work']}\n"
+    write_files(folder, {"compose.yaml": box, "jail.cfg": "mode: ONCE\nclone_newnet: false\n"})
+    assert init(folder, "run", "--from", "nsjail", "jail.cfg", "--from", "compose.yaml", *ACCEPT).status == 0
+    [environment] = [environment_in(each) for each in (folder / "specs").glob("*.yaml")]
+    assert environment["controls"]["network.no-metadata"] == "unknown"
+    assert loud_rules(folder) == DRAFT
+    assert "No answer needs to change" in posture(folder, "sync").stdout

@@ -9,8 +9,10 @@ import pytest
 
 from posture.citations.snapshot import snapshot_of
 from posture.deploy.compare.gains import gains
+from posture.deploy.compare.masking import shown_entry
 from posture.deploy.parsing.safe_text import SafeText
 from posture.findings import InputError
+from tests.deploy.rendered import Rendered
 from tests.deploy.support import NAMES, TARGETS, fixture, read
 from tests.support import TODAY, commit_all, run_posture, write_files
 
@@ -271,3 +273,76 @@ def test_an_ordinary_name_is_shown_whole(text):
 )
 def test_a_login_a_query_or_a_token_is_removed(text, safe):
     assert SafeText(text) == safe
+
+
+def allowing(rule):
+    return "settings.json", json.dumps({"allow": [rule]})
+
+
+WATCHED = [
+    ("squid.conf", "request_header_add X-Api-Key § all"),
+    ("squid.conf", "acl staff proxy_auth bot §.io"),
+    ("tinyproxy.conf", "BasicAuth bot §"),
+    ("nginx.conf", 'proxy_set_header Authorization "token §";'),
+    ("haproxy.cfg", "user bot insecure-password §"),
+    ("firewall.sh", "docker login -p § registry.example.org"),
+    ("firewall.sh", "mysql -p§7"),
+    ("firewall.sh", "DB_PWD=§"),
+    ("main.tf", 'variable "db" { default = "§7" }'),
+    ("main.tf", 'connection = "Server=db;Pwd=§;"'),
+    ("proxy.yaml", "tokens: {§7: admin}"),
+    (".mcp.json", '{"mcpServers": {"a": {"args": ["-e", "GH_PAT=§"], "env": {"A": "§7"}}}}'),
+    ("config.toml", '[mcp_servers.a]\nhttp_headers = {X = "§7"}'),
+    allowing("Bash(mysql -p§:*)"),
+    allowing("Bash(curl -u 'bot:§' example.org)"),
+    allowing("Bash(echo § | sudo -S make)"),
+    allowing("Bash(gh secret set A --body §)"),
+    allowing("Bash(export A=§)"),
+]
+
+
+def test_nothing_watched_shows_a_secret(tmp_path):
+    files = {f"{index}/{name}": text for index, (name, text) in enumerate(WATCHED)}
+    spec = json.loads(spec_for(["compose"]))
+    spec["environments"]["box-0"]["boundaries"]["box"]["watch"] = [
+        {"files": [name], "hosts": "allowed", "allows": ["allow"]} for name in files
+    ]
+    project = {"specs/run.yaml": json.dumps(spec), f"0/{NAMES['compose']}": fixture("compose")}
+    write_files(tmp_path, project | {name: "{}" if name.endswith(".json") else "" for name in files})
+    commit_all(tmp_path)
+    write_files(tmp_path, {name: text.replace(MARK, "canary") for name, text in files.items()})
+    for command in ("diff HEAD", "diff HEAD --format json", "export json --draft"):
+        output = run_posture(*command.split(), "--today", TODAY, cwd=tmp_path).stdout
+        assert all(name in output for name in files)
+        assert "canary" not in output
+
+
+@pytest.mark.parametrize(
+    "rule", ["Bash(npm run test:*)", "Bash(git push --force *)", "Bash(rm -rf ./build)", "Edit(/lib/**)"]
+)
+def test_an_ordinary_rule_is_shown_whole(rule):
+    assert shown_entry(rule) == rule
+
+
+def chart_with(template, value):
+    chart = {"Chart.yaml": "{apiVersion: v2, name: a, version: 1.0.0}", "values.yaml": f"pw: {value}"}
+    return "helm", chart | {"templates/a.yaml": template}
+
+
+@pytest.mark.parametrize(
+    ("format", "files"),
+    [
+        chart_with("a: 1", "*§"),
+        chart_with("a: {{ .Values.pw }}", '"{{§}}"'),
+        chart_with("{{ range .Values.pw }}{{ end }}", "§"),
+        chart_with("{{ tpl .Values.pw . }}", '"§ {{ .a.b }}"'),
+        ("kustomize", {"kustomization.yaml": "secretGenerator: [{name: a, literals: [A=§, 'B:§']}]"}),
+        ("kustomize", {"kustomization.yaml": "patches: [{patch: 'stringData: {a: §}'}]"}),
+        ("kustomize", {"kustomization.yaml": "commonAnnotations: {a: *§}"}),
+        ("kustomize", {"kustomization.yaml": "commonAnnotations: {a: !§ }"}),
+    ],
+)
+def test_no_error_quotes_a_value(format, files):
+    files = {f"a/{name}": text.replace(MARK, "canary") for name, text in files.items()}
+    error = Rendered(format, "a", files).error()
+    assert "canary" not in error.message + error.help

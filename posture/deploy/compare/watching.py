@@ -9,7 +9,7 @@ from posture.deploy.compare.contents import Content, lines_in
 from posture.deploy.compare.gain import Gain, Severity
 from posture.deploy.compare.hosts import Listed, denials_in, denied_names, is_covered, listed_in
 from posture.deploy.compare.lines import Line
-from posture.deploy.compare.masking import masked, shown_line
+from posture.deploy.compare.masking import shown_entry, shown_key, shown_line
 from posture.deploy.config import ConfigReport
 from posture.deploy.controls import NETWORK, decided_by
 from posture.deploy.model.watched import Watched, WatchedFiles
@@ -151,7 +151,7 @@ class _Comparison(NamedTuple):
         if (added and not self.rules.only_takes) or (removed and not self.rules.only_gives):
             state = "changed" if added and removed else "added" if added else "removed"
             keys = {*_keys_of(added, earlier), *_keys_of(removed, later)}
-            what = f"{all_shown(sorted(keys))} in {self.name}" if keys else self.name
+            what = f"{all_shown(map(shown_key, sorted(keys)))} in {self.name}" if keys else self.name
             is_shared = not {line.key for line in earlier}.isdisjoint(keys & {line.key for line in later})
             is_one_thing = (len(keys) == 1 and not is_shared) or (is_whole and not keys)
             yield self.gain(what, state if is_one_thing else "changed", place, removed, added)
@@ -174,7 +174,7 @@ class _Comparison(NamedTuple):
             else:
                 continue
             owner = "" if isinstance(self.rules, WatchedFiles) else f" of {self.name}"
-            what = f"{shown(masked(line.text))} in {shown(line.key)}{owner}"
+            what = f"{shown(shown_entry(line.text))} in {shown(shown_key(line.key))}{owner}"
             yield Gain("setting", None, state, span, True, self._controls, reason, what, (), Severity.MEDIUM)
 
     @property

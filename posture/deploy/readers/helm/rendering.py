@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from posture.deploy.parsing.placeholders import BLANK, filled
+from posture.deploy.parsing.safe_text import HIDDEN
 from posture.deploy.readers.helm.branches import CHANCE, NOW
 from posture.deploy.readers.helm.chart import Chart
 from posture.deploy.readers.helm.templates import ACTION
@@ -32,6 +33,8 @@ _HEADER = re.compile(r"^---\n# Source: (.*)$", re.MULTILINE)
 _PLACE = re.compile(r"([^\s(\"]+/templates/[^\s:)\"]+)(?::(\d+))?")
 _UNVENDORED = re.compile(r"missing in charts/ directory: (.*)")
 _LONGEST_COMPLAINT = 400
+_KEY_OR_COMMENT = re.compile(r"^[ -]*+[\w./-]+:(?=\s)|(?<!\S)#.*", re.MULTILINE)
+_WORD = re.compile(r"\w{4,}")
 _FIXED_START = re.compile(r".{2,}[-/:. ]|")
 
 
@@ -116,7 +119,16 @@ def _explained(complaint: str, chart: Chart) -> InputError:
         span = chart.on_disk(Span(sources[0], int(named[2] or 1)))
     if "requires kubeVersion" in cause:
         fix = "give your cluster's version as the variable `kubeVersion`"
-    return InputError(f"Helm cannot render the chart: {cause[:_LONGEST_COMPLAINT]}", fix, span)
+    cause = _without_values(cause, chart)[:_LONGEST_COMPLAINT]
+    return InputError(f"Helm cannot render the chart: {cause}", fix, span)
+
+
+def _without_values(cause: str, chart: Chart) -> str:
+    """Helm quotes the value that it failed on, or a piece of it, and that may be a secret."""
+    values = " ".join(_KEY_OR_COMMENT.sub("", each.text) for each in chart.values)
+    names = " ".join([*chart.sources, *(each.path for each in chart.values)])
+    private = set(_WORD.findall(values)) - set(_WORD.findall(names))
+    return _WORD.sub(lambda word: HIDDEN if word[0] in private else word[0], cause)
 
 
 def _place_all(documents: list[Document], chart: Chart) -> None:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from posture.deploy.parsing.safe_text import HIDDEN
 from posture.deploy.reader import Inputs
 from posture.deploy.readers.kubernetes.objects import objects_of, with_variables
 from posture.deploy.readers.kubernetes.reader import ObjectReader
@@ -22,6 +23,11 @@ _GENERATED_NAME = re.compile(
     rf"^kind: (?:ConfigMap|Secret)\nmetadata:\n(?:  .*\n)*?  name: (\S+)({_HASH})$", re.MULTILINE
 )
 _LONGEST_COMPLAINT = 400
+# Kustomize quotes a generator's literals, or a patch, whole. Either may hold a secret.
+_QUOTED_CONTENT = re.compile(
+    r"(?:(?<=literal sources )|(?<=env source files: )|(?<=with config: )|(?<=patch from )).*?"
+    r"(?=, expected key=value\W*$|: unable to parse SM or JSON patch from |$)"
+)
 
 
 class KustomizeReader(ObjectReader):
@@ -54,7 +60,7 @@ def _output(copy: Copy, folder: str, start: Span) -> str:
         cause = " ".join(lines).removeprefix("error: ").rpartition("recursed accumulation of path ")[2]
         named = (path for path in copy.contents if f"File: {posixpath.basename(path)}" in cause)
         raise InputError(
-            f"Kustomize cannot render it: {cause[:_LONGEST_COMPLAINT]}",
+            f"Kustomize cannot render it: {_QUOTED_CONTENT.sub(HIDDEN, cause)[:_LONGEST_COMPLAINT]}",
             f"mend it until `kubectl kustomize {folder}` works",
             next((Span(copy.add(path)) for path in named), start),
         ) from None
