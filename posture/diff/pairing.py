@@ -56,8 +56,13 @@ def changed_pairs(changed: Sequence[str], top: Path, before: Configs, after: Con
             pair = Pair(path, read_deployment(before, earlier.get(path)), now)
             if (folders or is_touched(pair.was) or is_touched(now)) and not _holds_nothing(request, pair):
                 pairs[path] = request.format, pair
-    rendered = {path for format, pair in pairs.values() if format == "kustomize" for path in pair.now.paths}
-    return [pair for format, pair in pairs.values() if format != "kubernetes" or pair.path not in rendered]
+    built = (pair for format, pair in pairs.values() if format == "kustomize")
+    rendered = {path for pair in built for path in pair.now.paths - {pair.path}}
+    return [
+        pair._replace(is_a_base=pair.path in rendered)
+        for format, pair in pairs.values()
+        if format != "kubernetes" or pair.path not in rendered
+    ]
 
 
 def _deployments(

@@ -88,7 +88,7 @@ class ReportComparer:
         if len(now.request.paths) > len(was.request.paths):
             with suppress(InputError):
                 condition = "if the newly bound file is not deployed"
-                yield from _doubted(gains(was, self._after.read(was.request)), condition)
+                yield from doubted(gains(was, self._after.read(was.request)), condition)
 
         earlier, later = self._widened(self._before, was), self._widened(self._after, now)
         paths = {*earlier.paths, *later.paths, *was.paths, *now.paths}
@@ -116,7 +116,7 @@ class ReportComparer:
             if (earlier.paths, later.paths) != (was.request.paths, now.request.paths):
                 plain = {(gain.kind, gain.after) for gain in gains(was, now)}
                 further = (gain for gain in gains(then, widened) if (gain.kind, gain.after) not in plain)
-                yield from _doubted(further, "if the files beside the bound ones are applied too")
+                yield from doubted(further, "if the files beside the bound ones are applied too")
         for name in self._after.reader(later).twins(widened.target or ""):
             yield from self._twin(name, earlier._replace(target=name), later._replace(target=name), widened)
 
@@ -145,7 +145,7 @@ class ReportComparer:
         with suppress(InputError):
             own = gains(self._before.read(earlier), report)
             wider = [gain for gain in wider if gain.after in {each.after for each in own}]
-        yield from _doubted((gain._replace(before=None) for gain in wider), condition)
+        yield from doubted((gain._replace(before=None) for gain in wider), condition)
 
     def _content(self, is_after: bool, path: str) -> bytes | None:
         if (is_after, path) not in self._contents:
@@ -179,7 +179,7 @@ def _is_all_of(target: str | None, names: set[str]) -> bool:
     )
 
 
-def _doubted(found: Iterable[Gain], condition: str) -> Iterator[Gain]:
+def doubted(found: Iterable[Gain], condition: str) -> Iterator[Gain]:
     for gain in found:
         yield gain._replace(
             is_certain=False, reason=f"{gain.reason}, {condition}" if gain.reason else condition

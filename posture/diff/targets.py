@@ -11,7 +11,7 @@ from posture.deploy.config import ConfigReport, ConfigRequest, Configs
 from posture.deploy.formats import FORMATS
 from posture.diff.change import PRESENT, UNREADABLE, Change, Recorder
 from posture.diff.defaults import defaults_for
-from posture.diff.reports import ReportComparer, record_gain
+from posture.diff.reports import ReportComparer, doubted, record_gain
 from posture.findings import InputError, MissingToolError, Source, Span
 
 
@@ -29,6 +29,8 @@ class Pair(NamedTuple):
     path: str
     was: Deployment
     now: Deployment
+    is_a_base: bool = False
+    """It is a kustomization that another one builds on."""
 
     @property
     def paths(self) -> set[str]:
@@ -77,7 +79,8 @@ def changes_in(pairs: Sequence[Pair], before: Configs, after: Configs) -> list[C
         (path, each.target) for pair in pairs for each in pair.was.reports.values() for path in pair.paths
     }
     comparer = _TargetComparer(ReportComparer(before, after, known), Recorder(), set(), {})
-    for pair in pairs:
+    # A base comes last, so what is left to say of it is what no overlay shows.
+    for pair in sorted(pairs, key=lambda each: each.is_a_base):
         comparer.compare(pair)
     return comparer.recorder.changes
 
@@ -91,7 +94,7 @@ class _TargetComparer(NamedTuple):
     """The first deployment to show each gain. A workflow repeats those it calls, and an overlay its base."""
 
     def compare(self, pair: Pair) -> None:
-        path, was, now = pair
+        path, was, now, is_a_base = pair
         gone = [each for name, each in was.reports.items() if name not in now.reports]
         new = [each for name, each in now.reports.items() if name not in was.reports]
         kept = [(was.reports[name], each) for name, each in now.reports.items() if name in was.reports]
@@ -114,6 +117,8 @@ class _TargetComparer(NamedTuple):
                 is_said = not gain.is_certain and _place_of(gain) in self.said
                 key = direction, _place_of(gain), gain.before, gain.after, gain.what
                 is_said |= self.owners.setdefault(key, path) != path
+                if is_a_base and direction == "weaker":
+                    [gain] = doubted([gain], "if this base is deployed without an overlay")
                 if not is_said and (minds_peers or gain.kind != "peer"):
                     record_gain(self.recorder, name_of(later), direction, gain)
 

@@ -167,6 +167,11 @@ CASES = {
         ([HOST_PID], "sharing", BEYOND_FILES),
         ([HOST_PID, capability("SYS_PTRACE")], "sharing", "capabilities surroundings"),
     ],
+    "sockets_may_lift_restrictions": [
+        ([mount("/run/user/1000/bus")], "", "surroundings"),
+        ([mount("/srv/api.sock"), g.Group("docker", **AT)], "", "surroundings"),
+        ([mount("/srv/api.sock")], "", BEYOND_FILES),
+    ],
     "writable_cgroups_lift_limits": [
         ([MountPoint("/c", True, "cgroup", **AT)], "", "memory cpu processes"),
         ([mount("/sys/fs/cgroup", True)], "host-paths", "other-network memory cpu processes"),

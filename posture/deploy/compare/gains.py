@@ -116,11 +116,13 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
         may_protect = (doubt.unread is not None or not doubt.about) and not doubt.only_gives
         if may_protect and doubt.reason not in reasons_now:
             lost = Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason, _name_of(doubt))
-            safeguard = lost._replace(what="a safeguard", reason=f"it is no longer so that {doubt.reason}")
+            safeguard = lost._replace(reason=f"it is no longer so that {doubt.reason}")
             yield safeguard if doubt.is_protection else lost
 
 
 def _name_of(doubt: Unsettled) -> str:
+    if doubt.is_protection:
+        return "a safeguard"
     return f"{shown(doubt.unread)} (which posture cannot judge)" if doubt.unread else ""
 
 

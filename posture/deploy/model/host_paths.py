@@ -108,6 +108,11 @@ def control_socket_in(source: str) -> Socket | None:
     return None
 
 
+def may_start_processes(path: str) -> bool:
+    """Whether this cleaned path is, or holds, a runtime's or a message bus's socket in `/run`."""
+    return path.startswith("/run/") and bool(_RUNTIME_FOLDER.match(path) or _may_lead_to_socket(path))
+
+
 def is_for_cluster_credentials(target: str) -> bool:
     """Whether a path in a sandbox is where `kubectl` looks by default."""
     return re.search(r"(^|/)\.kube(/config)?/?$", target) is not None

@@ -6,7 +6,7 @@ from posture.deploy import controls as c
 from posture.deploy.model import host_paths
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.fields import Field
-from posture.deploy.model.grants import Capability, User
+from posture.deploy.model.grants import Capability, Group, User
 from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.parsing.placeholders import BLANK, shown
 from posture.deploy.rules.effect import Effect, effect
@@ -15,6 +15,7 @@ from posture.deploy.rules.openings import openings
 _CGROUP_LIMITS = (c.MEMORY, c.CPU, c.PROCESSES)
 # What stands around a process, unlike its user or its filter, which it keeps whatever it does.
 _SURROUNDINGS = (c.READ_ONLY, *c.MOUNTS, c.EGRESS, *_CGROUP_LIMITS)
+_ENGINE_GROUPS = ("docker", "podman", "lxd", "incus-admin", "libvirt")
 _LIFTED_BY = {
     **dict.fromkeys(("SYS_ADMIN", "SYS_MODULE", "SYS_RAWIO", "SYS_BOOT"), _SURROUNDINGS),
     "DAC_READ_SEARCH": (c.HOST_PATHS, c.CONTROL_SOCKET),  # It opens files by handle, whatever is mounted.
@@ -63,6 +64,18 @@ def host_processes_lead_to_their_files(sandbox: Sandbox) -> Iterator[Effect]:
             yield effect("cannot-tell", c.MOUNTS, shared, reason)
 
 
+def sockets_may_lift_restrictions(sandbox: Sandbox) -> Iterator[Effect]:
+    """These are not certainly openings, since the host decides what answers there."""
+    mounts = [each for each in sandbox.mounts if BLANK not in each.source]
+    for mount in mounts:
+        if mount.shows_sockets and host_paths.may_start_processes(host_paths.cleaned(mount.source)):
+            yield _lifts(_SURROUNDINGS, mount, f"{shown(mount.source)} may let it start a host process")
+    if any(host_paths.control_socket_in(each.source) for each in mounts):
+        for group in sandbox.facts:
+            if isinstance(group, Group) and group.name in _ENGINE_GROUPS:
+                yield _lifts(_SURROUNDINGS, group, f"the group {shown(group.name)} may command an engine")
+
+
 def writable_cgroups_lift_limits(sandbox: Sandbox) -> Iterator[Effect]:
     for point in sandbox.mount_points:
         if point.writable and point.file_system == "cgroup":
@@ -103,6 +116,7 @@ RULES = (
     capabilities_lift_restrictions,
     unknown_capabilities_may_lift_restrictions,
     host_processes_lead_to_their_files,
+    sockets_may_lift_restrictions,
     writable_cgroups_lift_limits,
     root_writes_kernel_settings,
 )

@@ -12,6 +12,7 @@ from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call, call_in
 from posture.deploy.readers.command.shell.commands import EXPORTED, MOVED, Started, resplit
 from posture.deploy.readers.command.shell.values import Known, leaves, rendered, span_of, words_of
+from posture.deploy.readers.docker.guards import VERBOSITY
 from posture.syntax.tree import Text, text_at
 
 Effect: TypeAlias = Literal["none", "writes", "removes", "shapes", "engine", "unknown"]
@@ -22,7 +23,6 @@ _DERIVED = re.compile(r"\$\{([^{}]+ #[0-9a-f]{6})\}")
 _PLAIN_VARIABLE = re.compile(r"\$\{(?:argument )?(\w+|@)\}(?!\w)|\$\{\$(\([^{}()]*\))\}")
 _CONDITION = re.compile(r"(?<=\})#\w{1,6}")
 _VERSION = re.compile(r"(?<![\d./])(?!(?:\d+\.){3}\d)\d+(?:\.\d+){1,2}\b|\b[0-9a-f]{40,}\b")
-_VERBOSITY = re.compile(r" (?:-q+|--(?:quiet|silent|verbose|debug)|--log-?level[= ]\w+)(?= |$)")
 _NOT_A_FILE = re.compile(r"/dev/(?:null|std\w+|tty|fd/)|(?i:\.log$|(?<![a-z])log_?(?:file|path)|_SUMMARY)")
 
 
@@ -73,7 +73,7 @@ def text_of(started: Started, *notes: str, with_conditions: bool = False) -> Tex
         if not table.QUIET_VARIABLE.search(name)
         and any(each and span_of(each.place).line == span.line for each in leaves(mark))
     ]
-    words.append(_VERBOSITY.sub("", rendered(started.arguments, with_conditions=True).strip()))
+    words.append(VERBOSITY.sub("", rendered(started.arguments, with_conditions=True).strip()))
     words += [f"> {each}" for each in context.outputs if not _NOT_A_FILE.search(each)]
     words += notes
     words += [

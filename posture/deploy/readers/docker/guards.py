@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
+from posture.deploy.readers.docker.values import retold, seq_of
 from posture.patterns import regex
+from posture.syntax.tree import Node, Seq, Text
 
 Role: TypeAlias = Literal["proxy", "firewall", "socket proxy"]
 
@@ -18,6 +20,7 @@ QUIET_VARIABLES = (
     *("LOG", "LOG_*", "*_LOG", "*_LOG_*", "*LOGLEVEL", "*LOGGING*"),
 )
 """Patterns for the variables of a guard whose change lets nothing through."""
+VERBOSITY = re.compile(r" (?:-q+|--(?:quiet|silent|verbose|debug)|--log[-.]?level[= ]\w+)(?= |$)", re.I)
 
 _GUARD = regex(
     r"proxy|squid|privoxy|smokescreen|envoy|nginx|openresty|traefik|caddy|mitm|socat|socks|dante|gateway|egress"
@@ -41,6 +44,20 @@ def looks_like_a_guard(marks: Iterable[str], settings: Iterable[str] = ()) -> bo
     It is a guard only if it also leads somewhere that the sandbox cannot reach by itself.
     """
     return any(map(_GUARD.search, marks)) or any(map(_POLICY.search, settings))
+
+
+def without_verbosity(command: Node | None) -> Node | None:
+    """Leave out the options that only say how much a guard logs."""
+    if isinstance(command, Text):
+        return retold(command, VERBOSITY.sub("", command)) if VERBOSITY.search(command) else command
+    if not isinstance(command, Seq):
+        return command
+    words = [f" {each}" if isinstance(each, Text) else " " for each in command]
+    pairs = [index for index in range(len(words)) if VERBOSITY.fullmatch("".join(words[index : index + 2]))]
+    alone = (index for index, word in enumerate(words) if VERBOSITY.fullmatch(word))
+    quiet = {*alone, *pairs, *(index + 1 for index in pairs)}
+    kept = (each for index, each in enumerate(command) if index not in quiet)
+    return seq_of(command.span, kept) or None
 
 
 def is_socket_proxy(marks: Iterable[str]) -> bool:

@@ -13,6 +13,7 @@ from posture.deploy.model.watched import Watched, WatchedFiles, WatchedText
 from posture.deploy.parsing.placeholders import shown
 from posture.deploy.readers.docker import commands as shell
 from posture.deploy.readers.docker.placed import PROGRAM, SHELL_SCRIPT, WORD, Placed, files_named_in
+from posture.deploy.readers.docker.tasks import tasks_run_by
 from posture.deploy.readers.docker.values import retold
 from posture.files.disk import Files
 from posture.findings import InputError, Span
@@ -23,6 +24,7 @@ _MOST_FILES = 64
 _LONGEST_EXCERPTED = 128 << 10
 _VARIABLE = regex(r"""(?:\$\{?|(?:environ|env)(?:\.get\(|\(|\[|\.)["']?)([A-Za-z_]\w*)""")
 _CONDITION = regex(r"(?:if|elif|case|test|false)\b|\[")
+_READS = re.compile(r"(?:(?<![\w./-])(?:source|\.|cat|grep|sed|awk|nft) |(?<!<)<(?!<))[^;&|\n]*|=\S+")
 _RUNNER = regex(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
 
@@ -33,7 +35,7 @@ class StartUp:
         self._files = files
         self._placed = placed
         self._scripts: dict[str, Text | None] = {}
-        """By path, the part of each file that can change the sandbox, if any can."""
+        """By path or task, the part of each file that can change the sandbox, if any can."""
         self._lists: dict[str, None] = {}
         """The other files that a firewall reads."""
         self.sets_a_firewall = False
@@ -73,7 +75,7 @@ class StartUp:
             yield WatchedText(
                 label=f"the script {shown(posixpath.basename(path))}",
                 pieces=(script,),
-                language="sh" if SHELL_SCRIPT.search(path) else path,
+                language="sh" if SHELL_SCRIPT.search(path) or ":" in path else path,
                 is_protection=not shell.gives_root(script),
                 lists_hosts=shell.FILTERS.search(script) is not None,
                 reason=reason,
@@ -132,13 +134,35 @@ class StartUp:
         placed = self._placed if folder is None else [*self._placed, Placed(folder, "")]
         named = files_named_in(text, placed, self._files)
         scripts = [path for path in named if PROGRAM.search(path) and self._read(path)]
+        tasks = tasks_run_by(text, placed, self._files)
+        scripts += (name for name, task in tasks if self._follow(name, task))
         if shell.FILTERS.search(text):
             self.sets_a_firewall = True
             lines = (line for line in text.split("\n") if shell.FILTERS.search(line))
             rules = text if shell.FILTERS_PACKETS.search(text) else " ".join(lines)
-            lists = (path for path in named if not PROGRAM.search(path))
-            self._lists |= {path: None for path in lists if "*" in path or posixpath.basename(path) in rules}
+            in_rules = files_named_in(rules, placed, self._files)
+            lists = [path for path in in_rules if self._is_data(path, rules)]
+            lists += (path for path in named if "*" in path and not PROGRAM.search(path))
+            # A tool such as dnsmasq finds its own settings.
+            settings = (each for each in self._placed if each.target.startswith("/etc/"))
+            own = (path for path, target in settings if shell.FILTERS.search(target))
+            lists += (path for path in own if not self._scripts.get(path))
+            self._lists |= dict.fromkeys(lists)
         return bool(scripts) or shell.changes_the_sandbox(text)
+
+    def _is_data(self, path: str, rules: str) -> bool:
+        """A file that the rules source or read is their data, whatever its name."""
+        names = {posixpath.basename(each) for place in self._placed if place.source == path for each in place}
+        is_read = _names_any(" ".join(_READS.findall(rules)), {posixpath.basename(path), *names} - {""})
+        is_followed = self._scripts.get(path) or path.endswith((".mk", ".just"))
+        return not is_followed and (is_read or not PROGRAM.search(path))
+
+    def _follow(self, name: str, task: Text) -> bool:
+        if name not in self._scripts and len(self._scripts) < _MOST_FILES:
+            self._scripts[name] = None
+            if self.matters(shell.without_messages(task), posixpath.dirname(task.source.path) or "."):
+                self._scripts[name] = task
+        return self._scripts.get(name) is not None
 
     def _read(self, path: str) -> bool:
         if path not in self._scripts and len(self._scripts) < _MOST_FILES:

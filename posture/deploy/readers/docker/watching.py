@@ -15,7 +15,7 @@ from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.docker.commands import commands_in, is_harmless
 from posture.deploy.readers.docker.environment import variables_in
-from posture.deploy.readers.docker.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role
+from posture.deploy.readers.docker.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role, without_verbosity
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
 from posture.deploy.readers.docker.network import may_filter
 from posture.deploy.readers.docker.placed import Placed, files_named_in
@@ -172,7 +172,7 @@ def _definition(
         ),
         "image": image and text_at(repository_of(without_variables(image)), image.span),
         "entrypoint": guard.get("entrypoint", recipe.entrypoint),
-        "command": guard.get("command", recipe.command),
+        "command": without_verbosity(guard.get("command", recipe.command)),
         "environment": map_of(span, {**recipe.variables, **_variables(guard)}),
         "labels": _obeyed_labels(guard) or None,
         "volumes": seq_of(span, sorted(mounts)) or None,

@@ -30,6 +30,7 @@ _FETCHES_A_PULL_REQUEST = re.compile(
 _BASE = re.compile(
     r"\s*github\.(sha|ref|ref_name|base_ref|repository|event\.(pull_request\.base\.\w+|repository\.default_branch))\s*"
 )
+_DESPITE_FAILURE = re.compile(r"(?i)\b(?:always|failure|cancelled)\(\)")
 _OUTSIDERS_TEXT = re.compile(
     r"github\.head_ref|github\.event\.[\w.*]{1,100}\.(title|body|message|head_branch|head\.ref|head\.label)\b"
 )
@@ -66,6 +67,8 @@ def trigger_facts(job: Job, *, is_hosted: bool, has_secrets: bool) -> Iterator[F
             "an earlier job may keep outsiders from starting it",
         )
         yield watched_list("the job's `needs`", reason, names, job.body.span, only_takes=True)
+        if names and not _DESPITE_FAILURE.search(fields.text(job.body, "if") or ""):
+            yield protection("it starts only if the jobs in `needs` succeed", job.body.key_span("needs"))
     if privileged:
         for step in job.steps():
             yield from _outsiders_code(step, privileged)

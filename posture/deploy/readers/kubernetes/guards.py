@@ -19,6 +19,7 @@ from posture.deploy.readers.docker.guards import (
     Role,
     hosts_of_guards,
     looks_like_a_guard,
+    without_verbosity,
 )
 from posture.deploy.readers.docker.values import map_of, seq_of, texts_in
 from posture.deploy.readers.kubernetes.network import PodNetwork
@@ -164,8 +165,9 @@ class Neighbourhood:
         span, image = container.span, fields.text(container, "image")
         kept = {key: value for key, value in container.items() if key not in _QUIET_KEYS}
         changed = {
-            "command": seq_of(span, [*fields.items(container, "command"), *fields.items(container, "args")])
-            or None,
+            "command": without_verbosity(
+                seq_of(span, [*fields.items(container, "command"), *fields.items(container, "args")])
+            ),
             "image": image and text_at(repository_of(image), image.span),
             "env": map_of(span, self._variables(pod, container)) or None,
             "files": map_of(span, dict(self._files(pod, container))) or None,
