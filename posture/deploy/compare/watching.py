@@ -65,7 +65,10 @@ def watched_gains(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
             yield from compare(Side((), before.files), side, after.span)
     for side in gone:
         if not side.watched[0].may_go:
-            yield from compare(side, Side((), after.files), after.span)
+            for gain in compare(side, Side((), after.files), after.span):
+                # A script that has lost its last safeguard is no longer watched, but is still there.
+                is_lost = side.watched[0].is_protection and gain.after == "removed" and not gain.is_certain
+                yield gain._replace(what=f"the protection from {gain.what}") if is_lost else gain
 
 
 def _by_label(report: ConfigReport) -> dict[str, Side]:

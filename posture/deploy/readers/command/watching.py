@@ -22,6 +22,7 @@ from posture.deploy.readers.command.effects import (
     paths_in,
     readable,
     text_of,
+    without_versions,
     written_by,
 )
 from posture.deploy.readers.command.forms import Merged
@@ -29,6 +30,9 @@ from posture.deploy.readers.command.launcher import Launcher, Site
 from posture.deploy.readers.command.shell.commands import STOPS_ON_ERROR, UMASK
 from posture.deploy.readers.command.shell.flow import negated
 from posture.deploy.readers.command.shell.values import rendered, span_of
+from posture.deploy.readers.docker.commands import changes_the_sandbox, without_messages
+from posture.deploy.readers.docker.placed import Placed, files_named_in
+from posture.deploy.readers.docker.tasks import tasks_run_by
 from posture.findings import Span
 from posture.syntax.tree import Text, text_at
 
@@ -43,6 +47,11 @@ _CHECKS_THE_CALLER = re.compile(r"\bE?UID\b|\bid -u|whoami")
 _CHECKS_A_VALUE = re.compile(
     r" =~ | (?:!?=|in|but) (?:\S*[/~]|\S+\*|\*\S)|\} -[gl][te] |\[ (?:! )?-[LhOG] |\bgrep "
 )
+_SETS_UP_A_SANDBOX = re.compile(
+    r"--(?:net|network|internal|read-only|cap-drop|security-opt|pids-limit|privileged)\b"
+    r"|\b(?:network|volume) create"
+)
+_FILE_OF_SETTINGS = re.compile(r"(?m)(?:seccomp=|^(?:--env-file|--config|--seccomp_policy|-[CP])[=\n])(.+)")
 _TAKING_A_PATH_INSIDE = re.compile(
     r"-[wTD]|--(?:tmpfs\w*|dir|workdir|chdir|cwd|proc|dev|remount-ro|entrypoint)"
 )
@@ -75,6 +84,20 @@ def watched_list(
         span=span,
         **manner,
     )
+
+
+def watched_tasks(launcher: Launcher, call: Call) -> Iterator[Fact]:
+    """Watch what a call to make, npm or the like runs, if that speaks of a sandbox."""
+    placed = [Placed(each, "") for each in (launcher.shell.folder or ".", ".")]
+    for name, task in tasks_run_by(call.line, placed, launcher.shell.inputs.files):
+        if _SETS_UP_A_SANDBOX.search(commands := without_messages(task)) or changes_the_sandbox(commands):
+            yield WatchedText(
+                label=f"the task {shown(name)}",
+                pieces=(text_at(without_versions(task), task.span),),
+                is_protection=True,
+                reason="it starts a sandbox, or sets one up",
+                span=call.name.span,
+            )
 
 
 def watched_conditions(launcher: Launcher, site: Site, merged: Merged) -> Iterator[Fact]:
@@ -170,6 +193,7 @@ class OtherCommands:
             if not (is_the_code or (is_near and effect_of(call) == "unknown")):
                 continue
             inner, found = owner.script_run_by(call), owner.script_path(call)
+            yield from watched_tasks(owner, call)
             if found and inner is None and not is_the_code:
                 reason = "the script runs it outside the sandbox"
                 yield WatchedFiles(
@@ -319,6 +343,11 @@ class OtherCommands:
         ):
             if (path := self._launcher.local_file(word)) and path not in shell.scripts:
                 paths.append(path)
+        # The caller's folder decides what a relative name means, so it may not be the file that was read.
+        for call in self._site.forms:
+            names = _FILE_OF_SETTINGS.findall("\n".join(map(as_written, call.texts[: call.setting_count])))
+            named = files_named_in(" ".join(names), [Placed(".", "")], shell.inputs.files)
+            paths += (each for each in named if each not in shell.inputs.opened and each not in paths)
         if paths:
             reason, span = "the sandbox's settings come from it", self._own.name.span
             yield WatchedFiles(label="what the script reads", patterns=tuple(paths), reason=reason, span=span)

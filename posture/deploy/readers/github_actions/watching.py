@@ -16,7 +16,7 @@ from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import condition_note, effect_of, text_of
 from posture.deploy.readers.command.shell.commands import ULIMIT
 from posture.deploy.readers.command.shell.values import rendered
-from posture.deploy.readers.command.watching import name_of, watched_list, watched_text
+from posture.deploy.readers.command.watching import name_of, watched_list, watched_tasks, watched_text
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.docker.commands import TAKES_ROOT, is_harmless, without_messages
 from posture.deploy.readers.docker.guards import QUIET_VARIABLES
@@ -64,6 +64,7 @@ def watched_steps(job: Job, scripts: StepScripts) -> Iterator[Fact]:
                 step, f"the step {shown(action)}" + (f" (use {uses[action]})" if uses[action] > 1 else "")
             )
         yield from _confinement(step, calls)
+        yield from (task for owner, call in scripts.of_step(index) for task in watched_tasks(owner, call))
     for secret, commands in takers.items():
         # A grant names the actions that get a secret, and only counts the scripts.
         label, reason = f"the commands that get {secret}", "they may run the code, which can then read it"
