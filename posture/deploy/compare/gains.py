@@ -115,15 +115,19 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
         # Nobody knows what it did, so it may have been a protection.
         may_protect = (doubt.unread is not None or not doubt.about) and not doubt.only_gives
         if may_protect and doubt.reason not in reasons_now:
-            lost = Gain("setting", None, "removed", after.span, False, c.ALL, doubt.reason, _name_of(doubt))
-            safeguard = lost._replace(reason=f"it is no longer so that {doubt.reason}")
-            yield safeguard if doubt.is_protection else lost
+            reason = doubt.reason if doubt.unread else f"it is no longer so that {doubt.reason}"
+            what = _name_of(doubt) or f"a possible safeguard{_first_name_in(doubt.reason)}"
+            yield Gain("setting", None, "removed", after.span, False, c.ALL, reason, what)
 
 
 def _name_of(doubt: Unsettled) -> str:
     if doubt.is_protection:
-        return "a safeguard"
+        return f"a safeguard{_first_name_in(doubt.reason)}"
     return f"{shown(doubt.unread)} (which posture cannot judge)" if doubt.unread else ""
+
+
+def _first_name_in(reason: str) -> str:
+    return "".join(f" (`{name}`)" for name in reason.split("`")[1:-1][:1])
 
 
 def _may_hide_a_gain(doubt: Unsettled, before: ConfigReport) -> bool:

@@ -22,6 +22,7 @@ _FILES = {
 }
 _CALL = re.compile(rf"(?<![\w.-])({'|'.join(_FILES)})(?![\w./-])([^;&|\n]{{0,300}})")
 _OPTION_WITH_A_PATH = re.compile(r"(?<!\S)(?:-[Cf]|--(?:directory|file|justfile|prefix|dir|cwd))[= ]*(\S+)")
+_MOVE = re.compile(r"""\bcd +["']?([^\s"';&|]+)""")
 _BLOCK = re.compile(r"(?m)^[^\s#](?:.*\\\n)*.*(?:\n(?:[ \t#].*)?$)*")
 _DEFINITION = re.compile(r"([^:=\n]*+)(?:(:*=)|:)")
 _ALWAYS_COUNTS = re.compile(r"[%$]|^(?:\.|(?:set|export|ifn?eq|else) )")
@@ -43,7 +44,8 @@ def tasks_run_by(command: str, placed: Sequence[Placed], files: Files) -> Iterat
     """Yield a name, such as `Makefile:firewall`, and shell text for each file that has a part in a task."""
     for program, arguments in dict.fromkeys(_CALL.findall(command)):
         places = _OPTION_WITH_A_PATH.findall(arguments)
-        usual = (f"{folder}/{name}" for folder in places or ["."] for name in _FILES[program])
+        folders = places or [".", *_MOVE.findall(command)]
+        usual = (f"{folder}/{name}" for folder in folders for name in _FILES[program])
         paths = files_named_in(" ".join([*places, *usual]), placed, files)
         is_package = "package.json" in _FILES[program]
         blocks = list(_blocks_in(paths, _scripts if is_package else _rules, files))
