@@ -8,7 +8,7 @@ from typing import get_args
 from pydantic import BaseModel
 
 from posture.files.writing import write_text
-from posture.reference.explain import CLASS_MEANINGS, control_facts, controls_in
+from posture.reference.explain import control_facts, controls_in
 from posture.reference.schema import schema_text
 from posture.rules.catalog import RULES, module_of
 from posture.spec.checklist import AddonId, Checklist, builtin_checklist, shipped_checklist
@@ -34,6 +34,13 @@ from posture.spec.model import (
 )
 from posture.spec.settings import Settings
 from posture.spec.team_checklist import Drop, TeamChecklist, TeamControl, TeamLayer
+
+CLASS_MEANINGS = {
+    "parse": "The code is read but never run.",
+    "browser": "The outermost boundary is the visitor's own browser.",
+    "runtime": "Every boundary is `wasm` or `language-isolate`.",
+    "host": "Any other environment, including one whose boundaries are `none` or `unknown`.",
+}
 
 _GENERATED = "<!-- Written by `python -m tools.manual`. Change the source, then run that again. -->"
 

@@ -13,8 +13,8 @@ from posture.deploy.verdict import Verdict
 from posture.findings import Span
 from posture.spec.model import Boundary
 from posture.spec.project import Place
+from posture.spec.vocabulary import BRINGS_A_KERNEL
 
-_OWN_KERNEL = ("userspace-kernel", "microvm", "vm")
 # The first pattern that a runtime's name matches gives the kinds of boundary that it can be.
 _KINDS_BY_NAME = {
     r"runsc|gvisor": ("userspace-kernel",),
@@ -22,7 +22,7 @@ _KINDS_BY_NAME = {
     r"wasm|\bspin\b": ("wasm",),
     r"\b(runc|crun|youki|nvidia|sysbox|default)\b": ("container",),
 }
-_ANY_RUNTIME = ("container", "wasm", *_OWN_KERNEL)
+_ANY_RUNTIME = ("container", "wasm", *BRINGS_A_KERNEL)
 
 
 class BoundaryVerdict(NamedTuple):
@@ -54,7 +54,7 @@ def boundary_verdicts(
             opening=own.opening if own else None, may_be_open=bool(own and _may_open(own))
         )
         unclaimed = own if boundary.config else unclaimed
-        if unclaimed and boundary.kind in _OWN_KERNEL:
+        if unclaimed and boundary.kind in BRINGS_A_KERNEL:
             # Leaving `runtime` out must not hide that the config leads past the runtime that it selects.
             if not own and unclaimed.opening and _selects_a(boundary.kind, unclaimed):
                 verdict = verdict._replace(opening=_opening_past_the_kernel(unclaimed))
@@ -122,12 +122,12 @@ def _with_runtime(
         return verdict
 
     kinds, span = kinds_of_runtime(runtime), selected[0].span
-    if kinds == ("container",) and kind in _OWN_KERNEL:
+    if kinds == ("container",) and kind in BRINGS_A_KERNEL:
         reason = f"{shown(runtime)} runs ordinary containers, on the host's kernel"
         return verdict._replace(contradiction=Verdict("contradicted", reason, span))
     if kind not in kinds and not _is_of_kind(kind, report):
         return verdict
-    if kind in _OWN_KERNEL:
+    if kind in BRINGS_A_KERNEL:
         verdict = verdict._replace(opening=leak)
     return verdict._replace(shown_by=Verdict("holds", f"the config selects {shown(runtime)}", span))
 

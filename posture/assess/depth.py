@@ -4,9 +4,7 @@ from collections.abc import Collection, Mapping
 
 from posture.assess.result import AssessedBoundary, Failure, NamedAsset
 from posture.spec.model import Boundary
-
-_ON_THE_KERNEL = ("process", "container")
-_BRINGS_A_KERNEL = ("userspace-kernel", "microvm", "vm")
+from posture.spec.vocabulary import BRINGS_A_KERNEL, SHARES_THE_KERNEL
 
 
 def barriers_of(boundaries: Mapping[str, Boundary], open_ids: Collection[str]) -> dict[str, int]:
@@ -21,10 +19,10 @@ def barriers_of(boundaries: Mapping[str, Boundary], open_ids: Collection[str]) -
     for name, boundary in boundaries.items():
         if boundary.rests_on is not None and boundary.rests_on in boundaries:
             join(name, boundary.rests_on)
-        if boundary.kind in _ON_THE_KERNEL:
+        if boundary.kind in SHARES_THE_KERNEL:
             first_on_this_kernel = first_on_this_kernel or name
             join(name, first_on_this_kernel)
-        elif boundary.kind in _BRINGS_A_KERNEL and name not in open_ids:
+        elif boundary.kind in BRINGS_A_KERNEL and name not in open_ids:
             first_on_this_kernel = None
 
     numbers: dict[str, int] = {}

@@ -28,6 +28,7 @@ def yaml_key(name: str) -> str:
     return rf"""(?:^["']?{name}["']?|[{{,]\s*"{name}"|^\{{(?:[^\n]{{0,200}},)? *{name})[ \t]*:"""
 
 
+KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _NSJAIL_FIELDS = (
     r"clone_new\w+|rlimit_\w+|cgroup_\w+|seccomp_\w+|time_limit|keep_caps|keep_env|exec_bin|[ug]idmap"
     r"|mount_proc|envar|is_bind"
@@ -67,7 +68,7 @@ FORMATS = {
             "kustomize",
             "kustomize:KustomizeReader",
             "container",
-            ("kustomization.yaml", "kustomization.yml", "kustomization"),
+            tuple(map(str.lower, KUSTOMIZATION_FILES)),
             known_by="name",
             names_targets=True,
             program="kubectl",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from posture import limits
 from posture.deploy.agents import agent_of
-from posture.deploy.formats import FORMATS, yaml_key
+from posture.deploy.formats import FORMATS, KUSTOMIZATION_FILES, yaml_key
 from posture.files.decoding import decode_loosely
 from posture.files.disk import Files, normalise
 from posture.findings import InputError
@@ -15,7 +15,6 @@ from posture.text import listed
 
 CHART_FILE = "Chart.yaml"
 VALUES_FILE = regex(r"(?i).*values.*(?<!schema)\.ya?ml")
-_KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _KNOWN_BY_NAME = [each.name for each in FORMATS.values() if each.known_by != "marks"]
 _KNOWN_BY_MARKS = [each.name for each in FORMATS.values() if each.marks and each.known_by != "name"]
 _DOCKERFILE = regex(r"(?i)\b(?:docker|container)file(?:\.\w+)?$")
@@ -94,7 +93,7 @@ def _format_of_folder(files: Files, folder: str) -> str:
     names = files.names_in(folder)
     if CHART_FILE in names:
         return "helm"
-    if any(name in names for name in _KUSTOMIZATION_FILES):
+    if any(name in names for name in KUSTOMIZATION_FILES):
         return "kustomize"
     raise InputError(
         f"{normalise(folder)} is a folder, but holds no chart or kustomization",

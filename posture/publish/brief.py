@@ -187,7 +187,7 @@ class _Brief:
                 yield f"Dropped from the checklist: {title} {prose(control.dropped_reason)}"
         upkeep: dict[str, list[str]] = defaultdict(list)
         for surface in self._surfaces:
-            overdue = "; a new review is overdue" * surface.review_stale
+            overdue = "; a new review is overdue" if surface.review_stale else ""
             upkeep[
                 f"Maintained by {owner_words(surface)}. Last reviewed on {surface.reviewed}{overdue}."
             ].append(surface.name)

@@ -13,12 +13,6 @@ from posture.rules.catalog import RULES, Rule
 from posture.spec.checklist import Checklist, Control, Layer, addon_with
 from posture.text import listed, nearest, shown
 
-CLASS_MEANINGS = {
-    "parse": "The code is read but never run.",
-    "browser": "The outermost boundary is the visitor's own browser.",
-    "runtime": "Every boundary is `wasm` or `language-isolate`.",
-    "host": "Any other environment, including one whose boundaries are `none` or `unknown`.",
-}
 _ORIGINS = {"added": " (added by this project)", "raised": " (raised by this project)"}
 
 

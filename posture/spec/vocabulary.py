@@ -29,4 +29,6 @@ AcceptanceBasis: TypeAlias = Literal["compensated", "low-impact", "unlikely", "t
 Sensor: TypeAlias = Literal["inside", "outside"]
 
 GAPS = frozenset({"partial", "planned", "absent", "unknown"})
+SHARES_THE_KERNEL: tuple[BoundaryKind, ...] = ("process", "container")
+BRINGS_A_KERNEL: tuple[BoundaryKind, ...] = ("userspace-kernel", "microvm", "vm")
 ELSEWHERE = "elsewhere"

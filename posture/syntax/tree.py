@@ -1,5 +1,6 @@
 """Trees that remember where each part was written. Scalars stay text; their readers give them a type."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from posture.findings import Source, Span
@@ -94,3 +95,39 @@ def map_at(span: Span) -> Map:
 
 def is_null(node: object) -> bool:
     return node is None or (isinstance(node, Text) and node.is_null)
+
+
+def nodes_in(node: Node) -> Iterator[Node]:
+    """Yield the node and all below it, with the keys of mappings."""
+    yield node
+    if isinstance(node, Map):
+        yield from (key for key in node if isinstance(key, Text))
+    for child in () if isinstance(node, Text) else node.values() if isinstance(node, Map) else node:
+        yield from nodes_in(child)
+
+
+def texts_in(node: Node) -> Iterator[Text]:
+    """Yield the scalars at or below the node, with the keys of mappings."""
+    return (each for each in nodes_in(node) if isinstance(each, Text))
+
+
+def values_in(node: Node | None) -> Iterator[Text]:
+    """Yield the scalars at or below the node, without the keys of mappings."""
+    if isinstance(node, Text):
+        yield node
+    elif node is not None:
+        for child in node.values() if isinstance(node, Map) else node:
+            yield from values_in(child)
+
+
+def map_of(span: Span, entries: Mapping[str, Node | None]) -> Map:
+    """Build a mapping of the entries that are not None."""
+    mapping = map_at(span)
+    mapping.update({text_at(key, node.span): node for key, node in entries.items() if node is not None})
+    return mapping
+
+
+def seq_of(span: Span, items: Iterable[Node]) -> Seq:
+    listed = seq_at(span)
+    listed.extend(items)
+    return listed

@@ -11,6 +11,7 @@ from posture.assess.result import AssessedBoundary, AssessedEnvironment
 from posture.deploy import controls as c
 from posture.deploy.config import ConfigReport
 from posture.deploy.model.grants import Grant, GrantKind, Limit, Peer, Privilege, Traffic, beyond
+from posture.spec.vocabulary import SHARES_THE_KERNEL
 from posture.view.grants import listed_grants, ruled_out_kinds, unsettled_kinds
 
 # Every layer filters these in turn, so the code has only what they all let through.
@@ -21,7 +22,6 @@ _FILTERED_BY: dict[GrantKind, str] = {
     "ingress": c.INGRESS,
 }
 _OF_ONE_KERNEL: tuple[GrantKind, ...] = ("capability", "syscall")
-_SHARES_THE_KERNEL = ("process", "container")
 # A layer further out gives these to all that is inside it. It cannot pin an inner image, say.
 GIVEN_FROM_OUTSIDE = frozenset(c.SANDBOX) - {c.READ_ONLY, c.PINNED}
 
@@ -81,7 +81,7 @@ def together(environment: AssessedEnvironment) -> Together | None:
     ]
     if not layers:
         return None
-    near = {each.id for each in takewhile(lambda each: each.boundary.kind in _SHARES_THE_KERNEL, boundaries)}
+    near = {each.id for each in takewhile(lambda each: each.boundary.kind in SHARES_THE_KERNEL, boundaries)}
     on_its_kernel = [each for each in layers if each.id in near] or layers[:1]
 
     found = Together([], [], [])

@@ -3,8 +3,8 @@ import pytest
 from posture.deploy import controls as c
 from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigRequest, Configs
-from posture.deploy.readers.web.frame import ATTRIBUTES, TOKENS
 from posture.deploy.readers.web.policy import DIRECTIVES
+from posture.deploy.readers.web.table import ATTRIBUTES, TOKENS
 from posture.findings import InputError
 from tests.deploy.support import MemoryFiles, assert_changes, case, gained, given, read
 

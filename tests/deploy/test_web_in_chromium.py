@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from posture.deploy import controls as c
 from posture.deploy.parsing.settings import setting_for
-from posture.deploy.readers.web.frame import ATTRIBUTES, TOKENS
+from posture.deploy.readers.web.table import ATTRIBUTES, TOKENS
 from tests.browser.conftest import QUIET
 from tests.deploy.support import read
 from tests.support import require

@@ -67,8 +67,7 @@ def audit(node: Node, table: Table, path: str = "") -> Iterator[Doubt]:
         setting, name = setting_for(key, table), f"{path}.{key}" if path else str(key)
         if setting is None:
             strangers += 1
-            match = nearest(key, table, 0.8) if strangers <= _MOST_SUGGESTIONS else None
-            hint = f" (did you mean `{match}`?)" if match else ""
+            hint = spelling_hint(key, table, strangers)
             yield unread(
                 name, value, node.key_span(key), f"posture does not know the setting {shown(name)}{hint}"
             )
@@ -78,6 +77,12 @@ def audit(node: Node, table: Table, path: str = "") -> Iterator[Doubt]:
             for item in value if isinstance(value, Seq) else [value]:
                 if not is_null(item) and not (setting.has_short_form and isinstance(item, Text)):
                     yield from audit(item, setting.inside, name)
+
+
+def spelling_hint(key: str, table: Table, strangers: int) -> str:
+    """Suggest a row for a key that is in none. Searching is slow, so only the first few such keys get one."""
+    match = nearest(key, table, 0.8) if strangers <= _MOST_SUGGESTIONS else None
+    return f" (did you mean `{match}`?)" if match else ""
 
 
 def unread(name: str, value: object, span: Span, reason: str) -> Doubt:

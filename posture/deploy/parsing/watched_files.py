@@ -60,7 +60,7 @@ def marked(source: Source, between: Sequence[str]) -> tuple[int, int]:
 
 def _only(source: Source, which: str, marker: str, start: int, *, may_repeat: bool = False) -> int:
     found = re.compile(re.escape(marker)).finditer(source.text, start)
-    what, where = f"the {which} marker of `between`", " after the first marker" * bool(start)
+    what, where = f"the {which} marker of `between`", " after the first marker" if start else ""
     if (place := next(found, None)) is None:
         fix = "put the marker back, or name text that the file has; case and spaces count"
         raise InputError(f"{what} is not in {source.path}{where}", fix, source.span_at(start))

@@ -25,16 +25,15 @@ from posture.deploy.readers.command.subcommands import (
 )
 from posture.deploy.readers.command.surroundings import ScriptSurroundings
 from posture.deploy.readers.command.watching import watched_text
+from posture.deploy.readers.common.commands import CONFINES, FILTERS
 from posture.deploy.readers.common.containers import repository_of
-from posture.deploy.readers.docker.commands import CONFINES, FILTERS
+from posture.deploy.readers.common.guards import Role, hosts_of_guards, looks_like_a_guard
 from posture.deploy.readers.docker.environment import variables_in
-from posture.deploy.readers.docker.guards import Role, hosts_of_guards, looks_like_a_guard
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
 from posture.deploy.readers.docker.network import may_filter
-from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.docker.watching import watched_guard
 from posture.findings import InputError
-from posture.syntax.tree import Text, text_at
+from posture.syntax.tree import Text, text_at, texts_in
 
 _OPEN_NETWORKS = ("bridge", "default", "host")
 _NAMESPACES = ("network_mode", "pid", "ipc")

@@ -26,8 +26,8 @@ from posture.deploy.readers.docker.dockerfile import Build, built_image
 from posture.deploy.readers.docker.mounts import backing_facts
 from posture.deploy.readers.docker.network import host_peer, open_network
 from posture.deploy.readers.docker.surroundings import Image, Surroundings
-from posture.deploy.readers.docker.values import map_of, split
-from posture.syntax.tree import Map, Text
+from posture.deploy.readers.docker.values import split
+from posture.syntax.tree import Map, Text, map_of
 
 
 class ScriptSurroundings(Surroundings):

@@ -1,1 +1,1 @@
-"""Settings that several formats spell in the same way."""
+"""What several readers share: settings that are spelt alike, and tests for guards, commands and secrets."""

@@ -1,7 +1,7 @@
 """Where a network that a Compose file declares leads."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from posture.deploy.model.facts import Doubt, Fact, follows, known, unknown
 from posture.deploy.model.fields import NETWORK, Field
@@ -10,6 +10,7 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, depending_on, is_unset, shown, unset_reason
 from posture.deploy.parsing.settings import audit
+from posture.deploy.readers.compose.model import ComposeModel
 from posture.deploy.readers.compose.table import SECTIONS
 from posture.deploy.readers.docker.network import (
     ANY_NETWORK,
@@ -20,9 +21,6 @@ from posture.deploy.readers.docker.network import (
 )
 from posture.syntax.tree import Map, Text, text_at
 
-if TYPE_CHECKING:
-    from posture.deploy.readers.compose.project import ComposeProject
-
 Route: TypeAlias = Literal["open", "internal", "unseen"]
 
 _INERT_OPTION = "driver.mtu"
@@ -31,7 +29,7 @@ _WATCHED_OPTIONS = ("bridge.name", "bridge.enable_icc", "bridge.host_binding_ipv
 _INTERNAL_OPTIONS = ("bridge.inhibit_ipv4", "bridge.enable_ip_masquerade")
 
 
-def route_of(project: "ComposeProject", key: str) -> Route:
+def route_of(project: ComposeModel, key: str) -> Route:
     facts = list(_facts_of(project, text_at(key, project.model.span), key))
     if any(isinstance(fact, Egress) for fact in facts):
         return "open"
@@ -42,13 +40,13 @@ def route_of(project: "ComposeProject", key: str) -> Route:
     )
 
 
-def declared_network_facts(project: "ComposeProject", name: Text) -> Iterator[Fact]:
+def declared_network_facts(project: ComposeModel, name: Text) -> Iterator[Fact]:
     """Keys with one name in the engine are one network, and whichever is made first decides what it is."""
     for key in project.aliases("networks", name):
         yield from _facts_of(project, name, key)
 
 
-def _facts_of(project: "ComposeProject", name: Text, key: str) -> Iterator[Fact]:
+def _facts_of(project: ComposeModel, name: Text, key: str) -> Iterator[Fact]:
     network, label = project.entry("networks", key), f"the network {shown(name if key == name else key)}"
     if network is None:
         if key == "default":

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from posture import limits
 from posture.deploy.model.facts import Doubt, Fact, follows, unknown
@@ -14,18 +13,15 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import is_unset, shown, spelled
 from posture.deploy.readers.common.containers import ENGINE_COMMAND, ENGINE_IMAGE, repository_of
+from posture.deploy.readers.common.guards import Role, hosts_of_guards, is_socket_proxy, looks_like_a_guard
 from posture.deploy.readers.compose.loading import UNREAD_BASE
+from posture.deploy.readers.compose.model import ComposeModel
 from posture.deploy.readers.compose.networks import Route, route_of
 from posture.deploy.readers.docker.environment import variables_in
-from posture.deploy.readers.docker.guards import Role, hosts_of_guards, is_socket_proxy, looks_like_a_guard
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
 from posture.deploy.readers.docker.network import may_filter, networks_of
-from posture.deploy.readers.docker.values import texts_in
 from posture.findings import Span
-from posture.syntax.tree import Map
-
-if TYPE_CHECKING:
-    from posture.deploy.readers.compose.project import ComposeProject
+from posture.syntax.tree import Map, texts_in
 
 MOST_PEERS_NAMED = 12
 """More services than this on one network or volume are one grant."""
@@ -40,7 +36,7 @@ _THROUGH_OTHERS = "the outside through other services"
 class Neighbourhood:
     """Built once for a project. Each question then costs no more than its answer is long."""
 
-    def __init__(self, project: "ComposeProject") -> None:
+    def __init__(self, project: ComposeModel) -> None:
         self.project = project
         self.routes: dict[str, Route] = {_HOST: "open", _BRIDGE: "open", _UNSEEN: "unseen"}
         self.networks: dict[str, list[str]] = {}

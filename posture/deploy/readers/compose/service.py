@@ -14,6 +14,7 @@ from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, shown, 
 from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import beside
 from posture.deploy.readers.common.containers import image_facts
+from posture.deploy.readers.common.guards import QUIET_VARIABLES
 from posture.deploy.readers.compose.loading import REMOTE, UNREAD_BASE
 from posture.deploy.readers.compose.networks import declared_network_facts
 from posture.deploy.readers.compose.project import ComposeProject
@@ -21,17 +22,16 @@ from posture.deploy.readers.compose.swarm import stack_doubts
 from posture.deploy.readers.compose.table import SECTIONS, SERVICE
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
-from posture.deploy.readers.docker.guards import QUIET_VARIABLES
 from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
 from posture.deploy.readers.docker.network import network_facts
 from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.privileges import namespace_facts, privileged_facts, user_facts
 from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
-from posture.deploy.readers.docker.values import as_entries, chosen, map_of, retold, texts_in
+from posture.deploy.readers.docker.values import as_entries, chosen, retold
 from posture.deploy.readers.docker.watching import watched_guard
 from posture.files.disk import is_absolute
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Map, Node, Text, map_at, text_at
+from posture.syntax.tree import Map, Node, Text, map_at, map_of, text_at, texts_in
 
 _NOT_FOR_A_NEW_CONTAINER = (
     *(Field.USER, Field.DEFAULT_CAPABILITIES, Field.ESCALATION, Field.ROOT),
@@ -291,7 +291,7 @@ class ServiceSurroundings(Surroundings):
         watched = fields.mappings(fields.mapping(service, "develop"), "watch")
         for key, hook in [*hooks, *(("watch", fields.mapping(each, "exec")) for each in watched)]:
             yield from privileged_facts(hook, f"its `{key}` hook is privileged")
-            yield from variables_facts(hook, "environment")
+            yield from variables_facts(hook)
             yield from host_variable_facts(*filter(None, [hook.get("command")]))
             if (user := chosen(hook, "user")) is not None:
                 yield from user_facts(user, service, self)

@@ -17,9 +17,8 @@ from posture.deploy.readers.common.containers import image_facts, repository_of
 from posture.deploy.readers.compose.merging import rebuilt
 from posture.deploy.readers.devcontainer.loading import load_jsonc
 from posture.deploy.readers.devcontainer.table import FEATURE, METADATA
-from posture.deploy.readers.docker.values import map_of, nodes_in, seq_of
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Map, Node, Seq, Text, is_null, text_at
+from posture.syntax.tree import Map, Node, Seq, Text, is_null, map_of, nodes_in, seq_of, text_at
 
 FEATURES = 100
 LABEL_VARIABLE = "IMAGE_METADATA"

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 from posture.deploy.parsing.placeholders import BLANK, filled, refuse_long_value
 from posture.deploy.readers.compose.merging import rebuilt
-from posture.deploy.readers.docker.values import nodes_in
 from posture.findings import InputError, Source
 from posture.syntax.json_tree import load_json_tree
-from posture.syntax.tree import Node, Text
+from posture.syntax.tree import Node, Text, nodes_in
 
 _STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*+|/\*(?s:.*?)(\*/|\Z)")

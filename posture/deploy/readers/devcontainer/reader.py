@@ -38,10 +38,10 @@ from posture.deploy.readers.docker.environment import host_variable_facts, varia
 from posture.deploy.readers.docker.flags import RunFlags, read_flags
 from posture.deploy.readers.docker.privileges import user_facts
 from posture.deploy.readers.docker.surroundings import Image, Surroundings
-from posture.deploy.readers.docker.values import chosen, map_of, one_or_more, retold
+from posture.deploy.readers.docker.values import chosen, one_or_more, retold
 from posture.files.disk import is_absolute
 from posture.findings import InputError
-from posture.syntax.tree import Map, Node, Text, is_null, map_at, text_at
+from posture.syntax.tree import Map, Node, Text, is_null, map_at, map_of, text_at
 from posture.text import did_you_mean
 
 _SEEN_FROM_INSIDE = (*COMMANDS, "customizations", "settings", "features")

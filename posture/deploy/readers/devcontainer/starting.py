@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from posture.deploy.model.facts import Fact, protection
 from posture.deploy.model.watched import WatchedFiles
 from posture.deploy.parsing import fields
+from posture.deploy.readers.common.commands import commands_in
 from posture.deploy.readers.devcontainer.table import COMMANDS
-from posture.deploy.readers.docker.commands import commands_in
 from posture.deploy.readers.docker.environment import variables_in
 from posture.deploy.readers.docker.network import may_filter
 from posture.deploy.readers.docker.placed import PROGRAM, Placed, files_named_in
 from posture.deploy.readers.docker.startup import StartUp
 from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
-from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.docker.watching import placed_in
-from posture.syntax.tree import Map, Node, text_at
+from posture.syntax.tree import Map, Node, text_at, texts_in
 
 
 class Started(Surroundings):

@@ -8,9 +8,9 @@ from posture.deploy.readers.docker.network import network_facts
 from posture.deploy.readers.docker.privileges import privilege_facts
 from posture.deploy.readers.docker.resources import resource_facts
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import as_entries, one_or_more, seq_of
+from posture.deploy.readers.docker.values import as_entries, one_or_more
 from posture.deploy.readers.docker.watching import watched_in
-from posture.syntax.tree import Map, map_at
+from posture.syntax.tree import Map, map_at, seq_of
 
 
 def container_facts(service: Map, around: Surroundings, *, is_partial: bool = False) -> list[Fact]:

@@ -13,15 +13,15 @@ from posture.deploy.model.watched import WatchedFiles
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.placeholders import BLANK, Filled, filled, is_unset, refuse_long_value, shown
 from posture.deploy.reader import Inputs, beside
+from posture.deploy.readers.common.commands import commands_in
 from posture.deploy.readers.common.containers import image_facts, repository_of
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.deploy.readers.docker.commands import commands_in
 from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.surroundings import Image, Recipe
-from posture.deploy.readers.docker.values import retold, seq_of
+from posture.deploy.readers.docker.values import retold
 from posture.findings import InputError, Source, Span
 from posture.patterns import regex
-from posture.syntax.tree import Node, Text, text_at
+from posture.syntax.tree import Node, Text, seq_of, text_at
 
 INSTRUCTIONS = 5000
 STAGES = 256

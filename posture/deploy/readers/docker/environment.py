@@ -11,10 +11,10 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import BLANK, Filled, filled, is_unset, shown, spelled, unset_reason
 from posture.deploy.readers.common.secrets import is_a_reference, variable_facts
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import one_or_more, split, texts_in
+from posture.deploy.readers.docker.values import one_or_more, split
 from posture.findings import InputError, Source, Span
 from posture.patterns import regex
-from posture.syntax.tree import Map, Node, Text
+from posture.syntax.tree import Map, Node, Text, texts_in
 
 # A word that may be a piece of a secret counts as a name only if it is spelt as people spell names.
 _USUAL_NAME = regex(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{1,12}|[a-z]+(?:_[a-z]+)+")
@@ -25,7 +25,7 @@ _REFERENCE = regex(r"(?<![$\\])\$\{?([A-Za-z_]\w*)")
 
 
 def environment_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
-    yield from variables_facts(service, "environment")
+    yield from variables_facts(service)
     for entry in one_or_more(service, "env_file"):
         yield from _env_file(entry, around)
 
@@ -39,8 +39,8 @@ def variables_in(holder: Map, key: str) -> dict[str, tuple[Text | None, Span]]:
     return {name: (value, span) for name, value, span in pairs}
 
 
-def variables_facts(holder: Map, key: str) -> Iterator[Fact]:
-    for label, (value, span) in variables_in(holder, key).items():
+def variables_facts(holder: Map) -> Iterator[Fact]:
+    for label, (value, span) in variables_in(holder, "environment").items():
         if isinstance(label, Filled) and is_unset(label):
             yield Secret(f"a variable named by {spelled(label)}", is_credential=False, span=span)
             yield unknown(Field.REMOTE_ENGINES, unset_reason(label), span)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from posture.deploy.readers.docker.commands import without_messages
+from posture.deploy.readers.common.commands import without_messages
 from posture.patterns import regex
 
 _BLOCKS = ("program", "compound_statement", "do_group", "else_clause")

@@ -14,10 +14,10 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import OptionSyntax, is_option
 from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, part_of, shown, spelled, unset_reason
 from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
-from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, retold, seq_of, split
+from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, retold, split
 from posture.findings import InputError, Span
 from posture.patterns import regex
-from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
+from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, seq_of, text_at
 
 Engine: TypeAlias = Literal["docker", "podman"]
 

@@ -25,10 +25,10 @@ from posture.deploy.parsing.placeholders import (
 from posture.deploy.readers.common.containers import image_facts, mount_facts
 from posture.deploy.readers.common.mount_table import parts_mounted_over
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import amount_in, chosen, map_of, one_or_more, retold, split
+from posture.deploy.readers.docker.values import amount_in, chosen, one_or_more, retold, split
 from posture.findings import InputError, Span
 from posture.patterns import regex
-from posture.syntax.tree import Map, Node, Text
+from posture.syntax.tree import Map, Node, Text, map_of
 
 _SHORT = regex(r"((?:[A-Za-z]:(?=[/\\].*:))?[^:]+):((?:[A-Za-z]:(?=[/\\]))?[^:]+)(?::([^:]+))?")
 _PATH = regex(r"[.~]|\\\\|[A-Za-z]:|.*/")

@@ -1,13 +1,12 @@
 """The loose shapes that a container's settings may take."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
 
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import Filled, is_unset, part_of, shown
-from posture.findings import InputError, Span
+from posture.findings import InputError
 from posture.patterns import regex
-from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
+from posture.syntax.tree import Map, Node, Seq, Text, map_at, text_at
 
 GO_TRUE = frozenset({"1", "t", "T", "true", "TRUE", "True"})
 GO_FALSE = frozenset({"0", "f", "F", "false", "FALSE", "False"})
@@ -52,32 +51,6 @@ def amount_of(value: Text) -> float:
             f"{shown(value)} is not an amount", "write it like `64`, `0.5` or `512m`", value.span
         )
     return amount
-
-
-def nodes_in(node: Node) -> Iterator[Node]:
-    """Yield the node and all below it, with the keys of mappings."""
-    yield node
-    if isinstance(node, Map):
-        yield from (key for key in node if isinstance(key, Text))
-    for child in () if isinstance(node, Text) else node.values() if isinstance(node, Map) else node:
-        yield from nodes_in(child)
-
-
-def texts_in(node: Node) -> Iterator[Text]:
-    return (each for each in nodes_in(node) if isinstance(each, Text))
-
-
-def map_of(span: Span, entries: Mapping[str, Node | None]) -> Map:
-    """Build a mapping of the entries that are not None."""
-    mapping = map_at(span)
-    mapping.update({text_at(key, node.span): node for key, node in entries.items() if node is not None})
-    return mapping
-
-
-def seq_of(span: Span, items: Iterable[Node]) -> Seq:
-    listed = seq_at(span)
-    listed.extend(items)
-    return listed
 
 
 def as_entries(node: Node) -> Node:

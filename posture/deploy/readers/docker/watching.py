@@ -11,20 +11,20 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, as_written, shown, without_variables
 from posture.deploy.parsing.safe_text import is_a_name
+from posture.deploy.readers.common.commands import commands_in, is_harmless
 from posture.deploy.readers.common.containers import repository_of
+from posture.deploy.readers.common.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role, without_verbosity
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.deploy.readers.docker.commands import commands_in, is_harmless
 from posture.deploy.readers.docker.environment import variables_in
-from posture.deploy.readers.docker.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role, without_verbosity
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
 from posture.deploy.readers.docker.network import may_filter
 from posture.deploy.readers.docker.placed import Placed, files_named_in
 from posture.deploy.readers.docker.startup import StartUp
 from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
-from posture.deploy.readers.docker.values import as_entries, map_of, one_or_more, seq_of, texts_in
+from posture.deploy.readers.docker.values import as_entries, one_or_more
 from posture.findings import Span
 from posture.patterns import regex
-from posture.syntax.tree import Map, Node, Text, map_at, text_at
+from posture.syntax.tree import Map, Node, Text, map_at, map_of, seq_of, text_at, texts_in
 
 # Reverse proxies and tunnels publish a container with these. Ofelia and Watchtower run commands for it.
 _OBEYED_LABEL = regex(

@@ -12,12 +12,11 @@ from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import Inputs, Reader, Reading
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import map_of, nodes_in
 from posture.deploy.readers.docker_inspect.table import CONTAINER_DUMP, THROTTLES
 from posture.deploy.readers.docker_inspect.translation import is_from_podman, service_of, without_zeros
 from posture.findings import InputError, Source, Span
 from posture.syntax.json_tree import load_json_stream, load_json_tree
-from posture.syntax.tree import Map, Node, Seq
+from posture.syntax.tree import Map, Node, Seq, map_of, nodes_in
 
 # An excerpt may show a switch, a number, the start of a list, or one of these fields.
 _HARMLESS_LINE = re.compile(

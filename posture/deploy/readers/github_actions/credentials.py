@@ -13,9 +13,9 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import all_shown, as_written, is_unset, spelled
 from posture.deploy.parsing.settings import unread
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, texts_in
+from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of
 from posture.findings import Span
-from posture.syntax.tree import Map, Node, Text
+from posture.syntax.tree import Map, Node, Text, values_in
 
 _JOB_TOKEN = "the job's token"
 _TAKING_SECRETS = ("run", "with", "env", "shell", "working-directory")
@@ -80,7 +80,7 @@ def _token_facts(job: Job) -> Iterator[Fact]:
 
 
 def _secrets_in(node: Node | None) -> Iterator[tuple[str, Span]]:
-    for text in texts_in(node):
+    for text in values_in(node):
         for found in (
             each for expression in expressions_in(text) for each in _REFERENCE.finditer(expression)
         ):

@@ -11,13 +11,12 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import as_written
 from posture.deploy.readers.command.effects import effect_of
 from posture.deploy.readers.command.watching import watched_list
-from posture.deploy.readers.docker.commands import without_messages
-from posture.deploy.readers.docker.values import map_of
+from posture.deploy.readers.common.commands import without_messages
 from posture.deploy.readers.github_actions.jobs import Job, action_of, inputs_of
 from posture.deploy.readers.github_actions.scripts import StepScripts
 from posture.deploy.readers.github_actions.table import PLAIN_ACTION
 from posture.deploy.readers.github_actions.watching import starts_of_commands
-from posture.syntax.tree import Map, Text, text_at
+from posture.syntax.tree import Map, Text, map_of, text_at
 
 ON_THE_INTERNET = frozenset({"on the internet"})
 """As a selector's term, it makes the whole internet cover each host that a firewall allows."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import as_written, fill_tree
-from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at
+from posture.syntax.tree import Map, Node, Text, map_at, seq_at
 
 # An expression is named only if it is a plain reference: anything else could hold a literal secret.
 PLACEHOLDER = re.compile(r"\$\{\{ *+([\w.-]++) *+\}\}|(\$\{\{)(?s:.*?(?:\}\}|\Z))")
@@ -89,14 +89,6 @@ def inputs_of(step: Map) -> dict[str, Text]:
     written = step.get("with")
     pairs = written.items() if isinstance(written, Map) else ()
     return {name.lower(): value for name, value in pairs if isinstance(value, Text) and not value.is_null}
-
-
-def texts_in(node: Node | None) -> Iterator[Text]:
-    if isinstance(node, Text):
-        yield node
-    elif isinstance(node, Map | Seq):
-        for child in node.values() if isinstance(node, Map) else node:
-            yield from texts_in(child)
 
 
 def expressions_in(text: Text) -> list[str]:

@@ -27,7 +27,7 @@ from posture.deploy.readers.github_actions import table
 from posture.deploy.readers.github_actions.container import job_container_facts, service_facts
 from posture.deploy.readers.github_actions.credentials import credential_facts, is_worth_stealing
 from posture.deploy.readers.github_actions.firewall import firewall_facts
-from posture.deploy.readers.github_actions.jobs import Job, texts_in
+from posture.deploy.readers.github_actions.jobs import Job
 from posture.deploy.readers.github_actions.runner import OF_THE_RUNNER, Runner
 from posture.deploy.readers.github_actions.scripts import StepScripts
 from posture.deploy.readers.github_actions.triggers import open_trigger, trigger_facts
@@ -37,7 +37,7 @@ from posture.deploy.readers.github_actions.watching import (
     watched_steps,
 )
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Map, Text
+from posture.syntax.tree import Map, Text, values_in
 from posture.syntax.yaml_tree import load_documents
 
 _COMMIT = re.compile(r"@[0-9a-fA-F]{40}\Z")
@@ -182,7 +182,7 @@ def _matrix_doubts(job: Job, runner: Runner) -> Iterator[Fact]:
         (Field.SECRETS, [job.body.get("environment")]),
         (Field.CONTROL_SOCKETS, of_machines),
     ):
-        texts = (text for setting in settings for text in texts_in(setting) if is_unset(text))
+        texts = (text for setting in settings for text in values_in(setting) if is_unset(text))
         for key in dict.fromkeys(key for text in texts for key in _MATRIX_KEY.findall(as_written(text))):
             reason = f"{shown(f'matrix.{key}' if key else 'matrix')} decides a setting that posture judges"
             for value in job.matrix_values(key) or [strategy]:

@@ -19,9 +19,9 @@ from posture.deploy.parsing.placeholders import (
     unset_reason,
 )
 from posture.deploy.readers.github_actions.firewall import ON_THE_INTERNET
-from posture.deploy.readers.github_actions.jobs import Job, action_of, inputs_of, texts_in
+from posture.deploy.readers.github_actions.jobs import Job, action_of, inputs_of
 from posture.deploy.readers.github_actions.table import HARDEN_RUNNER
-from posture.syntax.tree import Map, Node, Seq, Text
+from posture.syntax.tree import Map, Node, Seq, Text, values_in
 from posture.text import joined
 
 OF_THE_RUNNER = (
@@ -45,13 +45,13 @@ class Runner:
         self._hosted = [label for label in map(_hosted_label, self._choices) if label]
         self.is_hosted = len(self._hosted) == len(self._choices)
         """Whether every run is on one of GitHub's standard runners."""
-        self.is_computed = any(is_unset(label) for choice in self._choices for label in texts_in(choice))
+        self.is_computed = any(is_unset(label) for choice in self._choices for label in values_in(choice))
 
     def facts(self, *, has_a_firewall: bool) -> Iterator[Fact]:
         """Those that are true with or without a job container."""
         for choice in self._choices:
             if choice is not None and not _hosted_label(choice):
-                labels = sorted({spelled(as_written(label)).lower() for label in texts_in(choice)})
+                labels = sorted({spelled(as_written(label)).lower() for label in values_in(choice)})
                 yield Privilege(Power.OTHER, f"a runner labelled {joined(labels)}", span=choice.span)
         if self._hosted and not has_a_firewall:
             reason = "GitHub's runners can reach the whole internet"

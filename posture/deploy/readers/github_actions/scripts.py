@@ -23,9 +23,9 @@ from posture.deploy.readers.command.shell.syntax import Script
 from posture.deploy.readers.command.shell.values import Known, ScriptOffset
 from posture.deploy.readers.command.subcommands import identity
 from posture.deploy.readers.github_actions.container import is_beyond_the_defaults
-from posture.deploy.readers.github_actions.jobs import PLACEHOLDER, Job, texts_in
+from posture.deploy.readers.github_actions.jobs import PLACEHOLDER, Job
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Map, Text
+from posture.syntax.tree import Map, Text, values_in
 
 _OTHER_LANGUAGE = re.compile(r"python|node|perl|ruby|pwsh|powershell|cmd|Rscript|julia")
 _RESTRICTING = re.compile(
@@ -68,7 +68,7 @@ class _Steps(Shell):
                 continue
             script = _script(run, self._setting(step, "working-directory"))
             place = ScriptOffset(script.source, 0)
-            guards = tuple(map(as_written, texts_in(step.get("if"))))
+            guards = tuple(map(as_written, values_in(step.get("if"))))
             with self.subshell(place), self.within(self.context._replace(guards=guards, step=index)):
                 self._set_variables(step, place)
                 self.run_script(script)

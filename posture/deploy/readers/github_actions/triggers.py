@@ -12,14 +12,14 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import as_written, shown
 from posture.deploy.parsing.settings import unread
 from posture.deploy.readers.command.watching import watched_list
-from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, texts_in
+from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of
 from posture.deploy.readers.github_actions.table import (
     FILTERS,
     PRIVILEGED_TRIGGERS,
     TRIGGERS,
 )
 from posture.deploy.readers.github_actions.watching import watched_condition
-from posture.syntax.tree import Map, Text, map_at
+from posture.syntax.tree import Map, Text, map_at, values_in
 from posture.text import joined
 
 _DEFAULT_TYPES = frozenset({"opened", "synchronize", "reopened"})
@@ -63,7 +63,7 @@ def trigger_facts(job: Job, *, is_hosted: bool, has_secrets: bool) -> Iterator[F
         yield watched_condition(job.body, "the job's `if`", reason)
     if is_open_to_outsiders:
         names, reason = (
-            sorted(texts_in(job.body.get("needs"))),
+            sorted(values_in(job.body.get("needs"))),
             "an earlier job may keep outsiders from starting it",
         )
         yield watched_list("the job's `needs`", reason, names, job.body.span, only_takes=True)
@@ -83,7 +83,7 @@ def open_trigger(job: Job) -> str | None:
 def _events(workflow: Map) -> dict[Text, Map]:
     written = workflow.get("on")
     if not isinstance(written, Map):
-        return {name: map_at(name.span) for name in texts_in(written) if not name.is_null}
+        return {name: map_at(name.span) for name in values_in(written) if not name.is_null}
     return {
         name: filters if isinstance(filters, Map) else map_at(name.span)
         for name, filters in written.items()
@@ -92,7 +92,7 @@ def _events(workflow: Map) -> dict[Text, Map]:
 
 
 def _privileged(event: Text, filters: Map) -> Trigger:
-    types = frozenset(map(str, texts_in(fields.get(filters, "types")))) or None
+    types = frozenset(map(str, values_in(fields.get(filters, "types")))) or None
     if event == "pull_request_target":
         types = types or _DEFAULT_TYPES
     only = f" ({joined(sorted(types))})" if types and types != _DEFAULT_TYPES else ""

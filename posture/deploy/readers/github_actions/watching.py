@@ -17,23 +17,15 @@ from posture.deploy.readers.command.effects import condition_note, effect_of, te
 from posture.deploy.readers.command.shell.commands import ULIMIT
 from posture.deploy.readers.command.shell.values import rendered
 from posture.deploy.readers.command.watching import name_of, watched_list, watched_tasks, watched_text
+from posture.deploy.readers.common.commands import TAKES_ROOT, is_harmless, without_messages
 from posture.deploy.readers.common.containers import repository_of
-from posture.deploy.readers.docker.commands import TAKES_ROOT, is_harmless, without_messages
-from posture.deploy.readers.docker.guards import QUIET_VARIABLES
-from posture.deploy.readers.docker.values import map_of
+from posture.deploy.readers.common.guards import QUIET_VARIABLES
 from posture.deploy.readers.github_actions import table
 from posture.deploy.readers.github_actions.credentials import secrets_of
-from posture.deploy.readers.github_actions.jobs import (
-    Job,
-    action_of,
-    expressions_in,
-    inputs_of,
-    steps_in,
-    texts_in,
-)
+from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, steps_in
 from posture.deploy.readers.github_actions.scripts import StepScripts
 from posture.findings import InputError
-from posture.syntax.tree import Map, Node, Text, text_at
+from posture.syntax.tree import Map, Node, Text, map_of, text_at, values_in
 from posture.syntax.yaml_tree import load_documents
 
 _NO_GATE = re.compile(
@@ -174,10 +166,10 @@ def watched_in_full(job: Job, event: str) -> Iterator[Fact]:
         is_protection=True,
     )
     yield from _steps("the job", reason, job.body)
-    jobs, names = fields.mapping(job.workflow, "jobs"), list(texts_in(job.body.get("needs")))
+    jobs, names = fields.mapping(job.workflow, "jobs"), list(values_in(job.body.get("needs")))
     for name in names:
         if isinstance(other := jobs.get(name), Map):
-            names += (each for each in texts_in(other.get("needs")) if each not in names)
+            names += (each for each in values_in(other.get("needs")) if each not in names)
             reason = f"under `{event}`, it may decide who starts this job and what the job runs"
             kept = map_of(
                 other.span,

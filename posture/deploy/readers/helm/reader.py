@@ -9,7 +9,6 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.watched import WatchedText, WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.reader import Inputs
-from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.helm.branches import Branch, branches_in, values_used
 from posture.deploy.readers.helm.chart import Chart
 from posture.deploy.readers.helm.rendering import Release, rendered
@@ -19,7 +18,7 @@ from posture.deploy.readers.kubernetes.pods import is_workload
 from posture.deploy.readers.kubernetes.reader import ObjectReader
 from posture.deploy.readers.kubernetes.table import KINDS, WORKLOADS
 from posture.findings import Source
-from posture.syntax.tree import text_at
+from posture.syntax.tree import text_at, texts_in
 
 
 class HelmReader(ObjectReader):

@@ -8,11 +8,10 @@ from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import shown
 from posture.deploy.parsing.settings import clouded, setting_for
-from posture.deploy.readers.docker.values import map_of
 from posture.deploy.readers.kubernetes import table
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod, is_workload
-from posture.syntax.tree import Node, Text
+from posture.syntax.tree import Node, Text, map_of
 
 _SECURITY_LEVELS = {"baseline": ("baseline",), "restricted": ("baseline", "restricted")}
 # Kubernetes keeps names with no prefix for users. Runtimes' own annotations have dots instead.

@@ -12,14 +12,13 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import all_shown, as_written, is_unset, shown, spelled, unset_reason
 from posture.deploy.readers.common.secrets import variable_facts
-from posture.deploy.readers.docker.values import map_of
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod
 from posture.deploy.readers.kubernetes.rbac import access_facts
 from posture.deploy.readers.kubernetes.values import is_surely, typed
 from posture.deploy.readers.kubernetes.volumes import SECRETS_DRIVER, volume_name, volumes_of
 from posture.findings import Span
-from posture.syntax.tree import Map, Node, Text, text_at
+from posture.syntax.tree import Map, Node, Text, map_of, text_at
 
 _TOKEN_FOLDER = "/var/run/secrets/kubernetes.io/serviceaccount"
 _CLOUD_IDENTITIES = (

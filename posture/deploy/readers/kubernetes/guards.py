@@ -11,9 +11,9 @@ from posture.deploy.model.grants import Egress
 from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import shown
+from posture.deploy.readers.common.commands import FILTERS
 from posture.deploy.readers.common.containers import repository_of
-from posture.deploy.readers.docker.commands import FILTERS
-from posture.deploy.readers.docker.guards import (
+from posture.deploy.readers.common.guards import (
     QUIET_VARIABLES,
     WHY_IT_MATTERS,
     Role,
@@ -21,7 +21,6 @@ from posture.deploy.readers.docker.guards import (
     looks_like_a_guard,
     without_verbosity,
 )
-from posture.deploy.readers.docker.values import map_of, seq_of, texts_in
 from posture.deploy.readers.kubernetes.network import PodNetwork
 from posture.deploy.readers.kubernetes.objects import Cluster
 from posture.deploy.readers.kubernetes.pods import Pod, name_of
@@ -29,7 +28,7 @@ from posture.deploy.readers.kubernetes.selectors import Labels
 from posture.deploy.readers.kubernetes.services import serves
 from posture.deploy.readers.kubernetes.volumes import mounted_by, volume_name, volumes_of
 from posture.findings import InputError
-from posture.syntax.tree import Map, Node, Text, text_at
+from posture.syntax.tree import Map, Node, Text, map_of, seq_of, text_at, texts_in
 
 MOST_PEERS = 32
 

@@ -5,20 +5,19 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from posture.deploy.formats import KUSTOMIZATION_FILES
 from posture.deploy.model.facts import Doubt, unknown
 from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, beside
-from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.kubernetes.objects import Object
 from posture.deploy.readers.kubernetes.table import WORKLOADS
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Map, Node, Text
+from posture.syntax.tree import Map, Node, Text, texts_in
 from posture.syntax.yaml_tree import load_documents
 
-_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _RESOURCES = ("resources", "bases")
 _PATCHES = ("patches", "patchesStrategicMerge", "patchesJson6902")
 _LABELS = ("labels", "commonLabels")
@@ -61,7 +60,10 @@ class Kustomizations:
         return [*self._doubts, *patches]
 
     def _in_folder(self, folder: str) -> str | None:
-        return next(filter(self._inputs.files.exists, (beside(f"{folder}/", name) for name in _NAMES)), None)
+        return next(
+            filter(self._inputs.files.exists, (beside(f"{folder}/", name) for name in KUSTOMIZATION_FILES)),
+            None,
+        )
 
     def _add(self, path: str) -> None:
         body = _body(self._inputs.files.read(path))

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.placeholders import as_written, shown
 from posture.deploy.readers.common.containers import ENGINE_COMMAND, ENGINE_IMAGE
-from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.kubernetes.objects import Object
 from posture.deploy.readers.kubernetes.table import CONTAINER_LISTS
 from posture.findings import InputError, Span
-from posture.syntax.tree import Map, Node, Seq, Text
+from posture.syntax.tree import Map, Node, Seq, Text, texts_in
 from posture.text import nearest
 
 MOST_CONTAINERS = 64

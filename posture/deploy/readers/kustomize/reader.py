@@ -3,12 +3,12 @@
 import posixpath
 import re
 
+from posture.deploy.formats import KUSTOMIZATION_FILES
 from posture.deploy.parsing.safe_text import HIDDEN
 from posture.deploy.reader import Inputs
 from posture.deploy.readers.kubernetes.objects import objects_of, with_variables
 from posture.deploy.readers.kubernetes.reader import ObjectReader
 from posture.deploy.readers.kustomize.references import References
-from posture.deploy.readers.kustomize.table import FILE_NAMES
 from posture.deploy.readers.rendering.copying import Copy, named_folder
 from posture.deploy.readers.rendering.origins import place, sections_of
 from posture.deploy.readers.rendering.tool import Tool, ToolError, documents_in, render
@@ -34,7 +34,7 @@ class KustomizeReader(ObjectReader):
     def __init__(self, inputs: Inputs) -> None:
         if len(inputs.paths) > 1:
             raise InputError("a kustomization is one folder, but more is named", "name only its folder")
-        folder = named_folder(inputs, FILE_NAMES, "a kustomization")
+        folder = named_folder(inputs, KUSTOMIZATION_FILES, "a kustomization")
         copy = Copy(inputs)
         References(copy).enter(folder)
         sources = [inputs.opened[path] for path in copy.contents]

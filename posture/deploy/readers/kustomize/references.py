@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from posture import limits
+from posture.deploy.formats import KUSTOMIZATION_FILES
 from posture.deploy.parsing import bounds, fields
-from posture.deploy.readers.kustomize.table import FILE_NAMES, KUSTOMIZATION, PLUGINS, Loads
+from posture.deploy.readers.kustomize.table import KUSTOMIZATION, PLUGINS, Loads
 from posture.deploy.readers.rendering.copying import Copy
 from posture.files.decoding import decode
 from posture.files.disk import is_absolute, missing_error, normalise
@@ -32,7 +33,7 @@ class References:
             return
         self._entered.add(folder)
         bounds.at_most(limits.NESTING, depth, "levels of bases", named_at)
-        if not (names := [name for name in FILE_NAMES if name in self._files.names_in(folder)]):
+        if not (names := [name for name in KUSTOMIZATION_FILES if name in self._files.names_in(folder)]):
             raise InputError(
                 f"{folder} holds no kustomization.yaml", "name the folder of a kustomization", named_at
             )

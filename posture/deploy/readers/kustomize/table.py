@@ -6,7 +6,6 @@ from typing import Literal, TypeAlias
 Loads: TypeAlias = Literal["file", "keyed file", "resource", "patch", "plugin"] | Mapping[str, "Loads"] | None
 """A `keyed file` may be `KEY=PATH`, a `resource` may be a folder, and the last two may be inline."""
 
-FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 _PATH: Loads = {"path": "file"}
 _GENERATOR: Loads = {"files": "keyed file", "envs": "file", "env": "file"}

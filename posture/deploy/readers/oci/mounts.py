@@ -33,7 +33,7 @@ def root_and_mount_facts(config: Map, namespaces: Mapping[str, Map]) -> Iterator
         yield known(Field.ROOT, "the root file system is read-only", span)
     else:
         yield Privilege(Power.WRITABLE_ROOT, reason="the root file system is writable", span=span)
-    if not _is_new(namespaces, "mount"):
+    if "mount" not in namespaces or fields.text(namespaces["mount"], "path"):
         reason = "it has no new mount namespace, so mounts that are made elsewhere count"
         yield follows((Field.MOUNTS, Field.ROOT), reason, linux.key_span("namespaces"))
 
@@ -54,10 +54,6 @@ def root_and_mount_facts(config: Map, namespaces: Mapping[str, Map]) -> Iterator
 
     for how, paths in (("hidden", masked), ("not writable", [*masked, *unwritable])):
         yield from (protection(f"{shown(cleaned(path))} is {how}", path.span) for path in paths)
-
-
-def _is_new(namespaces: Mapping[str, Map], kind: str) -> bool:
-    return kind in namespaces and not fields.text(namespaces[kind], "path")
 
 
 def _is_guarded(entry: MountEntry, guards: Sequence[str]) -> bool:

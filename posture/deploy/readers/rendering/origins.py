@@ -9,9 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from posture import limits
-from posture.deploy.readers.docker.values import nodes_in
 from posture.findings import Source, Span
-from posture.syntax.tree import Map, Node, Seq, Text
+from posture.syntax.tree import Map, Node, Seq, Text, nodes_in
 
 _ENTRY = re.compile(r"""(?<![^\s{,\["'])([\w./:-]*[\w.])["']?:(?:\s+|$)(\{\{|[^\s,{}\[\]#]*)""")
 _KIND = re.compile(r"kind: *(?!Kustomization|Component)(\w+) *$")

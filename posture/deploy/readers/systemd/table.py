@@ -8,11 +8,19 @@ from posture.deploy.model.grants.limits import RLIMITS
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
 from posture.deploy.parsing.safe_text import HIDDEN, is_a_name
-from posture.deploy.parsing.settings import Table, clouded, clouds, inert, judged, rows, setting_for, unread
+from posture.deploy.parsing.settings import (
+    Table,
+    clouded,
+    clouds,
+    inert,
+    judged,
+    rows,
+    setting_for,
+    spelling_hint,
+    unread,
+)
 from posture.deploy.readers.systemd.unit import Unit
-from posture.text import nearest
 
-_MOST_SUGGESTIONS = 3
 _WHEN_IT_RUNS = inert("it says when the service starts or stops")
 _ABOUT_LOGS = inert("it is about logs")
 _IGNORED = inert("systemd ignores it")
@@ -188,10 +196,9 @@ def directive_doubts(unit: Unit) -> Iterator[Doubt]:
             # systemd skips a directive that is in the wrong section, or in none.
             if setting is None and not any(setting_for(key, other) for other in DIRECTIVES.values()):
                 strangers += 1
-                match = nearest(key, table, 0.8) if strangers <= _MOST_SUGGESTIONS else None
-                hint = f" (did you mean `{match}`?)" if match else ""
+                hint = spelling_hint(key, table, strangers)
                 # A line of a key that was pasted in ends in `=` too.
-                name = key if is_a_name(key, has_value=bool(values[-1].strip("="))) or match else HIDDEN
+                name = key if is_a_name(key, has_value=bool(values[-1].strip("="))) or hint else HIDDEN
                 reason = f"posture does not know the directive {shown(name)}{hint}"
                 yield unread(name, [key, values], span, reason)
             elif setting and setting.role == "clouds" and values[-1] not in ("", "none"):

@@ -10,35 +10,13 @@ from posture.deploy.model.grants import Allowance, Power
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, is_unset, shown, spelled, unset_reason
-from posture.deploy.parsing.settings import Table, audit, clouds, inert, judged, rows, setting_for, unread
+from posture.deploy.parsing.settings import audit, setting_for, unread
 from posture.deploy.readers.web.page import Page
+from posture.deploy.readers.web.table import ATTRIBUTES, TOKENS
 from posture.findings import Span
 from posture.syntax.tree import Map, Text
 from posture.text import joined
 
-ATTRIBUTES: Table = {
-    **rows("sandbox src srcdoc allow allowfullscreen allowpaymentrequest csp credentialless", judged()),
-    **rows("webkitallowfullscreen mozallowfullscreen", inert("is an old spelling that browsers ignore")),
-    **rows("id name title class lang role aria-* data-* slot part longdesc", inert("is only a name")),
-    **rows(
-        "width height style align frameborder marginwidth marginheight scrolling hidden dir tabindex inert"
-        " allowtransparency border seamless translate draggable autofocus loading fetchpriority",
-        inert("only changes how or when the frame is shown"),
-    ),
-    "on*": judged(),  # A handler is one of the page's scripts.
-    "referrerpolicy": clouds((), "decides how much of the page's address the frame learns"),
-    **rows(
-        "browsingtopics adauctionheaders sharedstoragewritable privatetoken policy connectionallowlist",
-        clouds((), "changes what the browser sends or stores for the frame"),
-    ),
-}
-TOKENS = (
-    "allow-downloads", "allow-forms", "allow-modals", "allow-orientation-lock", "allow-pointer-lock",
-    "allow-popups", "allow-popups-to-escape-sandbox", "allow-presentation", "allow-same-origin",
-    "allow-same-site-none-cookies", "allow-scripts", "allow-storage-access-by-user-activation",
-    "allow-top-navigation", "allow-top-navigation-by-user-activation",
-    "allow-top-navigation-to-custom-protocols",
-)  # fmt: skip
 _WAYS_OUT = {
     "allow-popups-to-escape-sandbox": "it can open its own address in a window that has no sandbox",
     "allow-top-navigation": "it can load its own address in place of the page, with no sandbox",
@@ -80,9 +58,9 @@ def address_of(frame: Map) -> str:
     return "about:srcdoc" if "srcdoc" in frame else re.split("[?#]", str(frame.get("src", "")))[0]
 
 
-def has_page_origin(frame: Map, page: Page, *, and_scripts: bool) -> bool:
+def runs_scripts_as_the_page(frame: Map, page: Page) -> bool:
     tokens = _tokens(frame)
-    needed = {"allow-same-origin", *["allow-scripts"] * and_scripts}
+    needed = {"allow-same-origin", "allow-scripts"}
     return (tokens is None or needed <= tokens) and _origin_of(frame, page) == _PAGE
 
 
@@ -119,8 +97,8 @@ def _token_facts(frame: Map) -> Iterator[Fact]:
         name = sandbox.like(strangers[0]) if isinstance(sandbox, Filled) else strangers[0]
         yield unread("sandbox", strangers, span, f"posture does not know the token {shown(name)}")
     for token in sorted(tokens & set(TOKENS)):
-        is_part_of_another = token.startswith("allow-top-navigation-")
-        yield _allowance(token, span, "token", token, *["allow-top-navigation"] * is_part_of_another)
+        part_of = ["allow-top-navigation"] if token.startswith("allow-top-navigation-") else []
+        yield _allowance(token, span, "token", token, *part_of)
         if token in _WAYS_OUT and (token != "allow-popups-to-escape-sandbox" or "allow-popups" in tokens):
             reason = f"with `{token}`, {_WAYS_OUT[token]}"
             yield follows(Field.ORIGIN, reason, span)
@@ -146,7 +124,7 @@ def _origin_of(frame: Map, page: Page) -> str:
             if scheme not in (None, "http", "https"):
                 return f"a `{scheme[:20]}:` address"
             port = {"http": ":80", "https": ":443"}.get(scheme, "")
-            origin = f"{scheme or ''}{':' * bool(scheme)}//{host.removesuffix(port)}"
+            origin = (f"{scheme}://" if scheme else "//") + host.removesuffix(port)
             return spelled(address) if isinstance(address, Filled) and address.given else origin
     return _PAGE
 
@@ -159,13 +137,14 @@ def _origin_facts(frame: Map, page: Page) -> Iterator[Fact]:
         yield known(Field.ORIGIN, reason, span)
         return
     why = "it has no `sandbox`" if tokens is None else "it has `allow-same-origin`"
-    terms = ["origin", *["credentialless"] * ("credentialless" in frame)]
+    terms = ["origin", "credentialless"] if "credentialless" in frame else ["origin"]
     if origin != _PAGE:
         place = frame["src"].span
         yield _allowance(f"the origin of {origin}", place, *terms, origin, digest_of(_given(frame)))
         reason = f"{why}, so it has the origin of {origin}; a person must judge what else that origin holds"
-    elif has_page_origin(frame, page, and_scripts=True):
-        why += " and `allow-scripts`" * (tokens is not None)
+    elif runs_scripts_as_the_page(frame, page):
+        if tokens is not None:
+            why += " and `allow-scripts`"
         source = "its content comes from the page's own origin"
         if "srcdoc" not in frame and not frame.get("src"):
             source = "with no `src` it has the page's origin, unless a script loads another"
@@ -204,4 +183,5 @@ def _feature_facts(frame: Map) -> Iterator[Fact]:
 
 def _feature(feature: str, origin: str, span: Span) -> Allowance:
     whom = {"'src'": "", "*": ", for any origin"}.get(origin, f", for {origin}")
-    return _allowance(f"the feature {feature}{whom}", span, f"feature {feature}", *[origin] * (origin != "*"))
+    only_for = [] if origin == "*" else [origin]
+    return _allowance(f"the feature {feature}{whom}", span, f"feature {feature}", *only_for)

@@ -3,7 +3,7 @@
 from posture.deploy.model.facts import Doubt, Fact, follows, unknown
 from posture.deploy.model.fields import Field
 from posture.deploy.reader import Inputs, Reader, Reading
-from posture.deploy.readers.web.frame import address_of, frame_facts, has_page_origin, settings_of
+from posture.deploy.readers.web.frame import address_of, frame_facts, runs_scripts_as_the_page, settings_of
 from posture.deploy.readers.web.page import Page, read_page
 from posture.deploy.readers.web.policy import policy_facts
 from posture.findings import InputError, Source, Span
@@ -30,7 +30,7 @@ class WebReader(Reader):
             )
         self._policy = list(policy_facts(self._page.policies, "the page", self._page.frames[0].span))
         self._with_page_origin = [
-            frame for frame in self._page.frames if has_page_origin(frame, self._page, and_scripts=True)
+            frame for frame in self._page.frames if runs_scripts_as_the_page(frame, self._page)
         ]
 
     def targets(self) -> list[str]:

@@ -383,10 +383,11 @@ class Shell(Follower):
             count = (texts or ["1"])[0] or ""
             is_known = count.isascii() and count.isdigit() and not rest
             self.assign(
-                "@", self.shifted("@", int(count[:9]), place) if is_known else (Unsettled("@", place),), place
+                "@", self.shifted(int(count[:9]), place) if is_known else (Unsettled("@", place),), place
             )
         elif name == "unset":
-            for text in [*texts, *[None] * bool(rest)] if "-f" not in texts else ():
+            names = [*texts, None] if rest else texts
+            for text in () if "-f" in texts else names:
                 if text is None or "[" in text:
                     self._forget_named_by(arguments, place)
                 elif text == "IFS":

@@ -253,16 +253,16 @@ class Expander(ABC):
             return (Unsettled(label, place),)
         return derived(label, place, index - len(items), fingerprint(rest))
 
-    def shifted(self, name: str, count: int, place: ScriptOffset) -> Value:
-        items, rest = leading_items(self.lookup(name, place))
+    def shifted(self, count: int, place: ScriptOffset) -> Value:
+        items, rest = leading_items(self.lookup("@", place))
         if count > len(items) and any(isinstance(each, Known) for each in leaves(rest)):
-            return derived(name, place, count - len(items), fingerprint(rest))
+            return derived("@", place, count - len(items), fingerprint(rest))
         return listed_items(items[count:]) + rest
 
     def _transformed(self, part: Parameter, value: Value) -> Value:
         change = constant(self.text(part.argument)) or ""
         if part.name == "@" and re.fullmatch(":[1-9]", change):
-            return self.shifted("@", int(change[1]) - 1, part.place)
+            return self.shifted(int(change[1]) - 1, part.place)
         if change == "%/*" and "/" in (path := constant(value) or "") and part.name in ("0", "BASH_SOURCE"):
             return (Known(path.rpartition("/")[0], part.place),)
         return self.standing_for(part.name, part.place, part.written, self.origins(part.written, part.place))

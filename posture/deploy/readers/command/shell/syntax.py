@@ -168,7 +168,7 @@ class WordScanner:
         if first == "\\":
             escaped = self._next(2)[1:]
             self.at += 2
-            kept = "\\" * (is_quoted and escaped not in '$`"\\')
+            kept = "\\" if is_quoted and escaped not in '$`"\\' else ""
             return () if escaped == "\n" else (Chunk(kept + escaped, place, True),)
         if first == '"' or (self._next(2) == '$"' and not is_quoted):
             self.at = self.text.index('"', self.at) + 1

@@ -11,14 +11,13 @@ from posture.deploy.model.grants import Ports, Traffic
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, unset_reason
-from posture.deploy.readers.docker.values import texts_in
 from posture.deploy.readers.kubernetes.cilium.labels import RESERVED, selection_of
 from posture.deploy.readers.kubernetes.cilium.table import IN_THE_CLUSTER, PEER_KINDS
 from posture.deploy.readers.kubernetes.objects import Object
 from posture.deploy.readers.kubernetes.policies import Direction, Opening, Subject, address_range, ports_of
 from posture.deploy.readers.kubernetes.selectors import Selection, requirements_of
 from posture.findings import Span
-from posture.syntax.tree import Map, Node, Text, text_at
+from posture.syntax.tree import Map, Node, Text, text_at, texts_in
 
 _BY_NAME = "by name"
 _HOST_PATTERN = re.compile(

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from posture.deploy.parsing.placeholders import as_written
-from posture.deploy.readers.docker.values import texts_in
 from posture.findings import Span
 from posture.patterns import regex
-from posture.syntax.tree import Map, Node, Text, text_at
+from posture.syntax.tree import Map, Node, Text, text_at, texts_in
 
 FILTERS_PACKETS = regex(r"(?<![\w-])(?:ip6?tables|nft\b|ipset\b|ufw\b)")
 FILTERS = regex(
