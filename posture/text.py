@@ -1,7 +1,7 @@
 """Counting, listing, quoting and suggesting, for every message and page."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 DAYS_PER_YEAR = 365.25
@@ -21,6 +21,11 @@ def joined(words: Iterable[str], last: str = "and") -> str:
     """a, b and c, each once."""
     items = list(dict.fromkeys(words))
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def abridged(names: Sequence[str], most: int) -> list[str]:
+    """Keep the first few names and count the rest. A single further name is as short as its count."""
+    return [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else list(names)
 
 
 def listed(names: Iterable[str], last: str = "or") -> str:

@@ -374,6 +374,12 @@ class Assessment(NamedTuple):
     configs: Configs
     """`diff` reads further targets and files through it."""
 
+    def environments(self) -> Iterator[AssessedEnvironment]:
+        return (each for surface in self.surfaces for each in surface.environments.values())
+
+    def boundaries(self) -> Iterator[AssessedBoundary]:
+        return (each for environment in self.environments() for each in environment.boundaries.values())
+
 
 def key_in(surface: str, entry: NamedAsset | AssessedEvidence) -> str:
     """How `surface` knows an asset or a piece of evidence, which it may have inherited."""

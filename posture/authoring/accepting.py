@@ -174,14 +174,13 @@ def _where(place: Place) -> str:
 def _users_of(address: Address, assessment: Assessment) -> set[str]:
     return {
         environment.merged.full_id
-        for surface in assessment.surfaces
-        for environment in surface.environments.values()
+        for environment in assessment.environments()
         if (each := environment.acceptances.get(str(address[-1]))) and address_of(each.place) == address
     }
 
 
 def _environments_in(assessment: Assessment, scopes: Sequence[str]) -> list[AssessedEnvironment]:
-    every = [each for surface in assessment.surfaces for each in surface.environments.values()]
+    every = list(assessment.environments())
     names = dict.fromkeys(name for each in every for name in (each.place.spec.id, each.merged.full_id))
     for scope in scopes:
         if scope not in names:

@@ -26,10 +26,9 @@ def written_acceptances(assessment: Assessment) -> dict[Address, AssessedAccepta
 def gaps_by_acceptance(assessment: Assessment) -> dict[Address, dict[str, list[str]]]:
     """Returns the gaps of each by the full id of their environment."""
     found: dict[Address, dict[str, list[str]]] = defaultdict(dict)
-    for surface in assessment.surfaces:
-        for environment in surface.environments.values():
-            for each in environment.acceptances.values():
-                found[address_of(each.place)][environment.merged.full_id] = gaps_covered(each, environment)
+    for environment in assessment.environments():
+        for each in environment.acceptances.values():
+            found[address_of(each.place)][environment.merged.full_id] = gaps_covered(each, environment)
     return found
 
 

@@ -97,7 +97,7 @@ def _keep_new_gaps_out(before: Assessment, edit: ProjectEdit) -> list[str]:
 
 
 def _environments(assessment: Assessment) -> dict[str, AssessedEnvironment]:
-    return {each.merged.full_id: each for one in assessment.surfaces for each in one.environments.values()}
+    return {each.merged.full_id: each for each in assessment.environments()}
 
 
 def _stance_of(answer: AssessedAnswer) -> _Stance:

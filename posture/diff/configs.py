@@ -87,8 +87,7 @@ def compare_verdicts(
 
 
 def _described(assessment: Assessment) -> set[tuple[str, str | None]]:
-    environments = (each for surface in assessment.surfaces for each in surface.environments.values())
-    reports = (boundary.config for each in environments for boundary in each.boundaries.values())
+    reports = (boundary.config for boundary in assessment.boundaries())
     return {(path, report.target) for report in reports if report for path in report.request.paths}
 
 

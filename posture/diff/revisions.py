@@ -82,8 +82,7 @@ def _difference(before: CheckedProject | None, after: CheckedProject | None) -> 
 
 
 def _bound(side: CheckedProject) -> Iterator[str]:
-    environments = (each for surface in side.assessment.surfaces for each in surface.environments.values())
-    for boundary in (boundary for each in environments for boundary in each.boundaries.values()):
+    for boundary in side.assessment.boundaries():
         if (written := boundary.boundary.config) and not written.repo:
             yield from written.files
             if report := boundary.config:
@@ -94,10 +93,7 @@ def _bound(side: CheckedProject) -> Iterator[str]:
 
 
 def _ignored(before: CheckedProject, after: CheckedProject) -> list[str]:
-    environments = (each for surface in before.assessment.surfaces for each in surface.environments.values())
-    unread = (
-        boundary for each in environments for boundary in each.boundaries.values() if boundary.config_problem
-    )
+    unread = (boundary for boundary in before.assessment.boundaries() if boundary.config_problem)
     paths = {path for each in unread if each.boundary.config for path in each.boundary.config.files}
     # A chart's dependencies are often ignored, and are in no list of bound files.
     folders = tuple(f"{path}/" if path != "." else "" for path in map(normalise, paths))

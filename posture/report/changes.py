@@ -9,7 +9,7 @@ from posture.deploy.compare.gain import Gain
 from posture.diff.causes import Cause, causes_of, worth_listing
 from posture.diff.change import PRESENT, UNREADABLE, Change, Difference
 from posture.report.terminal import Style, printable
-from posture.text import counted, joined
+from posture.text import abridged, counted, joined
 
 _COLOURS = {"weaker": "red", "stronger": "green", "neutral": "dim"}
 # GitHub refuses a comment of more than 65,536 characters.
@@ -111,9 +111,7 @@ def _effect_lines(effects: Sequence[Change], quoted: Callable[[str], str]) -> It
             yield what_changed(each, quoted)
     for verb, controls in sorted(alike.items(), reverse=True):
         names = [quoted(each) for each in controls]
-        if len(names) > _MOST_CONTROLS_NAMED + 1:
-            names[_MOST_CONTROLS_NAMED:] = [f"{len(names) - _MOST_CONTROLS_NAMED} more"]
-        yield f"{verb} {joined(names)}"
+        yield f"{verb} {joined(abridged(names, _MOST_CONTROLS_NAMED))}"
 
 
 def _tally(causes: Sequence[Cause]) -> str:

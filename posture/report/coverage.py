@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from posture.diff.gate import Coverage
 from posture.report.terminal import printable
-from posture.text import counted, joined
+from posture.text import abridged, counted, joined
 
 _MOST_NAMED = 8
 _MOST_PASSED_OVER = 20
@@ -57,5 +57,4 @@ def _lines(coverage: Coverage, quoted: Callable[[str], str], bound: str, bullet:
 
 
 def _few(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return joined([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)
+    return joined(abridged(names, _MOST_NAMED))

@@ -8,7 +8,7 @@ from typing import Any
 from posture import limits
 from posture.findings import InputError, Source, Span
 from posture.patterns import regex
-from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at
+from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, text_at, too_deep_error
 
 _TOKEN = regex(r'"(?>(?:[^"\\]++|\\.)*)"|[{}\[\]\n]|[^\s"{}\[\],:]+')
 _NOT_SPACE = regex(r"[^ \t\r\n]")
@@ -107,9 +107,7 @@ def _trees(source: Source) -> Seq:
         if not isinstance(node, Text):
             open_collections.append(node)
             if len(open_collections) > limits.NESTING + 1:
-                raise InputError(
-                    f"values are nested more than {limits.NESTING} deep", "flatten the structure", span
-                )
+                raise too_deep_error(span)
     return root
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
 
-from posture.findings import Source, Span
+from posture import limits
+from posture.findings import InputError, Source, Span
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
@@ -131,3 +132,7 @@ def seq_of(span: Span, items: Iterable[Node]) -> Seq:
     listed = seq_at(span)
     listed.extend(items)
     return listed
+
+
+def too_deep_error(span: Span) -> InputError:
+    return InputError(f"values are nested more than {limits.NESTING} deep", "flatten the structure", span)

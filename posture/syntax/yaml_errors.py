@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from posture import limits
 from posture.findings import InputError, Source, Span
 from posture.patterns import regex
+from posture.syntax.tree import too_deep_error
 
 _CONTROL_CHARACTER = regex("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _TEMPLATE = regex(r"(?<!\$)\{\{")
@@ -39,10 +39,6 @@ def template_error(span: Span) -> InputError | None:
             span,
         )
     return None
-
-
-def too_deep_error(span: Span) -> InputError:
-    return InputError(f"values are nested more than {limits.NESTING} deep", "flatten the structure", span)
 
 
 def _explain(problem: str, context: str, span: Span, opened: Span) -> InputError:

@@ -18,8 +18,8 @@ from yaml import (
 
 from posture import limits
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Map, Node, Seq, Text, is_null
-from posture.syntax.yaml_errors import explain_syntax_error, template_error, too_deep_error
+from posture.syntax.tree import Map, Node, Seq, Text, is_null, too_deep_error
+from posture.syntax.yaml_errors import explain_syntax_error, template_error
 from posture.text import shown
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -13,7 +13,7 @@ from posture.deploy.parsing.safe_text import SafeText
 from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_at, seq_at, text_at
-from posture.text import joined
+from posture.text import abridged, joined
 
 # Stands in the text for a placeholder that has neither a value nor a default.
 BLANK = "\ufffc"
@@ -195,10 +195,7 @@ def shown(text: str) -> str:
 
 
 def all_shown(texts: Iterable[str]) -> str:
-    names = list(dict.fromkeys(map(shown, texts)))
-    if len(names) > _MOST_NAMED + 1:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-    return joined(names)
+    return joined(abridged(list(dict.fromkeys(map(shown, texts))), _MOST_NAMED))
 
 
 def _variables(text: Text, names: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from posture.publish.wording.doubts import KNOWN_GAPS
 from posture.publish.wording.labels import GRANT
 from posture.publish.wording.tally import group_of
-from posture.text import in_sentence, joined
+from posture.text import abridged, in_sentence, joined
 from posture.view.model import PublicAsset, PublicEnvironment
 
 _MOST_NAMED = 3
@@ -116,10 +116,7 @@ def _granted(way: _Way, environment: PublicEnvironment) -> str | None:
 
 
 def _some_of(values: Iterable[str]) -> str:
-    named = list(dict.fromkeys(values))
-    if len(named) > _MOST_NAMED + 1:
-        named[_MOST_NAMED:] = [f"{len(named) - _MOST_NAMED} more"]
-    return "; ".join(named)
+    return "; ".join(abridged(list(dict.fromkeys(values)), _MOST_NAMED))
 
 
 def _answered(way: _Way, environment: PublicEnvironment) -> str | None:

@@ -1,11 +1,10 @@
 """Where a network that a Compose file declares leads."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
 
-from posture.deploy.model.facts import Doubt, Fact, follows, known, unknown
+from posture.deploy.model.facts import Fact, follows, known, unknown
 from posture.deploy.model.fields import NETWORK, Field
-from posture.deploy.model.grants import Egress, Power, Privilege
+from posture.deploy.model.grants import Power, Privilege
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, depending_on, is_unset, shown, unset_reason
@@ -14,14 +13,14 @@ from posture.deploy.readers.compose.model import ComposeModel
 from posture.deploy.readers.compose.table import SECTIONS
 from posture.deploy.readers.docker.network import (
     ANY_NETWORK,
+    Route,
     host_network,
     host_peer,
     open_network,
+    route_shown_by,
     unseen_network,
 )
 from posture.syntax.tree import Map, Text, text_at
-
-Route: TypeAlias = Literal["open", "internal", "unseen"]
 
 _INERT_OPTION = "driver.mtu"
 # These never let more out. They can decide who gets in, so `diff` watches them.
@@ -30,14 +29,7 @@ _INTERNAL_OPTIONS = ("bridge.inhibit_ipv4", "bridge.enable_ip_masquerade")
 
 
 def route_of(project: ComposeModel, key: str) -> Route:
-    facts = list(_facts_of(project, text_at(key, project.model.span), key))
-    if any(isinstance(fact, Egress) for fact in facts):
-        return "open"
-    return (
-        "unseen"
-        if any(isinstance(fact, Doubt) and Field.EGRESS in fact.about for fact in facts)
-        else "internal"
-    )
+    return route_shown_by(list(_facts_of(project, text_at(key, project.model.span), key)))
 
 
 def declared_network_facts(project: ComposeModel, name: Text) -> Iterator[Fact]:

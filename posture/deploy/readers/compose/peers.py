@@ -16,10 +16,10 @@ from posture.deploy.readers.common.containers import ENGINE_COMMAND, ENGINE_IMAG
 from posture.deploy.readers.common.guards import Role, hosts_of_guards, is_socket_proxy, looks_like_a_guard
 from posture.deploy.readers.compose.loading import UNREAD_BASE
 from posture.deploy.readers.compose.model import ComposeModel
-from posture.deploy.readers.compose.networks import Route, route_of
+from posture.deploy.readers.compose.networks import route_of
 from posture.deploy.readers.docker.environment import variables_in
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
-from posture.deploy.readers.docker.network import may_filter, networks_of
+from posture.deploy.readers.docker.network import Route, may_filter, networks_of
 from posture.findings import Span
 from posture.syntax.tree import Map, texts_in
 

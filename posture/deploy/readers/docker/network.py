@@ -1,7 +1,8 @@
 """Which networks a container joins, where they lead, and who may connect to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Literal, TypeAlias
 
 from posture.deploy.model.addresses import parse_network
 from posture.deploy.model.facts import Doubt, Fact, follows, known, unknown
@@ -17,11 +18,20 @@ from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, text_at
 
+Route: TypeAlias = Literal["open", "internal", "unseen"]
+
 ANY_NETWORK = (*NETWORK, Field.NAMESPACES)
 _ENGINE_DEFAULT = regex("|bridge|default|nat|slirp4netns|pasta|private|podman")
 _PORT = regex(r"(?:(?:(\[.*\]|.*):)?[^:]*:)?([^:/]+)(?:/(\w+))?")
 _RANGE = regex("([0-9]{1,5})(?:-([0-9]{1,5}))?")
 _THROUGH_THE_HOST = "the host, on a network that publishes no port"
+
+
+def route_shown_by(facts: Sequence[Fact]) -> Route:
+    if any(isinstance(fact, Egress) for fact in facts):
+        return "open"
+    is_in_doubt = any(isinstance(fact, Doubt) and Field.EGRESS in fact.about for fact in facts)
+    return "unseen" if is_in_doubt else "internal"
 
 
 def network_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
@@ -35,17 +45,14 @@ def network_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
         if not fields.get(service, "networks"):
             place = service.key_span("networks")
             facts = [replace(each, span=place) if each.span == name.span else each for each in facts]
-    is_open = any(isinstance(fact, Egress) for fact in facts)
-    is_internal = not is_open and not any(
-        isinstance(fact, Doubt) and Field.EGRESS in fact.about for fact in facts
-    )
-    if is_open and (firewall := around.firewall(service)):
+    route = route_shown_by(facts)
+    if route == "open" and (firewall := around.firewall(service)):
         facts = [each for fact in facts for each in _behind(firewall, fact)]
     yield from facts
     if not is_offline(service):
         for port in _published(service):
             # Docker publishes no port of a container whose networks are all internal.
-            yield replace(port, networks=(), name=_THROUGH_THE_HOST) if is_internal else port
+            yield replace(port, networks=(), name=_THROUGH_THE_HOST) if route == "internal" else port
         yield from _names_for_the_host(service)
 
 

@@ -201,8 +201,7 @@ def globbed(known: Known) -> Value:
 def unsplit(value: Value, place: ScriptOffset) -> Value:
     """As one word, with spaces between any items."""
     if None in value:
-        items = [tuple(run) for is_gap, run in groupby(value, lambda piece: piece is None) if not is_gap]
-        value = listed_items(items)[:-1]
+        value = listed_items(_between_gaps(value))[:-1]
 
     def change(piece: Known | Unsettled | None) -> list[Piece]:
         return [piece._replace(splits=False) if isinstance(piece, Unsettled) else piece or Known(" ", place)]
@@ -227,8 +226,12 @@ def leading_items(value: Value) -> tuple[list[Value], Value]:
 
 def possible_items(value: Value) -> list[Value]:
     """Return the items of a list in which each may be missing or stand for several. None may hold a gap."""
-    items = [tuple(run) for is_gap, run in groupby(value, lambda piece: piece is None) if not is_gap]
+    items = _between_gaps(value)
     return [] if any(None in leaves(each) for each in items) else items
+
+
+def _between_gaps(value: Value) -> list[Value]:
+    return [tuple(run) for is_gap, run in groupby(value, lambda piece: piece is None) if not is_gap]
 
 
 def listed_items(items: Iterable[Value]) -> Value:
