@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass, replace
 
 from posture.citations.record import RECORD_PATH, CitationRecord, Head, key_of
+from posture.citations.snapshot import report_from
 from posture.deploy.config import ConfigReport, ConfigRequest
 from posture.deploy.verdict import Verdict
 from posture.files.disk import normalise
@@ -53,7 +54,6 @@ def recorded_config(
             f"`posture verify` could not read this config on {check.date}: {check.reason}",
             "correct the `config`, then run `posture verify` again",
         )
-    from posture.citations.snapshot import report_from
 
     reading = check.reading or {}
     try:

@@ -12,9 +12,7 @@ from posture.deploy.model.grants import Ingress, Ports, Secret, User
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import (
     BLANK,
-    Filled,
     as_written,
-    concatenated,
     is_unset,
     shown,
     spelled,
@@ -29,6 +27,13 @@ from posture.deploy.readers.compose.merging import merge
 from posture.deploy.readers.compose.project import ComposeProject
 from posture.deploy.readers.compose.service import ServiceSurroundings
 from posture.deploy.readers.devcontainer.additions import Additions
+from posture.deploy.readers.devcontainer.flags import (
+    flag_words,
+    last_chosen,
+    mount_text,
+    shared_flags,
+    user_and_mount_flags,
+)
 from posture.deploy.readers.devcontainer.loading import load_jsonc, substituted
 from posture.deploy.readers.devcontainer.starting import Started
 from posture.deploy.readers.devcontainer.table import COMMANDS, DEVCONTAINER
@@ -45,7 +50,6 @@ from posture.syntax.tree import Map, Node, Text, is_null, map_at, map_of, text_a
 from posture.text import did_you_mean
 
 _SEEN_FROM_INSIDE = (*COMMANDS, "customizations", "settings", "features")
-_PRIVATE_SOURCE = re.compile(r"\b(?:source|src)=[^,/]*\$\{devcontainerId\}[^,/]*(?:,|$)")
 
 
 class DevcontainerReader(Reader):
@@ -84,13 +88,13 @@ class DevcontainerReader(Reader):
         ]
 
         if self.project is None:
-            run = self._flags([*self._own_flags(layers), *_shared_flags(layers)])
+            run = self._flags([*self._own_flags(layers), *shared_flags(layers)])
             service = run.service
             around: Started = _Alone(self.inputs, self.workspace)
             around.start(image, layers, self.path, self.workspace, additions.folders)
             own = container_facts(service, around, is_partial=run.is_partial)
         else:
-            run = self._flags([*_user_and_mount_flags(layers), *_shared_flags(layers)])
+            run = self._flags([*user_and_mount_flags(layers), *shared_flags(layers)])
             name = self._service_name(self.project)
             project = _with_override(self.project, name, run.service)
             service = project.service(name)
@@ -104,7 +108,7 @@ class DevcontainerReader(Reader):
             *self._uncertain_files(),
             *run.facts,
             *additions.facts,
-            *_with_remote_user(own, _last(layers, "remoteUser"), service, around),
+            *_with_remote_user(own, last_chosen(layers, "remoteUser"), service, around),
             *_session_facts(layers),
             *around.hook_facts(service),
         ]
@@ -192,14 +196,16 @@ class DevcontainerReader(Reader):
         config = self.config
         for port in one_or_more(config, "appPort"):
             text = fields.as_text(port, "a port")
-            yield from _flag("--publish", retold(text, f"127.0.0.1:{text}:{text}") if text.plain else text)
+            yield from flag_words(
+                "--publish", retold(text, f"127.0.0.1:{text}:{text}") if text.plain else text
+            )
         if "workspaceMount" not in config:
-            yield from _flag(
+            yield from flag_words(
                 "--mount", text_at("type=bind,source=.,target=/workspaces/WORKSPACE", config.span)
             )
         elif (mount := chosen(config, "workspaceMount")) is not None:
-            yield from _flag("--mount", _mount_text(mount))
-        yield from _user_and_mount_flags(layers)
+            yield from flag_words("--mount", mount_text(mount))
+        yield from user_and_mount_flags(layers)
         yield from fields.texts(config, "runArgs")
 
 
@@ -228,59 +234,6 @@ def _workspace_of(path: str) -> str:
 
 def _dockerfile(config: Map) -> Text | None:
     return chosen(config, "dockerFile") or chosen(fields.mapping(config, "build"), "dockerfile")
-
-
-def _last(layers: Sequence[Map], key: str) -> Text | None:
-    return next((value for layer in reversed(layers) if (value := chosen(layer, key)) is not None), None)
-
-
-def _flag(name: str, value: Text) -> tuple[Text, Text]:
-    return text_at(name, value.span), value
-
-
-def _user_and_mount_flags(layers: Sequence[Map]) -> Iterator[Text]:
-    for mount in (mount for layer in layers for mount in fields.items(layer, "mounts")):
-        yield from _flag("--mount", _mount_text(mount))
-    if (user := _last(layers, "containerUser")) is not None:
-        yield from _flag("--user", user)
-
-
-def _mount_text(mount: Node) -> Text:
-    """Spell a mount for `--mount`. A volume that is named by the container's id counts as an unnamed one."""
-    if not isinstance(mount, Map):
-        text = fields.as_text(mount, "a mount")
-        if _PRIVATE_SOURCE.search(as_written(text)) and "bind" not in text and not is_unset(text):
-            return retold(text, re.sub(r"\b(source|src)=[^,]*,|,(source|src)=[^,]*$", "", text))
-        return text
-    # The values are joined as they stand, so one that holds a comma adds options.
-    text = text_at("type", mount.span)
-    text = concatenated(text, "=", fields.text(mount, "type") or text_at("volume", mount.span))
-    text = concatenated(text, ",target=", fields.required_text(mount, "target", "this mount"))
-    if (source := chosen(mount, "source")) is None:
-        return text
-    if _PRIVATE_SOURCE.fullmatch(f"source={as_written(source)}") and "bind" not in text:
-        return text
-    certain = 0 if is_unset(text) else len(text)
-    text = concatenated(text, ",source=", source)
-    if isinstance(text, Filled):
-        text.certain = certain + 1
-    return text
-
-
-def _shared_flags(layers: Sequence[Map]) -> Iterator[Text]:
-    """These come after `runArgs`, and so win over it."""
-    for layer in layers:
-        gpu = fields.get(fields.mapping(layer, "hostRequirements"), "gpu")
-        if gpu is not None and fields.may_be_true(gpu):
-            yield from _flag("--gpus", text_at("all", gpu.span))
-        # To JavaScript, any text is true, even "false".
-        if (on := fields.text(layer, "privileged")) and not (
-            on == "false" and (on.plain or isinstance(on, Filled))
-        ):
-            yield text_at("--privileged", on.span)
-    for key, flag in (("capAdd", "--cap-add"), ("securityOpt", "--security-opt")):
-        for value in dict.fromkeys(value for layer in layers for value in fields.texts(layer, key)):
-            yield from _flag(flag, value)
 
 
 def _with_override(project: ComposeProject, name: str, service: Map) -> ComposeProject:
