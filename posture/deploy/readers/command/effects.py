@@ -12,7 +12,7 @@ from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call, call_in
 from posture.deploy.readers.command.shell.commands import EXPORTED, MOVED, Started, resplit
 from posture.deploy.readers.command.shell.values import Known, leaves, rendered, span_of, words_of
-from posture.deploy.readers.docker.guards import VERBOSITY
+from posture.deploy.readers.common.guards import VERBOSITY
 from posture.syntax.tree import Text, text_at
 
 Effect: TypeAlias = Literal["none", "writes", "removes", "shapes", "engine", "unknown"]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
-from posture.deploy.readers.docker.values import retold, seq_of
+from posture.deploy.readers.docker.values import retold
 from posture.patterns import regex
-from posture.syntax.tree import Node, Seq, Text
+from posture.syntax.tree import Node, Seq, Text, seq_of
 
 Role: TypeAlias = Literal["proxy", "firewall", "socket proxy"]
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from posture.deploy.parsing import fields
-from posture.deploy.readers.docker.commands import without_messages
+from posture.deploy.readers.common.commands import without_messages
 from posture.deploy.readers.docker.placed import WORD, Placed, files_named_in
 from posture.files.disk import Files
 from posture.findings import InputError, Source, Span
