@@ -30,7 +30,7 @@ from posture.deploy.readers.command.launcher import Launcher, Site
 from posture.deploy.readers.command.shell.commands import STOPS_ON_ERROR, UMASK
 from posture.deploy.readers.command.shell.flow import negated
 from posture.deploy.readers.command.shell.values import rendered, span_of
-from posture.deploy.readers.docker.commands import changes_the_sandbox, without_messages
+from posture.deploy.readers.common.commands import changes_the_sandbox, without_messages
 from posture.deploy.readers.docker.placed import Placed, files_named_in
 from posture.deploy.readers.docker.tasks import tasks_run_by
 from posture.findings import Span
