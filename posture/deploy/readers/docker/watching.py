@@ -38,6 +38,10 @@ _OBEYED_VARIABLE = regex(
 )
 _FIREWALL_VARIABLE = regex(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
 _QUIET_ARGUMENT = regex(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID|PROXY)", re.IGNORECASE)
+_SECRET_FILE = regex(
+    r"(?:^|/)(?:\.env(?:\.(?!example|sample|dist|template)\w+)?|\.(?:npmrc|netrc|pypirc|ssh|aws|kube)"
+    r"|id_[a-z0-9]+|\.?(?:git-)?credentials(?:\.json)?)$"
+)
 _NO_NEW_PRIVILEGES = regex("no-new-privileges([:=]true)?")
 _SCRATCH = regex(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$")
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
@@ -53,6 +57,14 @@ def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[F
     start = StartUp(around.inputs.files, placed_in(service, around, recipe))
     commands = [each for node in around.start_commands(service, recipe) for each in commands_in(node)]
     yield from start.watched(commands, span, may_filter=may_filter(service), steps=recipe.steps)
+    if secrets := sorted({each.source for each in recipe.copied if _SECRET_FILE.search(each.source)}):
+        yield WatchedText(
+            label="what its Dockerfile copies in",
+            pieces=tuple(text_at(f"COPY {each}", span) for each in secrets),
+            only_gives=True,
+            reason="a file with such a name usually holds credentials",
+            span=span,
+        )
     variables = {**recipe.variables, **_variables(service), **around.more_variables}
     read = {
         name: value
