@@ -16,6 +16,8 @@ class Source:
 
     path: str
     text: str = field(default="", repr=False)
+    may_hold_secrets: bool = False
+    """It is a config, so an excerpt of it is masked."""
 
     def line(self, number: int) -> str:
         lines = _lines(self)

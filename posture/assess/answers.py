@@ -12,6 +12,7 @@ from posture.assess.result import (
     AssessedEvidence,
     Observation,
 )
+from posture.deploy.controls import NETWORK
 from posture.deploy.verdict import Outcome, Verdict
 from posture.spec.checklist import Checklist, keys_accepting
 from posture.spec.merging import MergedAnswer, MergedEnvironment
@@ -140,6 +141,12 @@ class AnswerJudge:
             config = each if each.boundary == credited else config
             if each.verdict.outcome == "contradicted":
                 against.append(each)
+        if answer.status == "unknown" and control in NETWORK:
+            # A layer that lets traffic out lets it into the next one, so there the question is still open.
+            outcomes = [each.verdict.outcome for each in observed]
+            inner = observed[: outcomes.index("cannot-tell")] if "cannot-tell" in outcomes else ()
+            if against and all(each in inner for each in against):
+                return _ConfigCheck(observed[len(inner)], None, (), against)
         if config in against:
             return _ConfigCheck(config, config, against)
         if (boundary := self._boundaries.get(answer.by or "")) and (verdict := boundary.contradiction):

@@ -53,6 +53,6 @@ def first_answer(
         if any(name not in reports or not reports[name].verdicts for name in inner):
             return None
         verdicts = (each.verdicts[control] for each in reports.values() if control in each.verdicts)
-        if control in _PASSED_INWARD and any(each.outcome == "cannot-tell" for each in verdicts):
+        if control in c.NETWORK and any(each.outcome == "cannot-tell" for each in verdicts):
             return None
     return settled

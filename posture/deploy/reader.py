@@ -4,7 +4,7 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.fields import Field
@@ -37,7 +37,8 @@ class Inputs:
         """`encoding` is for a neighbouring file of another format than the named ones."""
         if path not in self.opened:
             try:
-                self.opened[path] = self.files.read(path, encoding=encoding or self.encoding)
+                source = self.files.read(path, encoding=encoding or self.encoding)
+                self.opened[path] = replace(source, may_hold_secrets=True)
             except InputError as error:
                 error.span = error.span or named_at
                 raise

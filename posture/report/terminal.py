@@ -39,6 +39,8 @@ def _excerpt(span: Span, style: Style, colour: str, label: str, gutter: int) -> 
     line = span.source.line(span.line).rstrip()
     if not line:
         return lines
+    if span.source.may_hold_secrets:
+        span, line = _without_secrets(span, line)
     start = min(span.column - 1, len(line))
     first = max(0, start - _EXCERPT_WIDTH // 2) if len(line) > _EXCERPT_WIDTH else 0
     end = first + _EXCERPT_WIDTH
@@ -49,6 +51,16 @@ def _excerpt(span: Span, style: Style, colour: str, label: str, gutter: int) -> 
     number = style.paint(f"{span.line:>{len(margin)}} |", "blue")
     underline = style.paint(f"{carets} {printable(label)}".rstrip(), colour)
     return [*lines, bar, f"{number} {before}{marked}{after}", f"{bar} {' ' * width(before)}{underline}"]
+
+
+def _without_secrets(span: Span, line: str) -> tuple[Span, str]:
+    """If the marked text moves or is hidden, the whole line is marked."""
+    from posture.deploy.compare.masking import shown_excerpt  # Few runs need it.
+
+    shown, end = shown_excerpt(span.path, line), span.column - 1 + span.length
+    if shown[:end] != line[:end]:
+        span = span._replace(column=len(shown) - len(shown.lstrip()) + 1, length=len(shown))
+    return span, shown
 
 
 def diagnostic(

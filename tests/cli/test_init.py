@@ -1,3 +1,4 @@
+import csv
 import errno
 import os
 import shlex
@@ -524,5 +525,7 @@ def test_an_inner_layers_gap_is_unknown_if_an_outer_layer_cannot_tell(folder):
     assert init(folder, "run", "--from", "nsjail", "jail.cfg", "--from", "compose.yaml", *ACCEPT).status == 0
     [environment] = [environment_in(each) for each in (folder / "specs").glob("*.yaml")]
     assert environment["controls"]["network.no-metadata"] == "unknown"
+    rows = csv.DictReader(posture(folder, "export", "csv").stdout.splitlines())
+    assert [row["counts_as"] for row in rows if row["control"] == "network.no-metadata"] == ["unknown"]
     assert loud_rules(folder) == DRAFT
     assert "No answer needs to change" in posture(folder, "sync").stdout

@@ -346,3 +346,24 @@ def test_no_error_quotes_a_value(format, files):
     files = {f"a/{name}": text.replace(MARK, "canary") for name, text in files.items()}
     error = Rendered(format, "a", files).error()
     assert "canary" not in error.message + error.help
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "environment: {DB_PASSWORD: §}",
+        "environment: ['DB=postgres://app:§@db']",
+        "environment: [API_TOKEN=§]",
+    ],
+)
+def test_an_excerpt_of_a_config_hides_its_secret(tmp_path, setting):
+    spec = json.loads(spec_for(["compose"]))
+    spec["environments"]["box-0"]["controls"]["data.no-ambient-secrets"] = {
+        "status": "enforced",
+        "how": "So.",
+    }
+    config = fixture("compose", {"# service": setting.replace(MARK, "canary")})
+    write_files(tmp_path, {"specs/run.yaml": json.dumps(spec, indent=1), f"0/{NAMES['compose']}": config})
+    output = run_posture("check", "--today", TODAY, cwd=tmp_path).stdout
+    assert "| " in output.partition(f"--> 0/{NAMES['compose']}")[2]
+    assert "canary" not in output

@@ -1,4 +1,4 @@
-"""Hides what may be a secret in a watched line. Even a terminal's output often becomes a CI log."""
+"""Hides what may be a secret in a line of a file. Even a terminal's output often becomes a CI log."""
 
 import posixpath
 import re
@@ -52,15 +52,29 @@ _PLAIN_ARGUMENT = re.compile(r"(?:--[a-z-]+|-[A-Za-z]{1,2}|[.~]{0,2}/[\w./*-]*|[
 def shown_line(line: Line, is_secret: bool) -> str:
     """Return the line as `key: value`, or as it is written."""
     text, key = line.text.strip(), line.key
-    file = posixpath.basename(line.span.path)
-    is_a_secret_file = _SECRET_FILE.search(file) and not _SCRIPT.search(file)
     is_a_variable = _ENVIRONMENT.search(key) and not _ONE_WORD.fullmatch(text)
-    holds_secrets = is_secret or is_a_secret_file or re.search(_SECRET_NAME, key) or is_a_variable
+    holds_secrets = (
+        is_secret or _is_a_secret_file(line.span.path) or re.search(_SECRET_NAME, key) or is_a_variable
+    )
     if holds_secrets and not _HARMLESS_VALUE.fullmatch(text):
-        name = re.match(r"(?:export )?[A-Z][A-Z0-9_]{0,60}=(?=[^=])", text)
-        text = f"{name[0] if name else ''}{HIDDEN}"
+        text = _name_alone(text)
     text = _LIKE_A_PASSWORD.sub(HIDDEN, masked(text))
     return f"{shown_key(key)}: {text}" if key else text
+
+
+def shown_excerpt(path: str, line: str) -> str:
+    """Return the line of a config that a finding points at."""
+    return _name_alone(line) if _is_a_secret_file(path) else without_secrets(line)
+
+
+def _is_a_secret_file(path: str) -> bool:
+    file = posixpath.basename(path)
+    return bool(_SECRET_FILE.search(file)) and not _SCRIPT.search(file)
+
+
+def _name_alone(text: str) -> str:
+    name = re.match(r"(?:export )?[A-Z][A-Z0-9_]{0,60}=(?=[^=])", text)
+    return f"{name[0] if name else ''}{HIDDEN}"
 
 
 def shown_key(key: str) -> str:
