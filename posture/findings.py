@@ -16,7 +16,7 @@ class Source:
 
     path: str
     text: str = field(default="", repr=False)
-    may_hold_secrets: bool = False
+    may_hold_secrets: bool = field(default=False, kw_only=True)
     """It is a config, so an excerpt of it is masked."""
 
     def line(self, number: int) -> str:

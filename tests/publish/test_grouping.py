@@ -28,6 +28,8 @@ def test_every_control_and_area_has_one_anchor(wordpress):
             controls = (*environment.controls, *environment.not_asked)
             areas = (wordpress.checklist.controls[each].layer for each in controls)
             assert {f"{name}.{each}" for each in (*controls, *areas)} <= set(ids)
+            if any(each.status == "unknown" for each in environment.controls.values()):
+                assert f"{name}_unknowns" in ids
 
 
 def test_a_page_without_its_parent_s_shows_what_it_inherits_in_full(wordpress):
