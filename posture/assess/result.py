@@ -8,7 +8,7 @@ from posture.advisories.matching import AdvisoryMatch
 from posture.assess.junit import ReportedTest
 from posture.citations.configs import RecordedConfig
 from posture.citations.record import CitationCheck
-from posture.deploy.agents import companions_of
+from posture.deploy.agents import companions_of, hook_scripts_of
 from posture.deploy.config import ConfigReport, Configs
 from posture.deploy.model.watched import WatchedFiles
 from posture.deploy.rules.openings import CONTROLS_THAT_OPEN
@@ -172,11 +172,12 @@ class AssessedWatch(NamedTuple):
     @property
     def watched(self) -> WatchedFiles:
         entry = self.entry
+        obeyed = (*companions_of(self.paths), *hook_scripts_of(self.paths, self.files))
         return WatchedFiles(
             label="the watched files",
             reason="the spec watches it, as something that can change the sandbox",
             span=self.place.key_span(),
-            patterns=(*entry.files, *(() if entry.between else companions_of(self.paths))),
+            patterns=(*entry.files, *(() if entry.between else obeyed)),
             between=entry.between,
             lists_hosts=entry.hosts == "allowed",
             inert=entry.inert,

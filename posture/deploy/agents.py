@@ -1,10 +1,16 @@
 """AI agents' settings. They get no reader, since their keys change weekly: they are bound as `opaque`."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
+from posture.deploy.readers.docker.placed import PROGRAM, Placed, files_named_in
 from posture.files.disk import Files, normalise
+from posture.findings import InputError
+from posture.patterns import regex
+
+_COMMAND = regex(r'"(?:command|apiKeyHelper)"\s*:\s*"((?:[^"\\]|\\.)*+)"')
 
 
 class Agent(NamedTuple):
@@ -73,6 +79,16 @@ def companions_of(paths: Iterable[str]) -> list[str]:
     return [
         path.removesuffix(each.settings) + name for path, each in found if each for name in each.companions
     ]
+
+
+def hook_scripts_of(paths: Iterable[str], files: Files) -> Iterator[str]:
+    """Yield the repository's scripts that a `command` in an agent's settings names, wherever they lie."""
+    for path in map(normalise, paths):
+        if agent := agent_of(path):
+            with suppress(InputError):
+                commands = " ".join(_COMMAND.findall(files.read(path).text))
+                top = Placed(path.removesuffix(agent.settings) or ".", "")
+                yield from filter(PROGRAM.search, files_named_in(commands, [top], files))
 
 
 def is_sandboxed(agent: Agent, path: str, files: Files) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from posture.deploy import controls
-from posture.deploy.agents import agent_of, companions_of
+from posture.deploy.agents import agent_of, companions_of, hook_scripts_of
 from posture.deploy.compare.gain import Gain
 from posture.deploy.config import ConfigReport, ConfigRequest, Configs
 from posture.deploy.formats import FORMATS
@@ -63,7 +63,9 @@ def _with_agents_table(report: ConfigReport) -> ConfigReport:
     request = report.request
     if request.format != "opaque" or request.between or not (agent := agent_of(request.paths[0])):
         return report
-    table: dict[str, Any] = {**agent.table, "patterns": (*request.paths, *companions_of(request.paths))}
+    scripts = hook_scripts_of(request.paths, report.files) if report.files else ()
+    patterns = (*request.paths, *companions_of(request.paths), *scripts)
+    table: dict[str, Any] = {**agent.table, "patterns": patterns}
     return replace(report, watched=tuple(replace(each, **table) for each in report.watched))
 
 

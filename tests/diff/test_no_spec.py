@@ -298,6 +298,20 @@ def test_a_kustomization_is_rendered_when_its_base_changes(folder):
     assert gate(folder).status == 1
 
 
+def test_a_change_that_no_overlay_shows_is_uncertain(folder):
+    require("kubectl")
+    patch = "{target: {kind: Pod}, patch: '- {op: add, path: /spec/hostPID, value: false}'}"
+    files = {
+        "k8s/kustomization.yaml": "resources: [pod.yaml]\n",
+        "prod/kustomization.yaml": f"resources: [../k8s]\npatches: [{patch}]\n",
+    }
+    commit_all(write_files(folder, files))
+    change(folder, "k8s/pod.yaml", "", "  hostPID: true\n")
+    report = gate(folder).stdout
+    assert report.startswith("may be weaker")
+    assert "if this base is deployed without an overlay" in report
+
+
 def test_a_missing_tool_matters_only_if_the_chart_changed(folder, tmp_path_factory, monkeypatch):
     commit_all(write_files(folder, {"chart/Chart.yaml": "apiVersion: v2\nname: box\nversion: 0.1.0\n"}))
     programs = tmp_path_factory.mktemp("bin")

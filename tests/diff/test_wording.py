@@ -56,6 +56,13 @@ def test_an_unknown_setting_is_one_change(tmp_path):
     assert headings(tmp_path) == ["in container, novelty (which posture cannot judge) was added"]
 
 
+def test_a_lost_safeguard_is_named(tmp_path):
+    option = ' "apparmor=box",'
+    path = started(tmp_path, "compose", [["compose.yaml", "security_opt: [", f"security_opt: [{option}"]])
+    edit(path / "compose.yaml", option, "")
+    assert headings(tmp_path) == ["in container, a possible safeguard (apparmor) was removed"]
+
+
 def test_only_the_terminal_shows_a_changed_line(tmp_path):
     write_files(started(tmp_path, "compose"), {"squid.conf": "http_access deny all\n"})
     edit_spec(

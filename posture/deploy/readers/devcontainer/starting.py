@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from posture.deploy.model.facts import Fact, protection
-from posture.deploy.model.watched import WatchedFiles
+from posture.deploy.model.watched import WatchedFiles, WatchedText
 from posture.deploy.parsing import fields
 from posture.deploy.readers.common.commands import commands_in
 from posture.deploy.readers.devcontainer.table import COMMANDS
@@ -13,6 +13,7 @@ from posture.deploy.readers.docker.network import may_filter
 from posture.deploy.readers.docker.placed import PROGRAM, Placed, files_named_in
 from posture.deploy.readers.docker.startup import StartUp
 from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
+from posture.deploy.readers.docker.tasks import tasks_run_by
 from posture.deploy.readers.docker.watching import placed_in
 from posture.syntax.tree import Map, Node, text_at, texts_in
 
@@ -60,14 +61,20 @@ class Started(Surroundings):
             if config.get("waitFor") in ("postStartCommand", "postAttachCommand"):
                 yield protection("the editor waits for its firewall", config.key_span("waitFor"))
         if (on_the_host := fields.get(config, "initializeCommand")) is not None:
-            named = files_named_in(
-                " ".join(texts_in(on_the_host)), [Placed(self._workspace, "")], self.inputs.files
-            )
+            command, placed = " ".join(texts_in(on_the_host)), [Placed(self._workspace, "")]
+            tasks = tuple(task for _, task in tasks_run_by(command, placed, self.inputs.files))
+            named = files_named_in("\n".join([command, *tasks]), placed, self.inputs.files)
+            reason = "it runs on the host, outside the container"
+            if tasks:
+                label = "the tasks of `initializeCommand`"
+                yield WatchedText(
+                    label=label, pieces=tasks, may_go=True, reason=reason, span=on_the_host.span
+                )
             yield WatchedFiles(
                 label="the scripts of `initializeCommand`",
                 patterns=tuple(filter(PROGRAM.search, named)),
                 may_go=True,
-                reason="it runs on the host, outside the container",
+                reason=reason,
                 span=on_the_host.span,
             )
 

@@ -47,7 +47,8 @@ class StartUp:
     ) -> Iterator[Watched]:
         """`may_filter` is the power to set a firewall. Each step is the commands of a Dockerfile's line."""
         commands = list(dict.fromkeys(_bare(each) for each in commands if not shell.is_harmless(each)))
-        kept = [each for each in commands if self.matters(each) or each.startswith("timeout ")]
+        moves = "".join(f"\n{each}" for each in commands if each.startswith("cd "))
+        kept = [each for each in commands if self.matters(each + moves) or each.startswith("timeout ")]
         if may_filter and commands and not self.sets_a_firewall:
             kept, self.sets_a_firewall = commands, True  # Any of them could be the firewall.
         reason = "it may set the firewall" if self.sets_a_firewall else "it decides what powers the code has"

@@ -44,7 +44,7 @@ def tasks_run_by(command: str, placed: Sequence[Placed], files: Files) -> Iterat
     """Yield a name, such as `Makefile:firewall`, and shell text for each file that has a part in a task."""
     for program, arguments in dict.fromkeys(_CALL.findall(command)):
         places = _OPTION_WITH_A_PATH.findall(arguments)
-        folders = places or [".", *_MOVE.findall(command)]
+        folders = places or [*_MOVE.findall(command), "."]
         usual = (f"{folder}/{name}" for folder in folders for name in _FILES[program])
         paths = files_named_in(" ".join([*places, *usual]), placed, files)
         is_package = "package.json" in _FILES[program]
