@@ -4,6 +4,7 @@ import pytest
 
 from posture.deploy import controls as c
 from posture.deploy.readers.rendering import tool
+from posture.report.terminal import Style, error_text
 from tests.deploy.rendered import POLICY, Rendered, place, unused_listener
 from tests.deploy.support import outcomes
 from tests.support import write_files
@@ -189,3 +190,10 @@ def test_output_that_explodes_is_refused(monkeypatch):
     )
     error = OVERLAY.error({"base/policy.yaml": f"{POLICY}more:\n  a0: &a0 x\n{levels}"})
     assert "printed more than" in error.message
+
+
+def test_the_excerpt_of_a_remote_base_hides_its_login():
+    files = {"a/kustomization.yaml": "components: ['https://bot:canary@example.org/a']"}
+    text = error_text(Rendered("kustomize", "a", files).error(), Style())
+    assert "components: ['https://example.org/a']" in text
+    assert "canary" not in text

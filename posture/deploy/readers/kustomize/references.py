@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NoReturn
 
 from posture import limits
@@ -85,7 +86,7 @@ class References:
     def _plugin_configs(self, name: Text, folder: str, *, is_inline: bool) -> Iterator[Map]:
         if is_inline:
             # The blank lines give its keys their lines in the kustomization.
-            yield from _mappings(Source(name.span.path, "\n" * name.line + name))
+            yield from _mappings(Source(name.span.path, "\n" * name.line + name, may_hold_secrets=True))
             return
         path = self._path(name, folder, name.span)
         if self._files.is_dir(path):
@@ -98,7 +99,7 @@ class References:
 
     def _documents(self, path: str, named_at: Span | None) -> list[Map]:
         self._copy.add(path, named_at)
-        return _mappings(decode(path, self._copy.contents[path]))
+        return _mappings(replace(decode(path, self._copy.contents[path]), may_hold_secrets=True))
 
     def _path(self, name: str, folder: str, span: Span) -> str:
         if _REMOTE.match(name):

@@ -58,7 +58,7 @@ class Copy:
 def source_of(path: str, content: bytes) -> Source:
     """A binary file gets no text."""
     text = "" if path.endswith(".tgz") else decode_loosely(content)
-    return Source(path, text.lstrip("\ufeff"))
+    return Source(path, text.lstrip("\ufeff"), may_hold_secrets=True)
 
 
 def named_folder(inputs: Inputs, file_names: Sequence[str], what: str) -> str:
