@@ -98,9 +98,9 @@ CASES = [
     *(
         case(path, mount(f'"source": "{path}", "options": ["bind", "ro"]'), unsure=f"host-paths {unsure}")
         for path, unsure in (
-            ("/run/nri", "socket other-network"),
-            ("/var/run/snap.docker", "socket other-network"),
-            ("/run/containerd/s", "socket other-network"),
+            ("/run/nri", "surroundings"),
+            ("/var/run/snap.docker", "surroundings"),
+            ("/run/containerd/s", "surroundings"),
             ("/run/nginx", "other-network"),
             ("//./pipe/containerd-containerd", "socket"),
             ("/dev/logs/disk", "sharing other-network"),
