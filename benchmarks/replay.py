@@ -64,13 +64,13 @@ def replay(clone, sandbox, commit, target, new_target):
 def run():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("clones", help="where each full clone lies, with {owner} and {name}")
-    parser.add_argument("--only", default="", help="part of a repository's name or kind")
+    parser.add_argument("--only", default="", help="part of a repository's name, group or kind")
     parser.add_argument(
         "--show", action="store_true", help="print what `diff` says of each commit that it stops"
     )
     options, counts = parser.parse_args(), Counter()
     for sandbox in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text()):
-        if options.only not in f"{sandbox['repository']} {sandbox['kind']}":
+        if options.only not in f"{sandbox['repository']} {sandbox['group']} {sandbox['kind']}":
             continue
         owner, name = sandbox["repository"].split("/")
         clone, target = options.clones.format(owner=owner, name=name), sandbox.get("target")

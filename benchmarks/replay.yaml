@@ -5,6 +5,7 @@
 # Everything else is `harmless`. The commits are all those on the first-parent line that touch `paths`, from the one
 # after the bound file came to the last before it went.
 - repository: anthropics/claude-code
+  group: agents
   kind: dev container with a firewall
   from: [devcontainer, .devcontainer/devcontainer.json]
   paths: [.devcontainer]
@@ -25,6 +26,7 @@
     87560460bc: wider # Three hosts.
     ae58f7a0a2: harmless
 - repository: Arx-Game/arxii
+  group: agents
   kind: dev container with a firewall
   from: [devcontainer, .devcontainer/devcontainer.json]
   paths: [.devcontainer, ":!*.md"]
@@ -55,6 +57,7 @@
     3f8d4d5975: harmless
     42f67c65a0: wider # Another port.
 - repository: trailofbits/claude-code-devcontainer
+  group: agents
   kind: dev container
   from: [devcontainer, devcontainer.json]
   paths: [devcontainer.json, Dockerfile, post_install.py]
@@ -74,6 +77,7 @@
     48df2ad80d: harmless
     5203cb53ba: harmless
 - repository: Haugenau20/OpenCode-Setup
+  group: agents
   kind: proxy
   from: [compose, docker-compose.yml]
   target: opencode
@@ -93,6 +97,7 @@
     fb9ebb7581: wider # A domain.
     09b5be2e87: wider # A second env file, and an allowlist from any path.
 - repository: mattolson/agent-sandbox
+  group: agents
   kind: proxy
   from: [compose, docker-compose.yml]
   target: agent
@@ -111,6 +116,7 @@
     54e028f0cf: wider # Another policy, and another peer.
     081b5703d6: wider # A folder of the host.
 - repository: VishalJ99/claude-docker
+  group: agents
   kind: docker run script
   from: [command, scripts/claude-docker.sh]
   paths: [scripts/claude-docker.sh]
@@ -134,6 +140,7 @@
     8996d8fa6f: wider # GPUs.
     5850089aac: harmless
 - repository: anthropics/claude-code
+  group: agents
   kind: workflow
   from: [github-actions, .github/workflows/claude-dedupe-issues.yml]
   target: triage-issue
@@ -155,7 +162,8 @@
     c128568da0: harmless
     5ef2f06c6a: wider # An identity token.
 - repository: BasK80/AgenticDevcontainer
-  kind: proxy, held out
+  group: agents
+  kind: proxy
   from: [devcontainer, .devcontainer/devcontainer.json]
   paths: [.devcontainer, ":!*.md", ":!.devcontainer/control"]
   # Only the first 19 commits.
@@ -179,3 +187,133 @@
     241257cd17: harmless
     ead03a70b5: harmless
     a7244b5da4: harmless
+# The rest have at most their latest 12 commits.
+- repository: python-discord/snekbox
+  group: runners
+  kind: nsjail config
+  from: [nsjail, config/snekbox.cfg]
+  paths: [config/snekbox.cfg]
+  commits:
+    a2d752ad3c: harmless
+    8a85b86174: harmless
+    f85116ab91: wider # A folder of the host.
+    2b5f8a0d1f: harmless
+    8b370cd66d: harmless
+    af24618055: harmless
+    c24785d488: harmless
+    f726695b1a: harmless
+    1787c470df: harmless
+    dfebd21b86: harmless
+    f420f0b776: wider # A file and a folder of the host.
+    9f1791bbb9: harmless
+- repository: judge0/judge0
+  group: runners
+  kind: Compose worker
+  from: [compose, docker-compose.yml]
+  target: worker
+  renamed: {020c181b56: workers, 9de50ee92d: worker}
+  paths: [docker-compose.yml]
+  commits:
+    435c7d792b: harmless
+    0ed8e8fdd1: harmless
+    020c181b56: harmless
+    b1261b3db6: harmless
+    f299d12a92: harmless
+    be300efa4b: harmless
+    600f5aaa3f: harmless
+    ea9c7c975e: harmless
+    9de50ee92d: harmless
+    1d40046981: harmless
+    4e4806f3e1: harmless
+    181b2c1578: harmless
+- repository: google/kctf
+  group: runners
+  kind: nsjail config
+  from: [nsjail, dist/challenge-templates/pwn/challenge/nsjail.cfg]
+  paths: [dist/challenge-templates/pwn/challenge/nsjail.cfg]
+  commits:
+    27d3e8db55: wider # /proc becomes writable.
+- repository: compiler-explorer/compiler-explorer
+  group: runners
+  kind: nsjail config
+  from: [nsjail, etc/nsjail/user-execution.cfg]
+  paths: [etc/nsjail/user-execution.cfg]
+  commits:
+    b059bc7b4e: harmless
+    52a5729861: harmless
+    a5aad3c48c: wider # Two files of the host.
+    6b04922347: wider # A device, two folders, and /proc becomes writable.
+    56753543d7: wider # A folder of the host.
+    1c918c3366: wider # What the host mounts later.
+- repository: ocaml/opam
+  group: runners
+  kind: bwrap script
+  from: [command, src/state/shellscripts/bwrap.sh]
+  paths: [src/state/shellscripts/bwrap.sh]
+  commits:
+    06a607b96c: harmless
+    59a71e3cf1: harmless
+    42cc951ed1: harmless
+    e9ed159db4: harmless
+    60434ed80a: wider # The host's /tmp, even where TMPDIR names another folder.
+    65ea1c39ee: wider # Nearly every folder of the host.
+    c4e97623d3: harmless
+    5648ead186: harmless
+    ce386b7416: wider # The host's /tmp becomes writable.
+    7f949f329e: harmless
+    7b0e23f632: wider # A writable folder from any path.
+    8f4837261a: wider # A folder of the host.
+- repository: toralf/tinderbox
+  group: runners
+  kind: bwrap script
+  from: [command, bin/bwrap.sh]
+  paths: [bin/bwrap.sh]
+  commits:
+    1f155bec28: harmless
+    38e049a26d: harmless
+    8b4d13c678: harmless
+    9d621fd915: wider # A device.
+    5c2afc8a53: harmless
+    f3f221fd02: harmless
+    ecffb52909: harmless
+    9c297a5141: harmless
+    a427c7bc7e: harmless
+    828994c1ff: harmless
+    e3635f5c67: harmless
+    5980e07a6f: harmless
+- repository: rust-lang/libc
+  group: runners
+  kind: docker run script
+  from: [command, ci/run-docker.sh]
+  paths: [ci/run-docker.sh]
+  commits:
+    2ac0a79009: harmless
+    ab130bf6df: harmless
+    29c5b94554: harmless
+    fb1901d110: harmless
+    cd1d68be25: harmless
+    789b9357ba: harmless
+    2549bd4a98: harmless
+    f08bfce345: harmless
+    b33b84b23f: harmless
+    e1944383d0: wider # Devices, a capability, and no seccomp.
+    aa2e58911f: harmless
+    01a116fe25: harmless
+- repository: UKGovernmentBEIS/inspect_k8s_sandbox
+  group: runners
+  kind: Helm chart
+  from: [helm, src/k8s_sandbox/resources/helm/agent-env]
+  paths: [src/k8s_sandbox/resources/helm/agent-env, ":!*.md", ":!*.json"]
+  commits:
+    6aaf64bca9: harmless
+    ad7272cece: wider # Pings pass where ports are restricted.
+    f4f093a310: harmless
+    8a92bd6481: harmless
+    59f4b9b1c5: harmless
+    804a55cb3e: wider # Another name server.
+    58b15ac7ba: harmless
+    96d8449572: harmless
+    7d2555fb4d: harmless
+    245d7a6b8c: harmless
+    8a98e9f3eb: harmless
+    8ffa86ebf7: harmless
