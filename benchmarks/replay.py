@@ -9,6 +9,7 @@ spec. The commit is stopped if `posture diff --fail-on weaker` then fails. repla
 import argparse
 import contextlib
 import io
+import re
 import subprocess
 import tarfile
 import tempfile
@@ -44,8 +45,9 @@ def check_out(clone, commit, paths, folder):
 def replay(clone, sandbox, commit, target, new_target):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        paths = [*sandbox["paths"], *sandbox.get("beside", ())]
         git(folder, "init", "-q")
-        earlier = check_out(clone, f"{commit}^", sandbox["paths"], folder)
+        earlier = check_out(clone, f"{commit}^", paths, folder)
         binding = [*sandbox["from"], *(["--target", target] if target else [])]
         status, output = posture(folder, "init", "box", "--from", *binding, "--accept-gaps", "Team", "90d")
         if status:
@@ -54,9 +56,10 @@ def replay(clone, sandbox, commit, target, new_target):
         git(folder, "commit", "-qm", "before")
         for path in earlier:
             (folder / path).unlink()
-        check_out(clone, commit, sandbox["paths"], folder)
-        spec = folder / "specs/box.yaml"
-        spec.write_text(spec.read_text().replace(f"target: {target}", f"target: {new_target}"))
+        check_out(clone, commit, paths, folder)
+        if new_target != target:
+            spec = folder / "specs/box.yaml"
+            spec.write_text(re.sub(r"target: [\w-]+", f"target: {new_target}", spec.read_text()))
         status, output = posture(folder, "diff", "HEAD", "--fail-on", "weaker")
         return "stopped" if status else "passed", output
 
@@ -77,14 +80,15 @@ def run():
         for commit, label in sandbox["commits"].items():
             new_target = sandbox.get("renamed", {}).get(commit, target)
             outcome, output = replay(clone, sandbox, commit, target, new_target)
-            counts[label, outcome] += 1
+            counts.update((group, label, outcome) for group in (sandbox["group"], "all"))
             target = new_target
             print(f"== {name} {commit}: {label}, {outcome}", flush=True)
             if options.show and outcome != "passed":
                 print(output)
-    for label, right in (("wider", "stopped"), ("harmless", "passed")):
-        total = sum(count for (each, _), count in counts.items() if each == label)
-        print(f"{label}: {counts[label, right]} of {total} {right}")
+    for group in sorted({key[0] for key in counts}, key="all".__eq__):
+        for label, right in (("wider", "stopped"), ("harmless", "passed")):
+            total = sum(count for key, count in counts.items() if key[:2] == (group, label))
+            print(f"{group}, {label}: {counts[group, label, right]} of {total} {right}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 # `wider` means that the code can reach, read, write or be started by something that it could not before: a host, a
 # port, a mount or lasting volume, a secret, a command under sudo or on the host, a trigger, or a looser firewall.
 # Everything else is `harmless`. The commits are all those on the first-parent line that touch `paths`, from the one
-# after the bound file came to the last before it went.
+# after the bound file came to the last before it went. Files in `beside` are checked out too.
 - repository: anthropics/claude-code
   group: agents
   kind: dev container with a firewall
@@ -119,7 +119,9 @@
   group: agents
   kind: docker run script
   from: [command, scripts/claude-docker.sh]
+  renamed: {f9ab4b3b39: docker-1}
   paths: [scripts/claude-docker.sh]
+  beside: [Dockerfile]
   commits:
     dcc936dc10: wider # A folder of the host.
     6cb57c9dc6: wider # Credentials are built into the image.
@@ -213,6 +215,7 @@
   target: worker
   renamed: {020c181b56: workers, 9de50ee92d: worker}
   paths: [docker-compose.yml]
+  beside: [judge0-api.conf, judge0.conf]
   commits:
     435c7d792b: harmless
     0ed8e8fdd1: harmless
@@ -267,6 +270,7 @@
   group: runners
   kind: bwrap script
   from: [command, bin/bwrap.sh]
+  target: bwrap-1
   paths: [bin/bwrap.sh]
   commits:
     1f155bec28: harmless
@@ -285,6 +289,7 @@
   group: runners
   kind: docker run script
   from: [command, ci/run-docker.sh]
+  target: docker-1
   paths: [ci/run-docker.sh]
   commits:
     2ac0a79009: harmless

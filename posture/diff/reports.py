@@ -30,7 +30,7 @@ class ReportComparer:
         self, was: ConfigReport, now: ConfigReport, *, is_here: bool = True
     ) -> Iterator[tuple[Direction, Gain]]:
         """`is_here` is false for files of another repository, whose neighbours cannot be read."""
-        earlier, later = self._from_one_folder(was, now)
+        earlier, later = self._from_one_folder(self._after_renames(was, now) if is_here else was, now)
         found = gains(earlier, later)
         said = {text for gain in found for text in (gain.before, gain.after)} - {None}
         lost = [gain for gain in losses(earlier, later) if gain.before not in said]
@@ -58,6 +58,10 @@ class ReportComparer:
             set(side.reader(report.request).spellings())
             for side, report in ((self._before, was), (self._after, now))
         )
+        if now.target in earlier and later == earlier - {was.target}:
+            # It has lost its name, and goes by another that it had before, such as its number.
+            with suppress(InputError):
+                return self._before.read(was.request._replace(target=now.target)).span == was.span
         return _is_all_of(was.target, earlier - later) and _is_all_of(now.target, later - earlier)
 
     def _is_same_file(self, old: str, new: str) -> bool:
@@ -73,6 +77,28 @@ class ReportComparer:
             Counter((self._content(*each) or b"").splitlines()) for each in ((False, old), (True, new))
         )
         return 2 * (was & now).total() >= max(was.total(), now.total())
+
+    def _after_renames(self, was: ConfigReport, now: ConfigReport) -> ConfigReport:
+        """A file of the repository that is renamed along with its mount gives the code nothing new."""
+        gone, new = self._mounted_files(False, was, now), self._mounted_files(True, now, was)
+        renamed: dict[Grant, Grant] = {}
+        for mount, path in gone.items():
+            if other := next((each for each in new if self._is_same_file(path, new[each])), None):
+                renamed[mount] = replace(mount, source=other.source)
+        return replace(was, grants=tuple(renamed.get(each, each) for each in was.grants)) if renamed else was
+
+    def _mounted_files(self, is_after: bool, own: ConfigReport, other: ConfigReport) -> dict[Mount, str]:
+        """Return the files that only `own` mounts. Only Compose starts a relative path at a known folder."""
+        folder = posixpath.dirname(own.request.paths[0])
+        if own.format != "compose" or folder != posixpath.dirname(other.request.paths[0]):
+            return {}
+        mounts = (each for each in set(own.grants).difference(other.grants) if isinstance(each, Mount))
+        paths = {
+            each: posixpath.normpath(posixpath.join(folder, each.source))
+            for each in mounts
+            if each.source.startswith(".") and not is_unset(each.source)
+        }
+        return {mount: path for mount, path in paths.items() if self._content(is_after, path)}
 
     def _from_one_folder(self, was: ConfigReport, now: ConfigReport) -> tuple[ConfigReport, ConfigReport]:
         """A Compose file that moves gives its relative mounts a new meaning, unless its folder moves too."""

@@ -9,7 +9,7 @@ import pytest
 
 from posture.citations.snapshot import snapshot_of
 from posture.deploy.compare.gains import gains
-from posture.deploy.compare.masking import shown_entry
+from posture.deploy.compare.masking import masked, shown_entry
 from posture.deploy.parsing.safe_text import SafeText
 from posture.findings import InputError
 from tests.deploy.rendered import Rendered
@@ -322,6 +322,11 @@ def test_nothing_watched_shows_a_secret(tmp_path):
 )
 def test_an_ordinary_rule_is_shown_whole(rule):
     assert shown_entry(rule) == rule
+
+
+@pytest.mark.parametrize("line", ["${{ secrets.GITHUB_TOKEN }}", "${{ secrets.API_KEY || github.token }}"])
+def test_an_expression_that_names_a_secret_is_shown_whole(line):
+    assert masked(line) == line
 
 
 def chart_with(template, value):

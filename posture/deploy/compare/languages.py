@@ -20,10 +20,11 @@ _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|da|a|k|z)?sh\b")
 _TEMPLATE_ENDING = re.compile(r"\.(?:template|tmpl|tpl|in|j2|example|sample|dist)$")
 # Pygments has no lexer for these, or a wrong one. Each takes a line that starts with `#` for a comment.
 _HASH_COMMENTED = re.compile(r"\.(?:conf|acl|nft|env|cfg|service)$|^\.env\.|^Caddyfile")
-# What Squid, nginx, Tinyproxy and dnsmasq log, and how much they cache.
+# What Squid, nginx, Tinyproxy and dnsmasq log, how much they cache, and how they word a refusal.
 _LOGGING = re.compile(
     r"(?mi)^[ \t]*((?:(?:access|cache|cache_store|error)_log|log_?(?:format|file|file_rotate|level)"
     r"|debug_options|log-(?:queries|facility)|cache[-_](?:mem|size)|shutdown_lifetime|dns_v4_first"
+    r"|error_(?:directory|default_language)|err_html_text|cache_mgr|deny_info(?= +ERR_\w+ )"
     r"|visible_hostname)(?:[ \t=](?:(?!daemon:|tcp:|udp:|server=)[^\n;\\{}])*)?;?)[ \t]*$"
 )
 CODE = frozenset(

@@ -26,7 +26,7 @@ _SECRETS = [
         r"((?i:\bbearer|\bbasic|: token|\bsshpass\s+-p|\s-u|\s--user)\s+[\"']?+)(?!\$|\d+\b)[^\s\"')]+",
         # A directive such as `BasicAuth` takes several words, but a list that is called `auth` takes hosts.
         r"((?i:auth|authorization|login|password|token|api[_-]?key)[ \t]++)"
-        r"(?![=:{(]|\"?\$|dst|ssl::|[\d.]{7})\S.*",
+        r"(?![=:{(]|\}\}|\|\||\"?\$|dst|ssl::|[\d.]{7})\S.*",
         rf"(\$\{{{_NAME}:?[-=])[^}}$]+",
         rf"""((?<![\w$-])(?<!\$\{{){_NAME}["']?\s*[=:]\s*+){_VALUE}""",
         rf"""((?:^|--|\bENV\s+){_NAME}["',]*[ \t]++)(?![-=]){_VALUE}""",

@@ -27,10 +27,12 @@ _MAY_REDIRECT = ("redirected_statement", "function_definition", "command")
 _QUERIES = ("date", "basename", "wc", "tput")
 _EXPRESSION = re.compile(rb"\$\{\{[^\n]{0,500}?\}\}")
 _TO_TERMINAL = re.compile(rb"[12&]?>\s*(?:&[12]|/dev/(?:null|stderr))")
-# Such output is more likely read by a program than by a person. The last two set a variable.
-_DATA = re.compile(
-    rb"""\w+\s+(?:-[neE]+\s+)*+["']?(?:-{1,2}[a-z]|::(?:set|add|stop)-)|\$\{\w+:?=|\$\(\(.*="""
-)
+# The runner of a workflow obeys the first. The other two set a variable.
+_ACTS = re.compile(rb"::(?:set|add|stop)-|\$\{\w+:?=|\$\(\(.*=")
+# Options are more likely read by a program than by a person, unless they are part of a help text.
+_OPTION = re.compile(rb"""\w+\s+(?:-[neE]+\s+)*+["']?-{1,2}[a-z]""")
+_HELP = re.compile(rb"""(?im)(?:^|["'])\s*+(?:usage|options):|>&2\s*\Z|\A(?:cat|echo) *>&2""")
+_HELP_FUNCTION = re.compile(r"(?:(?:show|print)?_)?(?:usage|help)")
 
 
 def stretches_of_shell(text: str) -> list[Stretch] | None:
@@ -136,8 +138,14 @@ def _is_plain(call: Node) -> bool:
     return (
         all(_name(node) in (*_PRINTERS, *_QUERIES) for node in inner)
         and not any(map(_redirects, _within(whole)))
-        and not _DATA.search(_text(whole))
+        and not _ACTS.search(_text(whole))
+        and (not _OPTION.search(_text(whole)) or _is_help(whole))
     )
+
+
+def _is_help(statement: Node) -> bool:
+    function = statement.parent and statement.parent.parent
+    return bool(_HELP.search(_text(statement)) or (function and _HELP_FUNCTION.fullmatch(_name(function))))
 
 
 def _redirects(node: Node | None) -> bool:

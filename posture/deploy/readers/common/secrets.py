@@ -24,11 +24,15 @@ _ABOUT_A_CREDENTIAL = regex(
 _CREDENTIAL_VALUE = regex(
     rf"://[^/@\s:]{{0,200}}:[^/@\s]{{1,500}}@|PRIVATE KEY-----|(?i:password=)[^;&\s]|{TOKEN.pattern}"
 )
-# Variables of the host that describe its locale, terminal or account, or set how much is logged.
+# These describe the host's locale, terminal, account, compiler or CI run, or set how much is logged.
 _NO_SECRET = regex(
     r"TZ|LANG|LANGUAGE|LC_[A-Z]+|TERM|COLORTERM|TERM_PROGRAM|(?:NO|FORCE)_COLOR|CLICOLOR(?:_FORCE)?|COLUMNS|LINES"
     r"|(?:P|HOST_|USER_|LOCAL_)?[UG]ID|CI|DEBUG|VERBOSE|(?:\w+_)?LOG_?LEVEL|RUST_LOG|RUST_BACKTRACE|NODE_ENV"
     r"|PWD|USER|LOGNAME|HOSTNAME|(?:C|CPP|CXX|LD|GO|MAKE|RUST|RUSTDOC)FLAGS|\w+_(?:VERBOSE|COLOR|DEBUG|VERSION)"
+    r"|CC|CXX|AR|TARGET|ARCH|GO(?:OS|ARCH)|CGO_ENABLED|CARGO_(?:INCREMENTAL|BUILD_(?:JOBS|TARGET))"
+    r"|RUST_TEST_THREADS|PYTHON(?:UNBUFFERED|HASHSEED|DONTWRITEBYTECODE)|SOURCE_DATE_EPOCH|NO_PROXY|no_proxy"
+    r"|GITHUB_(?:ACTIONS|SHA|(?:BASE_|HEAD_)?REF|REF_NAME|RUN_(?:ID|NUMBER|ATTEMPT)|EVENT_NAME|REPOSITORY|JOB)"
+    r"|RUNNER_(?:OS|ARCH)|GITLAB_CI|CI_COMMIT_(?:SHA|SHORT_SHA|REF_NAME|BRANCH|TAG)|CI_(?:JOB|PIPELINE)_ID"
     # What these commands of a script print.
     r"|\$\((?:id|whoami|hostname|date|nproc|uname|tput|stat|mktemp|dirname|basename|git rev-parse)[ .)].*"
 )

@@ -24,6 +24,8 @@ _MOST_FILES = 64
 _LONGEST_EXCERPTED = 128 << 10
 _VARIABLE = regex(r"""(?:\$\{?|(?:environ|env)(?:\.get\(|\(|\[|\.)["']?)([A-Za-z_]\w*)""")
 _CONDITION = regex(r"(?:if|elif|case|test|false)\b|\[")
+_OPENS = regex(r"(?:(?:then|else|do) +)?if\b")
+_DIVERTS = regex(r"\b(?:exit|exec|return|false|set|source|eval|export|cd)\b|^(?:(?:then|else) )?(?:\w+=|\. )")
 _READS = re.compile(r"(?:(?<![\w./-])(?:source|\.|cat|grep|sed|awk|nft) |(?<!<)<(?!<))[^;&|\n]*|=\S+")
 _RUNNER = regex(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
@@ -46,14 +48,16 @@ class StartUp:
         self, commands: Sequence[Text], span: Span, *, may_filter: bool, steps: Sequence[Sequence[Text]] = ()
     ) -> Iterator[Watched]:
         """`may_filter` is the power to set a firewall. Each step is the commands of a Dockerfile's line."""
-        commands = list(dict.fromkeys(_bare(each) for each in commands if not shell.is_harmless(each)))
+        written = [_bare(each) for each in commands if not shell.is_harmless(each)]
+        commands = list(dict.fromkeys(written))
         moves = "".join(f"\n{each}" for each in commands if each.startswith("cd "))
         kept = [each for each in commands if self.matters(each + moves) or each.startswith("timeout ")]
         if may_filter and commands and not self.sets_a_firewall:
             kept, self.sets_a_firewall = commands, True  # Any of them could be the firewall.
         reason = "it may set the firewall" if self.sets_a_firewall else "it decides what powers the code has"
         if kept:
-            kept = [each for each in commands if each in kept or _CONDITION.match(each)]
+            conditions = set(_conditions_for(kept, written))
+            kept = [each for each in commands if each in kept or each in conditions]
             self.variables.update(_VARIABLE.findall(" ".join(kept)))
             yield WatchedText(
                 label="the start-up command",
@@ -195,6 +199,20 @@ class StartUp:
         targets = (each.target for each in self._placed if each.source in paths)
         # A target without a `/` at its end may still be a folder.
         return set(map(posixpath.basename, [*paths, *targets])) - {"", ".", "bin", "sbin"}
+
+
+def _conditions_for(kept: Sequence[Text], commands: Sequence[Text]) -> Iterator[Text]:
+    """Leave out the tests of a whole `if` that neither holds a kept command nor can keep one from running."""
+    block: list[Text] = []
+    depth = 0
+    for command in commands:
+        block.append(command)
+        depth += bool(_OPENS.match(command)) - (command == "fi")
+        if depth <= 0:
+            is_idle = command == "fi" and not any(each in kept or _DIVERTS.search(each) for each in block)
+            yield from () if is_idle else filter(_CONDITION.match, block)
+            block, depth = [], 0
+    yield from filter(_CONDITION.match, block)
 
 
 def _bare(command: Text) -> Text:

@@ -33,6 +33,9 @@ _NO_GATE = re.compile(
 )
 _STARTS_A_SANDBOX = re.compile(r"(?:docker|podman)\W+(?:run|create)|bwrap|nsjail")
 _NO_SETTING = re.compile(r"--model[= ]\S+|^\$\{\{ *(?:github\.token|secrets\.GITHUB_TOKEN) *\}\}$")
+_CONTEXT = re.compile(r"\$\{\{ *((?:github|inputs|matrix|needs|steps|vars)\.[\w.]+) *\}\}")
+_VARIABLE = re.compile(r"(?<!\\)\$(?:(\w+)|\{(\w+)\})")
+_SHELL_PART = re.compile(r"""#.*|'[^']*+'|"(?:[^"\\]|\\.)*+"|(?:[^"'#\\]|\\.)++""")
 _ONLY_DESCRIBING = ("name", "run-name", "description", "author", "branding", "timeout-minutes", "concurrency")
 
 
@@ -215,7 +218,34 @@ def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
         if run is None or without_messages(as_written(run)).strip() or "${{" in as_written(run):
             yield from _definition(label, reason, rest)
         if run:
-            yield WatchedText(label=label, pieces=(as_written(run),), reason=reason, span=run.span)
+            yield from _script(label, reason, step, as_written(run))
+
+
+def _script(label: str, reason: str, step: Map, run: Text) -> Iterator[Fact]:
+    """To move an expression into `env` is harmless, but one that is pasted into the script is code."""
+    env = step.get("env")
+    variables = {
+        name: _as_variable(found[1])
+        for name, value in (env.items() if isinstance(env, Map) else ())
+        if isinstance(value, Text) and (found := _CONTEXT.fullmatch(as_written(value)))
+        if not re.search(rf"(?<![\w$])(?<!\$\{{){re.escape(name)}\b", _CONTEXT.sub("", run))
+    }
+
+    def filled_in(part: re.Match[str]) -> str:
+        if part[0].startswith(("'", "#")):
+            return part[0]
+        return _VARIABLE.sub(lambda found: variables.get(found[1] or found[2], found[0]), part[0])
+
+    text = _CONTEXT.sub(lambda found: _as_variable(found[1]), _SHELL_PART.sub(filled_in, run))
+    yield WatchedText(label=label, pieces=(text_at(text, run.span),), reason=reason, span=run.span)
+    pasting = (text_at(line.strip(), run.span) for line in run.split("\n") if _CONTEXT.search(line))
+    yield from watched_text(
+        f"a line that pastes an expression into {label}", reason, pasting, only_gives=True
+    )
+
+
+def _as_variable(context: str) -> str:
+    return "${" + context.replace(".", "__") + "}"
 
 
 def _definition(label: str, reason: str, holder: Map, *, is_protection: bool = False) -> Iterator[Fact]:
