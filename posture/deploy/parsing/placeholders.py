@@ -143,6 +143,11 @@ def refuse_long_value(length: int, text: Text) -> None:
         raise InputError("this value is over 1 MiB once its variables are filled in", "shorten it", text.span)
 
 
+def retold(text: Text, value: str) -> Text:
+    """Return other text that has the same place and rests on the same variables."""
+    return text.like(value) if isinstance(text, Filled) else text_at(value, text.span, plain=False)
+
+
 def part_of(text: Text, start: int, end: int | None = None) -> Text:
     """A piece of a value, which is settled if it and the separator after it come before any unset name."""
     value = text[start:end]

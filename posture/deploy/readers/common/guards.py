@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
-from posture.deploy.readers.docker.values import retold
+from posture.deploy.parsing.placeholders import retold
 from posture.patterns import regex
 from posture.syntax.tree import Node, Seq, Text, seq_of
 

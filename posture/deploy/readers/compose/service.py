@@ -10,7 +10,7 @@ from posture.deploy.model.grants import Mount, Secret, Volume
 from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, retold, shown, spelled, unset_reason
 from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import beside
 from posture.deploy.readers.common.containers import image_facts
@@ -27,7 +27,7 @@ from posture.deploy.readers.docker.network import network_facts
 from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.privileges import namespace_facts, privileged_facts, user_facts
 from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
-from posture.deploy.readers.docker.values import as_entries, chosen, retold
+from posture.deploy.readers.docker.values import as_entries, chosen
 from posture.deploy.readers.docker.watching import watched_guard
 from posture.files.disk import is_absolute
 from posture.findings import InputError, Source, Span

@@ -9,8 +9,9 @@ from posture.deploy.parsing.placeholders import (
     as_written,
     concatenated,
     is_unset,
+    retold,
 )
-from posture.deploy.readers.docker.values import chosen, retold
+from posture.deploy.readers.docker.values import chosen
 from posture.syntax.tree import Map, Node, Text, text_at
 
 _PRIVATE_SOURCE = re.compile(r"\b(?:source|src)=[^,/]*\$\{devcontainerId\}[^,/]*(?:,|$)")

@@ -14,6 +14,7 @@ from posture.deploy.parsing.placeholders import (
     BLANK,
     as_written,
     is_unset,
+    retold,
     shown,
     spelled,
 )
@@ -43,7 +44,7 @@ from posture.deploy.readers.docker.environment import host_variable_facts, varia
 from posture.deploy.readers.docker.flags import RunFlags, read_flags
 from posture.deploy.readers.docker.privileges import user_facts
 from posture.deploy.readers.docker.surroundings import Image, Surroundings
-from posture.deploy.readers.docker.values import chosen, one_or_more, retold
+from posture.deploy.readers.docker.values import chosen, one_or_more
 from posture.files.disk import is_absolute
 from posture.findings import InputError
 from posture.syntax.tree import Map, Node, Text, is_null, map_at, map_of, text_at

@@ -11,14 +11,21 @@ from posture.deploy.model.facts import Fact, Unpinned, known, unknown
 from posture.deploy.model.fields import Field
 from posture.deploy.model.watched import WatchedFiles
 from posture.deploy.parsing import bounds
-from posture.deploy.parsing.placeholders import BLANK, Filled, filled, is_unset, refuse_long_value, shown
+from posture.deploy.parsing.placeholders import (
+    BLANK,
+    Filled,
+    filled,
+    is_unset,
+    refuse_long_value,
+    retold,
+    shown,
+)
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.common.commands import commands_in
 from posture.deploy.readers.common.containers import image_facts, repository_of
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.surroundings import Image, Recipe
-from posture.deploy.readers.docker.values import retold
 from posture.findings import InputError, Source, Span
 from posture.patterns import regex
 from posture.syntax.tree import Node, Text, seq_of, text_at

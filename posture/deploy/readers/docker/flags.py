@@ -12,9 +12,18 @@ from posture.deploy.model.grants import Secret
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import OptionSyntax, is_option
-from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, part_of, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import (
+    BLANK,
+    Filled,
+    is_unset,
+    part_of,
+    retold,
+    shown,
+    spelled,
+    unset_reason,
+)
 from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
-from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, retold, split
+from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, split
 from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, seq_of, text_at

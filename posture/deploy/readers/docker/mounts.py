@@ -18,6 +18,7 @@ from posture.deploy.parsing.placeholders import (
     filled,
     is_unset,
     part_of,
+    retold,
     shown,
     spelled,
     unset_reason,
@@ -25,7 +26,7 @@ from posture.deploy.parsing.placeholders import (
 from posture.deploy.readers.common.containers import image_facts, mount_facts
 from posture.deploy.readers.common.mount_table import parts_mounted_over
 from posture.deploy.readers.docker.surroundings import Surroundings
-from posture.deploy.readers.docker.values import amount_in, chosen, one_or_more, retold, split
+from posture.deploy.readers.docker.values import amount_in, chosen, one_or_more, split
 from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_of

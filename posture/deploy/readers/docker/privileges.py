@@ -21,7 +21,15 @@ from posture.deploy.model.grants import (
 )
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, depending_on, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import (
+    BLANK,
+    depending_on,
+    is_unset,
+    retold,
+    shown,
+    spelled,
+    unset_reason,
+)
 from posture.deploy.readers.common.containers import (
     DEFAULT_PROFILE,
     LARGEST_UID,
@@ -29,15 +37,7 @@ from posture.deploy.readers.common.containers import (
     seccomp_grant,
 )
 from posture.deploy.readers.docker.surroundings import Image, Surroundings
-from posture.deploy.readers.docker.values import (
-    GO_FALSE,
-    GO_TRUE,
-    amount_in,
-    chosen,
-    one_or_more,
-    retold,
-    split,
-)
+from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, amount_in, chosen, one_or_more, split
 from posture.findings import InputError, Source
 from posture.patterns import regex
 from posture.syntax.json_tree import load_json_tree

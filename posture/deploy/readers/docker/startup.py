@@ -10,11 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from posture.deploy.model.watched import Watched, WatchedFiles, WatchedText
-from posture.deploy.parsing.placeholders import shown
+from posture.deploy.parsing.placeholders import retold, shown
 from posture.deploy.readers.common import commands as shell
 from posture.deploy.readers.docker.placed import PROGRAM, SHELL_SCRIPT, WORD, Placed, files_named_in
 from posture.deploy.readers.docker.tasks import tasks_run_by
-from posture.deploy.readers.docker.values import retold
 from posture.files.disk import Files
 from posture.findings import InputError, Span
 from posture.patterns import regex

@@ -25,11 +25,6 @@ def one_or_more(parent: Map, key: str) -> list[Node]:
     return [value] if isinstance(value, Text) else fields.items(parent, key)
 
 
-def retold(text: Text, value: str) -> Text:
-    """Return other text that has the same place and rests on the same variables."""
-    return text.like(value) if isinstance(text, Filled) else text_at(value, text.span, plain=False)
-
-
 def split(text: Text, separator: str) -> tuple[Text, Text | None]:
     """Return the text before the first separator, and the text after it if there is one."""
     cut = text.find(separator)

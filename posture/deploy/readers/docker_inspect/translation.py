@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from posture.deploy.parsing import fields
+from posture.deploy.parsing.placeholders import retold
 from posture.deploy.readers.common.containers import DEFAULT_CAPABILITIES, capability_name
 from posture.deploy.readers.docker.privileges import NOT_IN_PODMAN
-from posture.deploy.readers.docker.values import amount_of, retold, split
+from posture.deploy.readers.docker.values import amount_of, split
 from posture.syntax.tree import Map, Node, Seq, Text, is_null, map_at, map_of, seq_of, text_at
 
 # These have the same shape in both.
