@@ -2,8 +2,8 @@
 #
 # `wider` means that the code can reach, read, write or be started by something that it could not before: a host, a
 # port, a mount or lasting volume, a secret, a command under sudo or on the host, a trigger, or a looser firewall.
-# Everything else is `harmless`. The commits are all those on the first-parent line that touch `paths`, from the one
-# after the bound file came to the last before it went. Files in `beside` are checked out too.
+# Everything else is `harmless`, a raised limit too. The commits are all those on the first-parent line that touch
+# `paths`, from the one after the bound file came to the last before it went. Files in `beside` are checked out too.
 - repository: anthropics/claude-code
   group: agents
   kind: dev container with a firewall

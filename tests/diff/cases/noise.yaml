@@ -101,7 +101,7 @@ start-up conditions:
     an if around the limit: [["ulimit -u 64;", 'if [ -n "$$A" ]; then ulimit -u 64; fi;']]
     an if that starts the code first: [["ulimit", 'if [ -n "$$A" ]; then exec serve; fi; ulimit']]
   passes:
-    an if beside the limit: [["serve'", 'if [ -n "$$A" ]; then migrate; fi; serve''']]
+    an if beside the limit: [["serve'", 'if [ -n "$$A" ]; then tool set x=1; fi; serve''']]
 launcher:
   from: [command, run.sh, --target, box]
   files:

@@ -24,7 +24,10 @@ _LONGEST_EXCERPTED = 128 << 10
 _VARIABLE = regex(r"""(?:\$\{?|(?:environ|env)(?:\.get\(|\(|\[|\.)["']?)([A-Za-z_]\w*)""")
 _CONDITION = regex(r"(?:if|elif|case|test|false)\b|\[")
 _OPENS = regex(r"(?:(?:then|else|do) +)?if\b")
-_DIVERTS = regex(r"\b(?:exit|exec|return|false|set|source|eval|export|cd)\b|^(?:(?:then|else) )?(?:\w+=|\. )")
+_DIVERTS = regex(
+    r"\b(?:exit|exec|return|false|eval)\b"
+    r"|(?:^|\b(?:then|else|do)|[|{]) *(?:\w+=|(?:\.|source|set|export|cd) )"
+)
 _READS = re.compile(r"(?:(?<![\w./-])(?:source|\.|cat|grep|sed|awk|nft) |(?<!<)<(?!<))[^;&|\n]*|=\S+")
 _RUNNER = regex(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
