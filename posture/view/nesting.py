@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 from posture.assess.result import AssessedBoundary, AssessedEnvironment
 from posture.deploy import controls as c
 from posture.deploy.config import ConfigReport
-from posture.deploy.model.grants import Grant, GrantKind, Limit, Peer, Privilege, Traffic, beyond
+from posture.deploy.model.grants import Grant, GrantKind, Limit, Peer, Privilege, Traffic, not_covered_by
 from posture.spec.vocabulary import SHARES_THE_KERNEL
 from posture.view.grants import listed_grants, ruled_out_kinds, unsettled_kinds
 
@@ -123,7 +123,7 @@ def _without_pass_through(layers: Sequence[_Layer], kind: GrantKind) -> list[_La
 
 
 def _is_less(grants: Sequence[Grant], others: Sequence[Grant]) -> bool:
-    return not beyond(grants, others) and bool(beyond(others, grants))
+    return not not_covered_by(grants, others) and bool(not_covered_by(others, grants))
 
 
 def _passed_on(layers: Sequence[_Layer], kind: GrantKind) -> Iterator[tuple[str, Grant]]:

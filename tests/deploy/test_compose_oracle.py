@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from posture.deploy.config import ConfigRequest, Configs
-from posture.deploy.model.grants import beyond
+from posture.deploy.model.grants import not_covered_by
 from tests.deploy.support import MemoryFiles, outcomes
 from tests.support import require, write_files
 
@@ -110,5 +110,5 @@ def test_a_project_reads_as_its_flat_form(seed, tmp_path):
         )
         theirs = configs.read(ConfigRequest("compose", ("flat.json",), target))
         assert outcomes(ours) == outcomes(theirs)
-        assert [grant.value for grant in beyond(ours.grants, theirs.grants)] == []
-        assert [grant.value for grant in beyond(theirs.grants, ours.grants)] == []
+        assert [grant.value for grant in not_covered_by(ours.grants, theirs.grants)] == []
+        assert [grant.value for grant in not_covered_by(theirs.grants, ours.grants)] == []

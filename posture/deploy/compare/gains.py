@@ -7,7 +7,7 @@ from posture.deploy import controls as c
 from posture.deploy.compare.consequences import consequence_of
 from posture.deploy.compare.gain import Gain as Gain
 from posture.deploy.config import ConfigReport
-from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, beyond
+from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, not_covered_by
 from posture.deploy.parsing.placeholders import shown
 from posture.deploy.verdict import Unsettled
 from posture.findings import Span
@@ -56,16 +56,18 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
     replaced: dict[object, Grant] = {
         (type(grant), grant.slot): grant for grant in before.grants if grant.slot and grant not in now
     }
-    gone = Counter(grant.likeness for grant in before.grants if grant.likeness and grant not in now)
+    gone = Counter(grant.rename_key for grant in before.grants if grant.rename_key and grant not in now)
     gone[_SCRATCH] = sum(
         isinstance(grant, Storage) and grant.is_writable
-        for grant in beyond([each for each in before.grants if isinstance(each, Storage)], after.grants)
+        for grant in not_covered_by(
+            [each for each in before.grants if isinstance(each, Storage)], after.grants
+        )
     )
-    for grant in beyond(after.grants, before.grants):
+    for grant in not_covered_by(after.grants, before.grants):
         earlier = replaced.get((type(grant), grant.slot))
         is_scratch = isinstance(grant, Limit) and grant.resource == "storage" and grant.part and not earlier
-        if gone[likeness := _SCRATCH if is_scratch else grant.likeness]:
-            gone[likeness] -= 1
+        if gone[rename_key := _SCRATCH if is_scratch else grant.rename_key]:
+            gone[rename_key] -= 1
             continue
         was, (severity, reason) = earlier.value if earlier else None, consequence_of(grant)
         if was == grant.value:
@@ -83,7 +85,11 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
 
 
 def _difference(grant: Grant, earlier: Grant | None) -> str | None:
-    if isinstance(grant, Syscalls) and isinstance(earlier, Syscalls) and (calls := grant.beyond(earlier)):
+    if (
+        isinstance(grant, Syscalls)
+        and isinstance(earlier, Syscalls)
+        and (calls := grant.calls_beyond(earlier))
+    ):
         more = [f"{len(calls) - _MOST_CALLS_NAMED} more"] if len(calls) > _MOST_CALLS_NAMED else []
         return f"it may now also call {joined([*calls[:_MOST_CALLS_NAMED], *more])}"
     return None

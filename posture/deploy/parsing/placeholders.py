@@ -103,13 +103,13 @@ def as_written(text: Text) -> Text:
     return text.template if isinstance(text, Filled) else text
 
 
-def spelled(text: str) -> str:
+def display(text: str) -> str:
     """A value for a grant's text: plain, and never the value of a variable."""
     is_variable = isinstance(text, Filled) and (text.given or text.unset)
     return shown(text).replace("`", "") if is_variable else _shortened(text)
 
 
-def spelled_path(path: Filled) -> str:
+def display_path(path: Filled) -> str:
     """Spell a path as it is written, such as `$DATA/x`, with no value or default of a variable."""
     template = path.template[:_LONGEST_SCAN]
     written = _PLACEHOLDER.findall(template)
@@ -128,7 +128,7 @@ def spelled_path(path: Filled) -> str:
                 field = re.sub(r"^/(?=\$\{PWD\}|\$\(mktemp)", "", field)
                 return _shortened(re.sub(r"\$\{(\w+)\}(?!\w)", r"$\1", field))
             break
-    return spelled(path)
+    return display(path)
 
 
 def without_variables(path: str) -> str:
@@ -143,7 +143,7 @@ def refuse_long_value(length: int, text: Text) -> None:
         raise InputError("this value is over 1 MiB once its variables are filled in", "shorten it", text.span)
 
 
-def retold(text: Text, value: str) -> Text:
+def with_value(text: Text, value: str) -> Text:
     """Return other text that has the same place and rests on the same variables."""
     return text.like(value) if isinstance(text, Filled) else text_at(value, text.span, plain=False)
 

@@ -18,7 +18,7 @@ _MOST_SUGGESTIONS = 3
 
 
 class Setting(NamedTuple):
-    role: Literal["judged", "inert", "clouds"]
+    role: Literal["judged", "inert", "blocks_confirmation"]
     why: str = ""
     about: tuple[Field, ...] = ()
     inside: Table | None = None
@@ -35,12 +35,12 @@ def inert(why: str) -> Setting:
     return Setting("inert", why)
 
 
-def clouds(about: Field | Iterable[Field], why: str) -> Setting:
+def blocks_confirmation(about: Field | Iterable[Field], why: str) -> Setting:
     """While it is set, these fields are unknown, and any change to it may be weaker.
 
     `why` follows the setting's name, as in `can add mounts`. With no fields, only `diff` watches it.
     """
-    return Setting("clouds", why, (about,) if isinstance(about, Field) else tuple(about))
+    return Setting("blocks_confirmation", why, (about,) if isinstance(about, Field) else tuple(about))
 
 
 def rows(keys: str, setting: Setting) -> dict[str, Setting]:
@@ -71,8 +71,8 @@ def audit(node: Node, table: Table, path: str = "") -> Iterator[Doubt]:
             yield unread(
                 name, value, node.key_span(key), f"posture does not know the setting {shown(name)}{hint}"
             )
-        elif setting.role == "clouds" and (value or isinstance(value, Text)):
-            yield clouded(name, value, node.key_span(key), setting)
+        elif setting.role == "blocks_confirmation" and (value or isinstance(value, Text)):
+            yield blocking_doubt(name, value, node.key_span(key), setting)
         elif setting.inside is not None:
             for item in value if isinstance(value, Seq) else [value]:
                 if not is_null(item) and not (setting.has_short_form and isinstance(item, Text)):
@@ -91,5 +91,5 @@ def unread(name: str, value: object, span: Span, reason: str) -> Doubt:
     return Doubt((Field.ANYTHING,), digest_of(value), name[:200], reason=reason, span=span)
 
 
-def clouded(name: str, value: object, span: Span, setting: Setting) -> Doubt:
+def blocking_doubt(name: str, value: object, span: Span, setting: Setting) -> Doubt:
     return Doubt(setting.about, digest_of(value), reason=f"{shown(name)} {setting.why}", span=span)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from posture.deploy import controls as c
 from posture.deploy.model.facts import Doubt, Fact, MountPoint, OtherReading, Partial
-from posture.deploy.model.grants import Capability, Grant, Power, Privilege, Traffic, beyond, in_order
+from posture.deploy.model.grants import Capability, Grant, Power, Privilege, Traffic, in_order, not_covered_by
 from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.rules import filesystem, known_fields, network, powers, privileges, resources, supplies
 from posture.deploy.rules.effect import ASSUMED, Effect, Rule
@@ -159,7 +159,7 @@ def _summary(controls: Sequence[str], reason: str, span: Span) -> Unsettled:
 
 def _more_grants(reading: OtherReading, other: Judgement, first: Judgement) -> Iterator[Grant]:
     """What only the other reading gives. It contradicts nothing, but `diff` compares it."""
-    for grant in beyond(other.grants, first.grants):
+    for grant in not_covered_by(other.grants, first.grants):
         if isinstance(grant, Traffic):
             yield replace(grant, condition=reading.reason)
         else:

@@ -51,7 +51,7 @@ class Grant(Fact):
         return decided_by(self.about)
 
     @property
-    def likeness(self) -> object | None:
+    def rename_key(self) -> object | None:
         """A key that ignores the grant's name. A removed and an added grant with equal keys are a rename."""
         return None
 

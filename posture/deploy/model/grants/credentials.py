@@ -7,7 +7,7 @@ from typing import Self
 from posture.deploy.model.fields import Field
 from posture.deploy.model.grants.base import Grant
 from posture.deploy.model.grants.privileges import Privilege
-from posture.deploy.parsing.placeholders import spelled
+from posture.deploy.parsing.placeholders import display
 from posture.text import counted, joined
 
 ANY_SCOPE = "*"
@@ -32,7 +32,7 @@ class Secret(Grant):
 
     @property
     def words(self) -> str:
-        return f"{spelled(self.name)}, key {spelled(self.key)}" if self.key else spelled(self.name)
+        return f"{display(self.name)}, key {display(self.key)}" if self.key else display(self.name)
 
     def covers(self, other: Self) -> bool:
         return (self.name, self.origin) == (other.name, other.origin) and self.key in ("", other.key)
@@ -54,7 +54,7 @@ class JobSecret(Secret):
     @property
     def words(self) -> str:
         takers = [*sorted(self.actions), *([counted(self.scripts, "script")] if self.scripts else [])]
-        return f"{spelled(self.name)}, for {spelled(joined(takers)) or 'every step'}"
+        return f"{display(self.name)}, for {display(joined(takers)) or 'every step'}"
 
     @property
     def slot(self) -> str:

@@ -12,7 +12,7 @@ from posture.deploy.model.addresses import EVERY_ADDRESS, AddressSet, Network, c
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants.base import Grant
-from posture.deploy.parsing.placeholders import spelled
+from posture.deploy.parsing.placeholders import display
 from posture.text import joined
 
 
@@ -73,7 +73,7 @@ class Traffic(Grant):
     @property
     def place(self) -> str:
         if self.name or self.domain:
-            return spelled(self.name or self.domain)
+            return display(self.name or self.domain)
         ranges = joined(map(str, self.networks))
         if self.networks == EVERY_ADDRESS:
             ranges = "anywhere outside the cluster" if self.skips_pods else "anywhere"
@@ -245,7 +245,7 @@ class Peer(Grant):
     @property
     def words(self) -> str:
         further = f", and reaches {joined(sorted(self.reaches))}" if self.reaches else ""
-        return f"{spelled(self.name)} (shares its {self.shares}{further})"
+        return f"{display(self.name)} (shares its {self.shares}{further})"
 
     @property
     def slot(self) -> str:
@@ -263,7 +263,7 @@ class Neighbours(Peer):
     image: str = field(default="", compare=False, repr=False)
 
     @property
-    def likeness(self) -> object | None:
+    def rename_key(self) -> object | None:
         return (self.image, self.shares, self.reaches) if self.image else None
 
     def is_covered_by(self, others: Sequence[Self]) -> bool:

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, NamedTuple, Self
 
 from posture.deploy.model.fields import EVERY_FIELD, NETWORK, PRIVILEGED_MODE, Field
 from posture.deploy.model.grants.base import MOST_NAMED, Grant, GrantKind
-from posture.deploy.parsing.placeholders import spelled
+from posture.deploy.parsing.placeholders import display
 from posture.text import counted, joined
 
 _NAMES = """
@@ -34,7 +34,7 @@ class Runtime(Grant):
 
     @property
     def words(self) -> str:
-        return spelled(self.name) if self.name else "the default runtime"
+        return display(self.name) if self.name else "the default runtime"
 
     @property
     def slot(self) -> str:
@@ -57,7 +57,7 @@ class User(Grant):
 
     @property
     def words(self) -> str:
-        return "root" if self.is_root else spelled(self.name)
+        return "root" if self.is_root else display(self.name)
 
     @property
     def slot(self) -> str:
@@ -84,7 +84,7 @@ class Group(Grant):
 
     @property
     def words(self) -> str:
-        return f"group {spelled(self.name)}"
+        return f"group {display(self.name)}"
 
 
 class Power(Enum):
@@ -115,7 +115,7 @@ class Privilege(Grant):
 
     @property
     def words(self) -> str:
-        return ": ".join(filter(None, [self.power.value, spelled(self.detail)]))
+        return ": ".join(filter(None, [self.power.value, display(self.detail)]))
 
     @property
     def about(self) -> tuple[Field, ...]:
@@ -172,7 +172,7 @@ class Capability(Grant):
 
     @property
     def words(self) -> str:
-        name = "all capabilities" if self.name == "ALL" else spelled(self.name)
+        name = "all capabilities" if self.name == "ALL" else display(self.name)
         if self.excepted:
             name += f" but {joined(sorted(self.excepted))}"
         return name if self.over_host else f"{name}, not in effect on the host"
@@ -202,7 +202,7 @@ class Device(Grant):
 
     @property
     def words(self) -> str:
-        return "all devices" if self.name == "ALL" else spelled(self.name)
+        return "all devices" if self.name == "ALL" else display(self.name)
 
     def covers(self, other: Self) -> bool:
         return self.name in ("ALL", other.name)
@@ -244,7 +244,7 @@ class Syscalls(Grant):
                 else "all system calls, unless the host adds a filter"
             )
         if self.profile or self.filter == "unknown":
-            return spelled(self.profile) or "a filter that the files do not show"
+            return display(self.profile) or "a filter that the files do not show"
         names = sorted(self.names)
         shown = joined(names) if 0 < len(names) <= MOST_NAMED else counted(len(names), "listed call")
         return f"only {shown}" if self.filter == "allowlist" else f"all but {shown}"
@@ -260,9 +260,9 @@ class Syscalls(Grant):
             # A group may overlap with any other name.
             denied, allowed = ({name.split("(")[0] for name in each.names} for each in (self, other))
             return denied.isdisjoint(allowed) and all(map(str.isidentifier, denied | allowed))
-        return self._is_comparable(other) and not other.beyond(self)
+        return self._is_comparable(other) and not other.calls_beyond(self)
 
-    def beyond(self, earlier: Self) -> list[str]:
+    def calls_beyond(self, earlier: Self) -> list[str]:
         """The calls that this lets through, and a list of the same sort did not."""
         if not self._is_comparable(earlier):
             return []

@@ -7,7 +7,7 @@ from posture.deploy.model.grants.base import Grant, GrantKind
 from posture.deploy.model.grants.privileges import Capability, Device, Power, Privilege, Syscalls
 
 
-def beyond(grants: Iterable[Grant], others: Sequence[Grant]) -> list[Grant]:
+def not_covered_by(grants: Iterable[Grant], others: Sequence[Grant]) -> list[Grant]:
     """Those of `grants` that give the code something which `others` do not."""
     by_type: dict[type[Grant], list[Grant]] = {}
     for other in others:

@@ -8,7 +8,7 @@ from typing import Self, TypeAlias
 from posture.deploy.model.fields import Field
 from posture.deploy.model.grants.base import MOST_NAMED, Grant
 from posture.deploy.model.host_paths import cleaned, is_within
-from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, spelled_path, without_variables
+from posture.deploy.parsing.placeholders import Filled, display, display_path, is_unset, without_variables
 from posture.syntax.tree import Text
 from posture.text import counted, joined
 
@@ -98,13 +98,13 @@ class Mount(Storage):
     @property
     def words(self) -> str:
         if isinstance(self.source, Filled) and (self.source.given or self.source.unset):
-            return f"{spelled_path(self.source)} ({self._access})"
+            return f"{display_path(self.source)} ({self._access})"
         start = "" if self._path.startswith(("/", ".", "~")) else "./"
-        return f"{start}{spelled(self._path)} ({self._access})"
+        return f"{start}{display(self._path)} ({self._access})"
 
     @property
     def slot(self) -> str:
-        return spelled(self.source) if is_unset(self.source) else self._path
+        return display(self.source) if is_unset(self.source) else self._path
 
     @property
     def is_writable(self) -> bool:
@@ -169,12 +169,12 @@ class Volume(Storage):
 
     @property
     def words(self) -> str:
-        part = f", folder {spelled(self.part)}" if self.part else ""
+        part = f", folder {display(self.part)}" if self.part else ""
         return f"{self.slot}{part} ({self._access})"
 
     @property
     def slot(self) -> str:
-        return f"volume {spelled(self.name)}"
+        return f"volume {display(self.name)}"
 
     @property
     def is_writable(self) -> bool:
@@ -182,7 +182,7 @@ class Volume(Storage):
 
     @cached_property
     def steps(self) -> Steps:
-        return (self.name, *((spelled(self.part),) if is_unset(self.part) else _steps(self.part)))
+        return (self.name, *((display(self.part),) if is_unset(self.part) else _steps(self.part)))
 
 
 @dataclass(frozen=True)

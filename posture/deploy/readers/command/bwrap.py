@@ -24,8 +24,15 @@ from posture.deploy.model.grants import (
 from posture.deploy.model.host_paths import cleaned, is_harmless_device, may_hold_a_socket
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import OptionSyntax
-from posture.deploy.parsing.placeholders import BLANK, depending_on, is_unset, shown, spelled
-from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
+from posture.deploy.parsing.placeholders import BLANK, depending_on, display, is_unset, shown
+from posture.deploy.parsing.settings import (
+    Setting,
+    blocking_doubt,
+    blocks_confirmation,
+    inert,
+    judged,
+    unread,
+)
 from posture.deploy.readers.command.calls import Call, any_words_doubt
 from posture.deploy.readers.command.inherited import credential_arguments
 from posture.deploy.readers.common.containers import capability_name
@@ -61,25 +68,31 @@ OPTIONS = {
     **_options("dir perms lock-file file-label", 1, inert("shapes files inside the sandbox")),
     **_options("sync-fd info-fd json-status-fd", 1, inert("tells the caller about the sandbox")),
     **_options("symlink", 2, inert("leads only to what is mounted anyway")),
-    **_options("chmod", 2, clouds((), "changes who may use a file")),
-    **_options("exec-label", 1, clouds(Field.ACCESS_POLICY, "names a policy of the host")),
-    **_options("file bind-data ro-bind-data", 2, clouds((), "copies in what the caller has open")),
+    **_options("chmod", 2, blocks_confirmation((), "changes who may use a file")),
+    **_options("exec-label", 1, blocks_confirmation(Field.ACCESS_POLICY, "names a policy of the host")),
     **_options(
-        "bind-fd ro-bind-fd", 2, clouds((Field.MOUNTS, Field.ROOT), "mounts what the caller has open")
+        "file bind-data ro-bind-data", 2, blocks_confirmation((), "copies in what the caller has open")
+    ),
+    **_options(
+        "bind-fd ro-bind-fd",
+        2,
+        blocks_confirmation((Field.MOUNTS, Field.ROOT), "mounts what the caller has open"),
     ),
     **_options(
         "userns userns2 pidns",
         1,
-        clouds((*_ISOLATION, Field.MOUNTS), "joins a namespace that is set up elsewhere"),
+        blocks_confirmation((*_ISOLATION, Field.MOUNTS), "joins a namespace that is set up elsewhere"),
     ),
     **_options(
         "block-fd userns-block-fd",
         1,
-        clouds((*NETWORK, *_ISOLATION), "waits while something else sets it up"),
+        blocks_confirmation((*NETWORK, *_ISOLATION), "waits while something else sets it up"),
     ),
-    **_options("args", 1, clouds(Field.ANYTHING, "reads more options from a file descriptor")),
+    **_options("args", 1, blocks_confirmation(Field.ANYTHING, "reads more options from a file descriptor")),
     **_options(
-        "not-a-security-boundary", 0, clouds(Field.ANYTHING, "lets it start even if a restriction fails")
+        "not-a-security-boundary",
+        0,
+        blocks_confirmation(Field.ANYTHING, "lets it start even if a restriction fails"),
     ),
 }
 """For each option, how many values it takes."""
@@ -145,8 +158,8 @@ def _parse(call: Call) -> tuple[list[BwrapOption], list[Doubt], list[Text]]:
                 values = list(takewhile(lambda each: each not in OPTIONS, values))
                 words.extendleft(reversed(option.values[len(values) :]))
             options.append(BwrapOption(name, values + values[-1:] * (count - len(values)) or [name] * count))
-            if setting.role == "clouds":
-                doubts.append(clouded(name, values[-1:] if count == 2 else values, name.span, setting))
+            if setting.role == "blocks_confirmation":
+                doubts.append(blocking_doubt(name, values[-1:] if count == 2 else values, name.span, setting))
         elif not name.startswith(("-", BLANK)):
             # After an unknown word this may be a value and not the command, so later options count.
             values = list(takewhile(lambda each: each not in OPTIONS and each != "--", words))
@@ -157,7 +170,7 @@ def _parse(call: Call) -> tuple[list[BwrapOption], list[Doubt], list[Text]]:
         elif not is_unset(words.popleft()):
             values = list(takewhile(lambda each: not each.startswith("--"), words))
             reason = f"posture does not know the option {shown(name)}"
-            doubts.append(unread(spelled(name), values[:2], name.span, reason))
+            doubts.append(unread(display(name), values[:2], name.span, reason))
         elif words or id(name) in splitting or name[0] == "-":
             doubts.append(any_words_doubt(name))
     return options, [*call.splitting_doubts(len(call.words) - len(words), _SYNTAX), *doubts], list(words)
@@ -295,7 +308,7 @@ def _environment_facts(options: list[BwrapOption], call: Call) -> Iterator[Fact]
         yield Secret("the caller's environment", is_credential=False, reason=reason, span=call.name.span)
     for variable, value in variables:
         if value is not None:
-            yield from variable_facts(spelled(variable), value, variable.span)
+            yield from variable_facts(display(variable), value, variable.span)
         elif not is_cleared:
             yield protection(f"the variable {shown(variable)} is kept out", variable.span)
 

@@ -15,14 +15,14 @@ from posture.deploy.parsing.placeholders import (
     BLANK,
     Filled,
     as_written,
+    display,
     filled,
     is_unset,
     part_of,
     shown,
-    spelled,
     unset_reason,
 )
-from posture.deploy.parsing.settings import clouded, clouds, unread
+from posture.deploy.parsing.settings import blocking_doubt, blocks_confirmation, unread
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.shell.commands import EXPORTED, Started
 from posture.deploy.readers.command.shell.values import (
@@ -39,7 +39,7 @@ from posture.deploy.readers.docker.flags import RunFlags, read_flags
 from posture.findings import InputError, Span
 from posture.syntax.tree import Map, Text, map_at, text_at
 
-_WHICH_ENGINE = clouds((), "chooses the engine, or where it keeps its files")
+_WHICH_ENGINE = blocks_confirmation((), "chooses the engine, or where it keeps its files")
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _ASSIGNMENT = re.compile(r"\w+(?==)")
 _ON_A_CONTAINER = ("run", "exec", "update", "network connect")
@@ -146,7 +146,7 @@ class Call:
         found |= {name: (text, text.span) for name, text in self.assigned.items() if text is not None}
         for name, (content, span) in sorted(found.items()):
             if name in table.VARIABLES_THAT_CHOOSE_AN_ENGINE:
-                yield clouded(name, [name, content], span, _WHICH_ENGINE)
+                yield blocking_doubt(name, [name, content], span, _WHICH_ENGINE)
             elif name in table.PODMAN_VARIABLES and self.program == "podman":
                 yield unread(name, content, span, f"{shown(name)} changes Podman's own settings")
 
@@ -156,7 +156,7 @@ class Call:
 
 def any_words_doubt(text: Text) -> Doubt:
     reason = f"{shown(text)} is not known, and could be any flags (put it in quotes if it is a flag's value)"
-    return unread(spelled(text), text, text.span, reason)
+    return unread(display(text), text, text.span, reason)
 
 
 def call_in(words: Sequence[Word], started: Started) -> Call | None:
@@ -228,7 +228,7 @@ def _is_known_program(call: Call, words: Sequence[Word], *, is_first: bool, any_
         guess = "docker" if table.MENTION.search(variables) else ""
         program = next((each for each in table.SANDBOXES if each in variables), guess)
         reason = f"the program is not known: {unset_reason(name)}"
-        doubts.append(unread(spelled(name), name, name.span, reason))
+        doubts.append(unread(display(name), name, name.span, reason))
     at, action = 1, "run"
     if program in table.ENGINES:
         at, action = _subcommand(words, doubts)
@@ -258,7 +258,7 @@ def _subcommand(words: Sequence[Word], doubts: list[Doubt]) -> tuple[int, str]:
         if any(each.splits for each in taken) or (is_unset(word) and BLANK in "".join(names)):
             doubts.append(any_words_doubt(written[-1]))
         elif table.OPTION_THAT_CHOOSES_AN_ENGINE.fullmatch(names[-1]) and len(names) == 1:
-            doubts.append(clouded(names[0], written, word.span, _WHICH_ENGINE))
+            doubts.append(blocking_doubt(names[0], written, word.span, _WHICH_ENGINE))
         elif not table.ENGINE_LOGGING.issuperset(names):
             reason = "the engine has an option that posture does not read"
             doubts.append(unread("an option of the engine", written, word.span, reason))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from posture.deploy.model.facts import Doubt, Fact, Known, Partial, follows
-from posture.deploy.model.grants import Grant, beyond
+from posture.deploy.model.grants import Grant, not_covered_by
 
 
 class Merged(NamedTuple):
@@ -24,7 +24,9 @@ def in_any_form(readings: Sequence[list[Fact]]) -> Merged:
         # Two equal grants can differ in whether they bind, and their reasons then differ too.
         distinct.setdefault((_key(fact), fact.reason), fact)
     grants = _grants(list(distinct.values()))
-    conditional = {_key(grant) for facts in forms.values() for grant in beyond(grants, _grants(facts))}
+    conditional = {
+        _key(grant) for facts in forms.values() for grant in not_covered_by(grants, _grants(facts))
+    }
     merged = Merged([], [each for each in grants if _key(each) not in conditional], [], [])
     for (key, _), fact in distinct.items():
         merged.facts.append(replace(fact, assumed=True) if key in conditional else fact)

@@ -9,7 +9,7 @@ from posture.deploy.model.facts import Fact
 from posture.deploy.model.grants import Peer
 from posture.deploy.model.host_paths import control_socket_in
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.placeholders import BLANK, Filled, as_written, is_unset, shown, spelled
+from posture.deploy.parsing.placeholders import BLANK, Filled, as_written, display, is_unset, shown
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import effect_of, path_from, readable, without_versions
@@ -183,7 +183,7 @@ class Neighbours:
     def _peer(self, call: Call, shared: list[tuple[str, str]]) -> Iterator[Fact]:
         service, span = call.service, call.name.span
         own = fields.text(service, "container_name")
-        name = spelled(
+        name = display(
             own if own and not is_unset(own) else without_version(fields.text(service, "image") or call.name)
         )
         further = [

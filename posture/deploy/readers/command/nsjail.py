@@ -9,7 +9,7 @@ from posture.deploy.model.facts import Doubt, Fact, Partial
 from posture.deploy.model.grants import Power, Privilege
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.options import OptionSyntax, is_option
-from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, part_of, shown, spelled
+from posture.deploy.parsing.placeholders import BLANK, Filled, display, is_unset, part_of, shown
 from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.command.calls import Call, any_words_doubt
@@ -107,7 +107,7 @@ def nsjail_facts(call: Call, inputs: Inputs, folder: str | None) -> list[Fact]:
         if name == "config":
             if (source := find(value)) is None:
                 reason = f"its config file ({shown(value)}) is not in the repository"
-                doubts.append(unread(spelled(value), value, value.span, reason))
+                doubts.append(unread(display(value), value, value.span, reason))
             else:
                 jail = _with_file(jail, Message(parse_message(source, inputs.variables), inputs.variables))
         elif name == "proc_rw":
@@ -153,7 +153,7 @@ def _flags(call: Call, doubts: list[Doubt]) -> Iterator[tuple[str, Text]]:
                 doubts.append(any_words_doubt(word))
             else:
                 reason = "nsjail is given a flag that posture does not know"
-                doubts.append(unread(spelled(option.name), word, word.span, reason))
+                doubts.append(unread(display(option.name), word, word.span, reason))
     doubts += call.splitting_doubts(len(call.words) - len(words), _SYNTAX)
 
 

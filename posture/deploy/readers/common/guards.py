@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
-from posture.deploy.parsing.placeholders import retold
+from posture.deploy.parsing.placeholders import with_value
 from posture.patterns import regex
 from posture.syntax.tree import Node, Seq, Text, seq_of
 
@@ -49,7 +49,7 @@ def looks_like_a_guard(marks: Iterable[str], settings: Iterable[str] = ()) -> bo
 def without_verbosity(command: Node | None) -> Node | None:
     """Leave out the options that only say how much a guard logs."""
     if isinstance(command, Text):
-        return retold(command, VERBOSITY.sub("", command)) if VERBOSITY.search(command) else command
+        return with_value(command, VERBOSITY.sub("", command)) if VERBOSITY.search(command) else command
     if not isinstance(command, Seq):
         return command
     words = [f" {each}" if isinstance(each, Text) else " " for each in command]

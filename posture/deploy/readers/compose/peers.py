@@ -11,7 +11,7 @@ from posture.deploy.model.grants import Neighbours, Peer
 from posture.deploy.model.host_paths import cleaned, control_socket_in, is_data_device
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import is_unset, shown, spelled
+from posture.deploy.parsing.placeholders import display, is_unset, shown
 from posture.deploy.readers.common.containers import ENGINE_COMMAND, ENGINE_IMAGE, repository_of
 from posture.deploy.readers.common.guards import Role, hosts_of_guards, is_socket_proxy, looks_like_a_guard
 from posture.deploy.readers.compose.loading import UNREAD_BASE
@@ -290,7 +290,7 @@ class Neighbourhood:
         if kind in NAMESPACE_KEYS and UNREAD_BASE in service:
             yield summary(Field.ANYTHING, "which extends a service that is not read")
         links = frozenset((other, each) for each in ("", *reaches))
-        image = repository_of(spelled(fields.text(service, "image") or ""))
+        image = repository_of(display(fields.text(service, "image") or ""))
         yield Neighbours(other, what, frozenset(reaches), links, image, reason=reason, span=span)
 
     def _mounts_through_proc(self, other: str, reason: str, span: Span) -> Iterator[Fact]:
@@ -307,7 +307,7 @@ class Neighbourhood:
                 if len(members) > MOST_PEERS_NAMED + 1:
                     yield "many more services"
                 else:
-                    yield from (spelled(name) for name in members if name != other)
+                    yield from (display(name) for name in members if name != other)
 
     def _way_out(self, name: str) -> str | None:
         routes = {self.routes[network] for network in self.networks[name]}

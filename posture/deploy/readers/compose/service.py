@@ -10,7 +10,15 @@ from posture.deploy.model.grants import Mount, Secret, Volume
 from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset, retold, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import (
+    BLANK,
+    Filled,
+    display,
+    is_unset,
+    shown,
+    unset_reason,
+    with_value,
+)
 from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import beside
 from posture.deploy.readers.common.containers import image_facts
@@ -117,7 +125,7 @@ class ServiceSurroundings(Surroundings):
         scope, top = self.project.loader.scope_of(source), self.project.loader.top
         if scope.folder == top.folder or is_absolute(source) or source.startswith(("~", BLANK)):
             return source
-        return retold(source, top.name_of(scope.path(source)))
+        return with_value(source, top.name_of(scope.path(source)))
 
     def image(self, service: Map) -> Image:
         name, build = fields.text(service, "image"), fields.get(service, "build")
@@ -206,7 +214,7 @@ class ServiceSurroundings(Surroundings):
             yield Mount(self.host_path(file), False, span=file.span)
         variable = chosen(declared, "environment")
         origin = variable or self.project.engine_name(section, name)
-        label = f"{section[:-1]} {spelled(name)}" + (f", from {spelled(origin)}" if origin else "")
+        label = f"{section[:-1]} {display(name)}" + (f", from {display(origin)}" if origin else "")
         if section == "secrets":
             yield Secret(label, reason=f"it is given the secret {shown(name)}", span=name.span)
         elif (content := chosen(declared, "content")) is not None:

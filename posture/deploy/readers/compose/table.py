@@ -1,7 +1,7 @@
 """Every setting of a Compose file, beyond those that any container has."""
 
 from posture.deploy.model.fields import NETWORK
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 from posture.deploy.readers.compose.loading import UNREAD_BASE
 from posture.deploy.readers.docker.table import CONTAINER, EXTENSIONS
 
@@ -10,7 +10,7 @@ _BUILD: Table = {
     **rows("context dockerfile dockerfile_inline target args additional_contexts", judged()),
     **rows(
         "entitlements isolation network privileged secrets ssh",
-        clouds((), "gives the build something that could end up in the image"),
+        blocks_confirmation((), "gives the build something that could end up in the image"),
     ),
     **rows(
         "cache_from cache_to extra_hosts labels no_cache no_cache_filter platforms provenance pull sbom "
@@ -26,7 +26,10 @@ _HOOK: Table = {
 }
 _WATCH: Table = {
     "exec": judged(_HOOK),
-    **rows("action ignore include path", clouds((), "says which files of the host are copied into it")),
+    **rows(
+        "action ignore include path",
+        blocks_confirmation((), "says which files of the host are copied into it"),
+    ),
     **rows("initial_sync target", inert("says when and where files are copied")),
     **EXTENSIONS,
 }
@@ -44,7 +47,7 @@ SERVICE: Table = {
     "pre_start": judged({**_HOOK, "image": judged(), "per_replica": inert("says how often it runs")}),
     "build": judged(_BUILD, has_short_form=True),
     "develop": judged({"watch": judged(_WATCH), **EXTENSIONS}),
-    "models": clouds(NETWORK, "connects it to a model runner"),
+    "models": blocks_confirmation(NETWORK, "connects it to a model runner"),
     "links": inert("names a service that it must share a network with anyway"),
     **rows("depends_on profiles scale", inert("says when it starts, and how many times")),
 }
@@ -52,13 +55,13 @@ SERVICE: Table = {
 _DECLARED: Table = {**rows("name external", judged()), "labels": _LABEL, **EXTENSIONS}
 _IPAM: Table = {
     "config": inert("chooses its addresses"),
-    **rows("driver options", clouds((), "lets a plugin choose its addresses")),
+    **rows("driver options", blocks_confirmation((), "lets a plugin choose its addresses")),
     **EXTENSIONS,
 }
 _FILE: Table = {
     **_DECLARED,
     **rows("file environment", judged()),
-    "template_driver": clouds((), "can put other secrets into it"),
+    "template_driver": blocks_confirmation((), "can put other secrets into it"),
 }
 SECTIONS: dict[str, Table] = {
     "services": SERVICE,
@@ -69,7 +72,10 @@ SECTIONS: dict[str, Table] = {
         "ipam": judged(_IPAM),
     },
     "volumes": {**_DECLARED, **rows("driver driver_opts", judged())},
-    "secrets": {**_FILE, **rows("driver driver_opts", clouds((), "says where the secret comes from"))},
+    "secrets": {
+        **_FILE,
+        **rows("driver driver_opts", blocks_confirmation((), "says where the secret comes from")),
+    },
     "configs": {**_FILE, "content": judged()},
 }
 """The table for each entry of a section. Only the entries that a service uses bear on it."""

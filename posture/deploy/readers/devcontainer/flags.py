@@ -9,7 +9,7 @@ from posture.deploy.parsing.placeholders import (
     as_written,
     concatenated,
     is_unset,
-    retold,
+    with_value,
 )
 from posture.deploy.readers.docker.values import chosen
 from posture.syntax.tree import Map, Node, Text, text_at
@@ -37,7 +37,7 @@ def mount_text(mount: Node) -> Text:
     if not isinstance(mount, Map):
         text = fields.as_text(mount, "a mount")
         if _PRIVATE_SOURCE.search(as_written(text)) and "bind" not in text and not is_unset(text):
-            return retold(text, re.sub(r"\b(source|src)=[^,]*,|,(source|src)=[^,]*$", "", text))
+            return with_value(text, re.sub(r"\b(source|src)=[^,]*,|,(source|src)=[^,]*$", "", text))
         return text
     # The values are joined as they stand, so one that holds a comma adds options.
     text = text_at("type", mount.span)

@@ -13,10 +13,10 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import (
     BLANK,
     as_written,
+    display,
     is_unset,
-    retold,
     shown,
-    spelled,
+    with_value,
 )
 from posture.deploy.parsing.settings import audit, unread
 from posture.deploy.reader import Inputs, Reader, Reading, beside
@@ -198,7 +198,7 @@ class DevcontainerReader(Reader):
         for port in one_or_more(config, "appPort"):
             text = fields.as_text(port, "a port")
             yield from flag_words(
-                "--publish", retold(text, f"127.0.0.1:{text}:{text}") if text.plain else text
+                "--publish", with_value(text, f"127.0.0.1:{text}:{text}") if text.plain else text
             )
         if "workspaceMount" not in config:
             yield from flag_words(
@@ -279,6 +279,6 @@ def _session_facts(layers: Sequence[Map]) -> Iterator[Fact]:
             yield Secret(f"secret {name}", reason=reason, span=secrets.key_span(name))
         for port in filterfalse(is_null, fields.texts(layer, "forwardPorts")):
             is_number = re.fullmatch("[0-9]{1,5}", port)
-            ports = Ports("tcp", int(port), int(port)) if is_number else Ports(name=spelled(port))
+            ports = Ports("tcp", int(port), int(port)) if is_number else Ports(name=display(port))
             reason = "the editor forwards a port to it"
             yield Ingress(name="the editor's machine", ports=ports, reason=reason, span=port.span)

@@ -1,7 +1,7 @@
 """Every property of devcontainer.json, and of a feature's devcontainer-feature.json."""
 
 from posture.deploy.model.fields import Field
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 
 COMMANDS = (
     "onCreateCommand",
@@ -14,7 +14,7 @@ _EDITOR = inert("sets up the editor")
 _LABEL = inert("only describes it")
 _CONTEXT = inert("says which files the build may copy")
 _CODESPACES: Table = {
-    "repositories": clouds(Field.SECRETS, "widens what its GitHub token may do"),
+    "repositories": blocks_confirmation(Field.SECRETS, "widens what its GitHub token may do"),
     "*": _EDITOR,
 }
 _SHARED: Table = {
@@ -29,7 +29,7 @@ _SHARED: Table = {
 _BUILD: Table = {
     **rows("dockerfile target args", judged()),
     "context": _CONTEXT,
-    "options": clouds((), "passes flags to the build"),
+    "options": blocks_confirmation((), "passes flags to the build"),
     "cacheFrom": inert("says how the image is built, not how it runs"),
 }
 _REQUIREMENTS: Table = {
@@ -47,7 +47,7 @@ DEVCONTAINER: Table = {
     "context": _CONTEXT,
     "build": judged(_BUILD),
     "hostRequirements": judged(_REQUIREMENTS),
-    "initializeCommand": clouds((), "runs on the host, outside the container"),
+    "initializeCommand": blocks_confirmation((), "runs on the host, outside the container"),
     "updateRemoteUserUID": inert(
         "changes the uid only of a user that is given by name, which confirms nothing"
     ),

@@ -17,8 +17,8 @@ from posture.deploy.parsing.placeholders import (
     filled,
     is_unset,
     refuse_long_value,
-    retold,
     shown,
+    with_value,
 )
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.common.commands import commands_in
@@ -131,7 +131,7 @@ def image_from(source: Source, build: Build) -> Image:
 def _recipe(stages: list[_Stage], final: _Stage, build: Build) -> Recipe:
     starts = {each.keyword: _command_of(each) for each in final.instructions if each.keyword in _STARTS}
     steps = [
-        [retold(each.text, f"{each.keyword} {each.text}")]
+        [with_value(each.text, f"{each.keyword} {each.text}")]
         if each.keyword != "RUN"
         else list(commands_in(_command_of(each)))
         for each in final.instructions

@@ -8,7 +8,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Secret
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, Filled, filled, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import BLANK, Filled, display, filled, is_unset, shown, unset_reason
 from posture.deploy.readers.common.secrets import is_a_reference, variable_facts
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker.values import one_or_more, split
@@ -42,7 +42,7 @@ def variables_in(holder: Map, key: str) -> dict[str, tuple[Text | None, Span]]:
 def variables_facts(holder: Map) -> Iterator[Fact]:
     for label, (value, span) in variables_in(holder, "environment").items():
         if isinstance(label, Filled) and is_unset(label):
-            yield Secret(f"a variable named by {spelled(label)}", is_credential=False, span=span)
+            yield Secret(f"a variable named by {display(label)}", is_credential=False, span=span)
             yield unknown(Field.REMOTE_ENGINES, unset_reason(label), span)
             if BLANK in label:
                 continue
@@ -71,7 +71,7 @@ def _env_file(entry: Node, around: Surroundings) -> Iterator[Fact]:
     expands = around.is_compose and not (isinstance(entry, Map) and entry.get("format") == "raw")
     reason = f"it is given the env file {shown(name)}, which could hold a credential"
     yield Secret(
-        f"env file {spelled(name).removeprefix('./')}", is_credential=False, reason=reason, span=name.span
+        f"env file {display(name).removeprefix('./')}", is_credential=False, reason=reason, span=name.span
     )
     try:
         path = around.client_file(name)

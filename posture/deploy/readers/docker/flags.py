@@ -15,14 +15,21 @@ from posture.deploy.parsing.options import OptionSyntax, is_option
 from posture.deploy.parsing.placeholders import (
     BLANK,
     Filled,
+    display,
     is_unset,
     part_of,
-    retold,
     shown,
-    spelled,
     unset_reason,
+    with_value,
 )
-from posture.deploy.parsing.settings import Setting, clouded, clouds, inert, judged, unread
+from posture.deploy.parsing.settings import (
+    Setting,
+    blocking_doubt,
+    blocks_confirmation,
+    inert,
+    judged,
+    unread,
+)
 from posture.deploy.readers.docker.values import GO_FALSE, GO_TRUE, split
 from posture.findings import InputError, Span
 from posture.patterns import regex
@@ -67,7 +74,7 @@ def read_flags(
         if isinstance(word, Filled) and word.unset and not _is_flag_or_not(word):
             if not is_last or not has_image:
                 reason = f"{shown(word)} is not known, and stands where a flag could"
-                run.facts.append(unread(spelled(word), word, word.span, reason))
+                run.facts.append(unread(display(word), word, word.span, reason))
                 run.is_partial = True
             is_image = is_last or _IMAGE_VARIABLE.search(" ".join(word.unset))
             if BLANK in word.partition("=")[0] and not is_image:
@@ -125,14 +132,14 @@ def _read_flag(run: RunFlags, words: deque[Text], engine: Engine) -> None:
             value = _boolean(value, name, span)
         if flag.store:
             flag.store(run, value)
-        elif flag.setting.role == "clouds":
-            run.facts.append(clouded(name, value, span, flag.setting))
+        elif flag.setting.role == "blocks_confirmation":
+            run.facts.append(blocking_doubt(name, value, span, flag.setting))
 
 
 def _boolean(value: Text | None, name: str, span: Span) -> Text:
     if value is None or value in GO_TRUE | GO_FALSE:
         word = "false" if value in GO_FALSE else "true"
-        return retold(value, word) if isinstance(value, Filled) else text_at(word, span)
+        return with_value(value, word) if isinstance(value, Filled) else text_at(word, span)
     if is_unset(value):
         return value
     raise InputError(f"`{name}` is given neither true nor false", f"write `{name}` or `{name}=false`", span)
@@ -164,7 +171,7 @@ def _append(parent: Map, path: str, value: Node) -> None:
 def _put_pair(parent: Map, path: str, pair: Text) -> None:
     name, setting = split(pair, "=")
     named, _ = _within(parent, f"{path}.", pair.span)
-    named[text_at(name, pair.span)] = retold(pair, "") if setting is None else setting
+    named[text_at(name, pair.span)] = with_value(pair, "") if setting is None else setting
 
 
 def _csv(value: Text) -> list[Text]:
@@ -186,7 +193,7 @@ def _last(path: str, *, is_switch: bool = False) -> Flag:
 def _each(path: str, *, has_commas: bool = False, prefix: str = "") -> Flag:
     def store(run: RunFlags, value: Text) -> None:
         for item in _csv(value) if has_commas else [value]:
-            _append(run.service, path, retold(item, prefix + item) if prefix else item)
+            _append(run.service, path, with_value(item, prefix + item) if prefix else item)
 
     return Flag(judged(), store)
 
@@ -210,7 +217,7 @@ def _gpus(run: RunFlags, value: Text) -> None:
     request = map_at(value.span)
     for key, setting in _pairs(value):
         if setting is None:
-            _put(request, "count", retold(value, key))
+            _put(request, "count", with_value(value, key))
         elif key in ("device", "capabilities"):
             for item in _csv(setting):
                 _append(request, "device_ids" if key == "device" else key, item)
@@ -241,7 +248,7 @@ def _mount(run: RunFlags, value: Text) -> None:
         if key in ("ro", "readonly"):
             _put(mount, "read_only", _boolean(setting, key, value.span))
         elif key in _MOUNT_KEYS and setting is not None:
-            _put(mount, _MOUNT_KEYS[key], retold(setting, setting.lower()) if key == "type" else setting)
+            _put(mount, _MOUNT_KEYS[key], with_value(setting, setting.lower()) if key == "type" else setting)
         elif key == "volume-opt" and setting is not None:
             _put_pair(mount, "volume.driver_opts", setting)
         elif key not in _INERT_MOUNT_KEYS and BLANK not in key:
@@ -268,9 +275,11 @@ def _network(run: RunFlags, value: Text) -> None:
 def _podman_network(run: RunFlags, value: Text) -> None:
     kind, colon, _ = value.partition(":")
     if colon and kind != "container":
-        setting = clouds((*NETWORK, Field.NAMESPACES), "has options that can lead to the host's network")
-        run.facts.append(clouded("--network", value, value.span, setting))
-    _network(run, retold(value, "bridge") if kind in _PODMAN_OPEN_NETWORK else value)
+        setting = blocks_confirmation(
+            (*NETWORK, Field.NAMESPACES), "has options that can lead to the host's network"
+        )
+        run.facts.append(blocking_doubt("--network", value, value.span, setting))
+    _network(run, with_value(value, "bridge") if kind in _PODMAN_OPEN_NETWORK else value)
 
 
 def _env_host(run: RunFlags, value: Text) -> None:
@@ -359,7 +368,7 @@ FLAGS: dict[Engine, dict[str, Flag]] = {
         "--isolation": _last("isolation"),
         "--link": _each("external_links"),
         **_flags("net-alias link-local-ip", inert("is its name on a network that it is on anyway")),
-        **_flags("cpu-count cpu-percent", clouds(Field.CPU, "binds on Windows only")),
+        **_flags("cpu-count cpu-percent", blocks_confirmation(Field.CPU, "binds on Windows only")),
         **_throttles("io-maxbandwidth io-maxiops"),
         "--volume-driver": _last("volume_driver"),
     },
@@ -382,25 +391,37 @@ FLAGS: dict[Engine, dict[str, Flag]] = {
             inert("only tidies up, or shapes what is inside the container"),
             is_switch=True,
         ),
-        **_flags("tls-verify", clouds((), "decides whether the image's source is checked"), is_switch=True),
-        **_flags("http-proxy", clouds((), "decides whether the host's proxy is passed in"), is_switch=True),
+        **_flags(
+            "tls-verify",
+            blocks_confirmation((), "decides whether the image's source is checked"),
+            is_switch=True,
+        ),
+        **_flags(
+            "http-proxy",
+            blocks_confirmation((), "decides whether the host's proxy is passed in"),
+            is_switch=True,
+        ),
         "--read-only-tmpfs": Flag(judged(), _read_only_tmpfs, is_switch=True),
-        **_flags("personality", clouds((), "changes how the kernel treats it")),
+        **_flags("personality", blocks_confirmation((), "changes how the kernel treats it")),
         "--rootfs": _last("rootfs", is_switch=True),
-        **_flags("init-path", clouds(Field.HOST_FILES, "mounts a file of the host")),
-        **_flags("sdnotify", clouds((), "can pass in systemd's notification socket")),
-        **_flags("systemd", clouds(CGROUP_LIMITS, "can make its cgroups writable")),
-        **_flags("cgroups cgroup-conf", clouds(CGROUP_LIMITS, "can undo its limits")),
-        **_flags("seccomp-policy", clouds(Field.CALLS, "can let the image choose its filter")),
-        **_flags("uidmap gidmap subuidname subgidname", clouds(Field.USER, "decides who it is on the host")),
+        **_flags("init-path", blocks_confirmation(Field.HOST_FILES, "mounts a file of the host")),
+        **_flags("sdnotify", blocks_confirmation((), "can pass in systemd's notification socket")),
+        **_flags("systemd", blocks_confirmation(CGROUP_LIMITS, "can make its cgroups writable")),
+        **_flags("cgroups cgroup-conf", blocks_confirmation(CGROUP_LIMITS, "can undo its limits")),
+        **_flags("seccomp-policy", blocks_confirmation(Field.CALLS, "can let the image choose its filter")),
+        **_flags(
+            "uidmap gidmap subuidname subgidname",
+            blocks_confirmation(Field.USER, "decides who it is on the host"),
+        ),
         **_flags(
             "pod pod-id-file",
-            clouds(
+            blocks_confirmation(
                 (*NETWORK, Field.MOUNTS, Field.NAMESPACES, Field.USER), "joins a pod that is set up elsewhere"
             ),
         ),
         **_flags(
-            "preserve-fds preserve-fd", clouds((*NETWORK, Field.MOUNTS), "passes in open files or sockets")
+            "preserve-fds preserve-fd",
+            blocks_confirmation((*NETWORK, Field.MOUNTS), "passes in open files or sockets"),
         ),
     },
 }

@@ -15,13 +15,13 @@ from posture.deploy.parsing.placeholders import (
     BLANK,
     Filled,
     as_written,
+    display,
     filled,
     is_unset,
     part_of,
-    retold,
     shown,
-    spelled,
     unset_reason,
+    with_value,
 )
 from posture.deploy.readers.common.containers import image_facts, mount_facts
 from posture.deploy.readers.common.mount_table import parts_mounted_over
@@ -171,7 +171,7 @@ def _long_form(entry: Map) -> Attachment:
         kind = "bind"
     if kind == "bind" and not source:
         # Compose takes an empty source to be the project's folder.
-        source = retold(target if source is None else source, ".")
+        source = with_value(target if source is None else source, ".")
     details = fields.mapping(entry, kind) if kind in ("volume", "tmpfs") else None
     return Attachment(kind, source, target, writable, (fields.text(bind, "propagation") or "",), details)
 
@@ -183,7 +183,7 @@ def _of_entry(mount: Attachment, service: Map, around: Surroundings) -> Iterator
         writable = mount.writable and not (around.is_podman and "O" in mount.options)
         path = around.host_path(source)
         yield Mount(path, writable, span=source.span)
-        yield from _wider_options(mount.options, spelled(path), span)
+        yield from _wider_options(mount.options, display(path), span)
     elif mount.kind == "volume":
         yield from _volume(mount, service, around)
     elif mount.kind == "tmpfs":
@@ -247,7 +247,7 @@ def _scratch_space(service: Map) -> Iterator[Fact]:
     for entry in one_or_more(service, "tmpfs"):
         target, options = split(fields.as_text(entry, "a tmpfs"), ":")
         yield _space("tmpfs", target, _size_in(options))
-        yield from _wider_options(tuple((options or "").split(",")), f"tmpfs {spelled(target)}", entry.span)
+        yield from _wider_options(tuple((options or "").split(",")), f"tmpfs {display(target)}", entry.span)
 
 
 def _is_read_only(service: Map) -> bool:
@@ -264,13 +264,16 @@ def _wider_options(options: tuple[str, ...], where: str, span: Span) -> Iterator
 def _space(what: str, target: Text, size: Node | None) -> Space:
     amount = _bytes(size) if isinstance(size, Text) else None
     return Space(
-        "storage", amount, f"{what} {spelled(retold(target, posixpath.normpath(target)))}", span=target.span
+        "storage",
+        amount,
+        f"{what} {display(with_value(target, posixpath.normpath(target)))}",
+        span=target.span,
     )
 
 
 def _size_in(options: Text | None) -> Text | None:
     sizes = re.findall("(?:^|,)size=([^,]*)", options or "")
-    return retold(options, sizes[-1]) if options and sizes else None
+    return with_value(options, sizes[-1]) if options and sizes else None
 
 
 def _bytes(size: Text | None) -> float | None:

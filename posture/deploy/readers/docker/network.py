@@ -10,7 +10,7 @@ from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants import Egress, Ingress, Peer, Ports, Power, Privilege
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, depending_on, is_unset, shown, spelled
+from posture.deploy.parsing.placeholders import BLANK, depending_on, display, is_unset, shown
 from posture.deploy.readers.common.containers import capability_name
 from posture.deploy.readers.docker.surroundings import Surroundings
 from posture.deploy.readers.docker.values import chosen
@@ -146,7 +146,7 @@ def _ports(number: str, protocol: str, written: Text) -> Ports:
     if found := _RANGE.fullmatch(number):
         return Ports(protocol, int(found[1]), int(found[2] or found[1]))
     if is_unset(written):
-        return Ports(protocol, name=spelled(written))
+        return Ports(protocol, name=display(written))
     raise InputError(f"{shown(written)} is not a valid port", "write a number or a range", written.span)
 
 

@@ -24,11 +24,11 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
     BLANK,
     depending_on,
+    display,
     is_unset,
-    retold,
     shown,
-    spelled,
     unset_reason,
+    with_value,
 )
 from posture.deploy.readers.common.containers import (
     DEFAULT_PROFILE,
@@ -143,7 +143,7 @@ def user_facts(user: Text, service: Map, around: Surroundings) -> Iterator[Fact]
         reason = f"the image decides which uid its user ({shown(name)}) has"
     if is_unset(name) and not is_root:
         is_root, reason = None, unset_reason(name)
-    label = retold(name, "root" if uid == 0 else name or "the image's user")
+    label = with_value(name, "root" if uid == 0 else name or "the image's user")
     yield User(label, is_root, reason=reason, span=user.span, assumed=is_unset(name) and bool(is_root))
     is_ordinary = group and re.fullmatch("[0-9]{1,18}", group) and int(group) >= _FIRST_ORDINARY_GID
     if group and uid != 0 and group != name and not is_ordinary:
@@ -151,7 +151,7 @@ def user_facts(user: Text, service: Map, around: Surroundings) -> Iterator[Fact]
 
 
 def _group(name: Text) -> Group:
-    return Group(retold(name, "root") if re.fullmatch("0+", name) else name, span=name.span)
+    return Group(with_value(name, "root") if re.fullmatch("0+", name) else name, span=name.span)
 
 
 def namespace_facts(key: str, mode: Text, around: Surroundings) -> Iterator[Fact]:
@@ -177,17 +177,17 @@ def _devices(service: Map) -> Iterator[Fact]:
             text = fields.as_text(entry, "a device")
             path, last = split(text, ":")[0], text.rpartition(":")[2]
             access = last if re.fullmatch("[rwm]+", last) else "rwm"
-        name = retold(path, host_paths.cleaned(path)) if path.startswith("/") else path
+        name = with_value(path, host_paths.cleaned(path)) if path.startswith("/") else path
         yield Device(name, span=entry.span, assumed=is_unset(path))
         if path.startswith("/") and access.strip("rm"):
-            yield Privilege(Power.DEVICE_WRITE, spelled(name), span=entry.span)
+            yield Privilege(Power.DEVICE_WRITE, display(name), span=entry.span)
     for rule in fields.texts(service, "device_cgroup_rules"):
-        yield Device(retold(rule, " ".join(rule.split())), span=rule.span, assumed=is_unset(rule))
+        yield Device(with_value(rule, " ".join(rule.split())), span=rule.span, assumed=is_unset(rule))
     reserved = fields.mapping(service, "deploy", "resources", "reservations")
     for request in (*one_or_more(service, "gpus"), *fields.items(reserved, "devices")):
         details = request if isinstance(request, Map) else map_at(request.span)
         kinds = fields.texts(details, "capabilities")
-        name_of_kind = "GPUs" if not kinds or "gpu" in kinds else f"devices that offer {spelled(kinds[0])}"
+        name_of_kind = "GPUs" if not kinds or "gpu" in kinds else f"devices that offer {display(kinds[0])}"
         written = fields.text(details, "count")
         count = len(fields.items(details, "device_ids")) or (written and amount_in(written)) or 0
         reason = "it asks for devices of the host, such as GPUs"
@@ -225,7 +225,7 @@ def _options_in_order(service: Map, around: Surroundings, options: list[Text]) -
     for option in options:
         key, value = split(option, "=" if "=" in option else ":")
         if key == "disable" and not is_unset(key):
-            key, value = retold(key, "label"), key
+            key, value = with_value(key, "label"), key
         if is_unset(key):
             yield unknown(_ANY_OPTION, unset_reason(key), option.span, digest_of(option))
             may_be_any |= key not in _OPTION_FIELDS

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from posture.deploy.model.watched import Watched, WatchedFiles, WatchedText
-from posture.deploy.parsing.placeholders import retold, shown
+from posture.deploy.parsing.placeholders import shown, with_value
 from posture.deploy.readers.common import commands as shell
 from posture.deploy.readers.docker.placed import PROGRAM, SHELL_SCRIPT, WORD, Placed, files_named_in
 from posture.deploy.readers.docker.tasks import tasks_run_by
@@ -218,7 +218,7 @@ def _conditions_for(kept: Sequence[Text], commands: Sequence[Text]) -> Iterator[
 
 
 def _bare(command: Text) -> Text:
-    return retold(command, _RUNNER.sub("", command))
+    return with_value(command, _RUNNER.sub("", command))
 
 
 def _names_any(text: str, names: set[str]) -> bool:
@@ -232,4 +232,4 @@ def _without_other_programs(command: Text, names: set[str]) -> Text:
     other = re.compile("[^-]" if is_copy else r".*(\.sh$|\.py$|/s?bin/.)")
     kept = (each for each in words[1:] if not other.match(each) or _names_any(each, names))
     is_other = not is_copy and other.match(last) and not _names_any(last, names)
-    return retold(command, " ".join([*words[:1], *kept, "" if is_other else last]))
+    return with_value(command, " ".join([*words[:1], *kept, "" if is_other else last]))

@@ -1,7 +1,7 @@
 """Every setting of a container, by its name in Compose."""
 
 from posture.deploy.model.fields import Field
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 
 EXTENSIONS: Table = {"x-*": inert("is ignored by Compose")}
 _WEIGHT = inert("is a share of what is free, and never passes a limit")
@@ -46,7 +46,7 @@ _RESOURCES: Table = {
         {
             **rows("cpus memory", _WEIGHT),
             "devices": judged(_DEVICE_REQUEST),
-            "generic_resources": clouds(Field.DEVICES, "can give it devices of the host"),
+            "generic_resources": blocks_confirmation(Field.DEVICES, "can give it devices of the host"),
             **EXTENSIONS,
         }
     ),
@@ -64,7 +64,7 @@ _ATTACHMENT: Table = {
         "aliases gw_priority interface_name ipv4_address ipv6_address link_local_ips mac_address priority",
         inert("names it on a network that it has already"),
     ),
-    "driver_opts": clouds((), "is passed to the network's driver"),
+    "driver_opts": blocks_confirmation((), "is passed to the network's driver"),
     **EXTENSIONS,
 }
 
@@ -82,16 +82,21 @@ CONTAINER: Table = {
     "gpus": judged(_DEVICE_REQUEST, has_short_form=True),
     "networks": judged({"*": judged(_ATTACHMENT)}, has_short_form=True),
     "ports": judged(_PORT, has_short_form=True),
-    "storage_opt": judged({"size": judged(), "*": clouds((), "is passed to the storage driver")}),
+    "storage_opt": judged(
+        {"size": judged(), "*": blocks_confirmation((), "is passed to the storage driver")}
+    ),
     "volumes": judged(_MOUNT, has_short_form=True),
-    "annotations": clouds((), "is passed to the runtime, which may act on it"),
-    "cgroup_parent": clouds((), "puts it under a cgroup whose limits are set elsewhere"),
-    "credential_spec": clouds(Field.SECRETS, "gives it a Windows service account"),
-    "external_links": clouds((), "links it to a container, whose variables it may then see"),
-    "isolation": clouds((), "chooses how a Windows host holds it"),
-    "sysctls": clouds((), "changes the kernel's settings in its namespaces"),
-    **rows("cpu_rt_period cpu_rt_runtime", clouds(Field.CPU, "gives it real-time CPU, which no quota binds")),
-    **rows("dns dns_opt dns_search", clouds((), "changes how its names are resolved")),
+    "annotations": blocks_confirmation((), "is passed to the runtime, which may act on it"),
+    "cgroup_parent": blocks_confirmation((), "puts it under a cgroup whose limits are set elsewhere"),
+    "credential_spec": blocks_confirmation(Field.SECRETS, "gives it a Windows service account"),
+    "external_links": blocks_confirmation((), "links it to a container, whose variables it may then see"),
+    "isolation": blocks_confirmation((), "chooses how a Windows host holds it"),
+    "sysctls": blocks_confirmation((), "changes the kernel's settings in its namespaces"),
+    **rows(
+        "cpu_rt_period cpu_rt_runtime",
+        blocks_confirmation(Field.CPU, "gives it real-time CPU, which no quota binds"),
+    ),
+    **rows("dns dns_opt dns_search", blocks_confirmation((), "changes how its names are resolved")),
     **rows("cpu_shares mem_reservation mem_swappiness", _WEIGHT),
     **rows("healthcheck init working_dir", _PROGRAM),
     **rows("container_name domainname expose hostname label_file mac_address", _LABEL),

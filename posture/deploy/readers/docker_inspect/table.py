@@ -1,7 +1,7 @@
 """Every field of a container's dump, from Docker's API types and Podman's."""
 
 from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 
 _RECORD = inert("is the engine's own record of it")
 _LABEL = inert("only describes it")
@@ -25,7 +25,11 @@ _ASKED_MOUNT: Table = {
     "BindOptions": judged(_BIND),
     "VolumeOptions": judged(_VOLUME),
     "TmpfsOptions": judged(
-        {"SizeBytes": judged(), "Mode": _LABEL, "Options": clouds((), "changes what a tmpfs allows")}
+        {
+            "SizeBytes": judged(),
+            "Mode": _LABEL,
+            "Options": blocks_confirmation((), "changes what a tmpfs allows"),
+        }
     ),
     **rows("Consistency ImageOptions ClusterOptions", inert("shows no more than the source")),
 }
@@ -47,9 +51,9 @@ HOST_CONFIG: Table = {
     "Devices": judged(rows("PathOnHost PathInContainer CgroupPermissions", judged())),
     "DeviceRequests": judged(rows("Driver Count DeviceIDs Capabilities Options", judged())),
     "Ulimits": judged(rows("Name Soft Hard", judged())),
-    "Capabilities": clouds(Field.CAPABILITIES, "replaces its whole list of capabilities"),
-    "IDMappings": clouds(Field.USER, "maps its users to others on the host"),
-    **rows("Cgroup CgroupConf", clouds(CGROUP_LIMITS, "can change its cgroup's limits")),
+    "Capabilities": blocks_confirmation(Field.CAPABILITIES, "replaces its whole list of capabilities"),
+    "IDMappings": blocks_confirmation(Field.USER, "maps its users to others on the host"),
+    **rows("Cgroup CgroupConf", blocks_confirmation(CGROUP_LIMITS, "can change its cgroup's limits")),
     **rows(THROTTLES, judged()),
     **rows(
         "BlkioWeight BlkioWeightDevice CpuShares CpusetMems MemoryReservation MemorySwappiness",
@@ -63,9 +67,9 @@ HOST_CONFIG: Table = {
 }
 CONFIG: Table = {
     **rows("Annotations Env Image Labels Secrets Timeout User Volumes", judged()),
-    "NetworkDisabled": clouds((), "leaves its network unconnected"),
-    "SystemdMode": clouds(CGROUP_LIMITS, "mounts its cgroup writable"),
-    "ChrootDirs": clouds((), "copies files of the host into it"),
+    "NetworkDisabled": blocks_confirmation((), "leaves its network unconnected"),
+    "SystemdMode": blocks_confirmation(CGROUP_LIMITS, "mounts its cgroup writable"),
+    "ChrootDirs": blocks_confirmation((), "copies files of the host into it"),
     **rows(
         "ArgsEscaped Cmd CreateCommand Entrypoint HealthLog* Healthcheck* OnBuild Shell StartupHealthCheck "
         "WorkingDir",
@@ -84,7 +88,9 @@ CONTAINER_DUMP: Table = {
     "NetworkSettings": judged({"Networks": judged(), "*": _RECORD}),
     **rows("AppArmorProfile BoundingCaps Name OCIRuntime ProcessLabel Rootfs", judged()),
     "EffectiveCaps": inert("is never more than `BoundingCaps`"),
-    "Pod": clouds((Field.NAMESPACES, *NETWORK), "shares namespaces with the other containers of a pod"),
+    "Pod": blocks_confirmation(
+        (Field.NAMESPACES, *NETWORK), "shares namespaces with the other containers of a pod"
+    ),
     **rows("Args Path", inert("says what runs, and that has the container's grants")),
     **rows(
         "ConmonPidFile Created Dependencies Driver ExecIDs GraphDriver HostnamePath HostsPath Id Image "

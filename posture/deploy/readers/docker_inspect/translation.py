@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.placeholders import retold
+from posture.deploy.parsing.placeholders import with_value
 from posture.deploy.readers.common.containers import DEFAULT_CAPABILITIES, capability_name
 from posture.deploy.readers.docker.privileges import NOT_IN_PODMAN
 from posture.deploy.readers.docker.values import amount_of, split
@@ -81,9 +81,9 @@ def service_of(written: Map, dump: Map) -> Map:
     entries |= {
         "image": config.get("Image"),
         # The engine has already put the image's user here, so none means root.
-        "user": None if user is None else user or retold(user, "root"),
+        "user": None if user is None else user or with_value(user, "root"),
         "environment": config.get("Env"),
-        "cpus": cpus and retold(cpus, f"{amount_of(cpus) / 1e9:.9f}".rstrip("0").rstrip(".")),
+        "cpus": cpus and with_value(cpus, f"{amount_of(cpus) / 1e9:.9f}".rstrip("0").rstrip(".")),
         "ulimits": _ulimits(fields.mapping(written, "HostConfig")),
     }
     if is_from_podman(written):
@@ -119,7 +119,7 @@ def _security_options(host: Map) -> Iterator[Node]:
     for option in fields.texts(host, "SecurityOpt"):
         # Podman prints all of its label options as one.
         parts = re.split(",(?=label=)", option) if option.startswith("label=") else [option]
-        yield from (retold(option, part) for part in parts)
+        yield from (with_value(option, part) for part in parts)
     for key, guarded in _GUARDED_PATHS.items():
         if key in host and not guarded <= set(fields.texts(host, key)):
             yield text_at("systempaths=unconfined", host.key_span(key))

@@ -1,10 +1,10 @@
 """Every key of a Firecracker config, and what posture makes of it."""
 
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 
 _NAME = inert("it is only a name")
 _RATE_LIMITER = judged(rows("bandwidth ops", judged(rows("size one_time_burst refill_time", judged()))))
-_CPU_TEMPLATE = clouds((), "changes which features of the CPU the guest sees")
+_CPU_TEMPLATE = blocks_confirmation((), "changes which features of the CPU the guest sees")
 FIRECRACKER_KEYS: Table = {
     "boot-source": judged(
         rows("kernel_image_path initrd_path boot_args", inert("it is the guest's own kernel"))
@@ -16,7 +16,7 @@ FIRECRACKER_KEYS: Table = {
             **rows("vcpu_count mem_size_mib smt ht_enabled", judged()),
             **rows("track_dirty_pages huge_pages", inert("it says how the guest's memory is kept")),
             "cpu_template": _CPU_TEMPLATE,
-            "gdb_socket_path": clouds((), "adds a debugger to the monitor"),
+            "gdb_socket_path": blocks_confirmation((), "adds a debugger to the monitor"),
         }
     ),
     "drives": judged(
@@ -35,7 +35,7 @@ FIRECRACKER_KEYS: Table = {
             **rows("iface_id guest_mac", _NAME),
             "host_dev_name": judged(),
             "mtu": inert("it only sizes packets"),
-            "allow_mmds_requests": clouds((), "lets the guest read the monitor's metadata"),
+            "allow_mmds_requests": blocks_confirmation((), "lets the guest read the monitor's metadata"),
             **rows("rx_rate_limiter tx_rate_limiter", _RATE_LIMITER),
         }
     ),

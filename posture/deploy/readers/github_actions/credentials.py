@@ -10,7 +10,7 @@ from posture.deploy.model.grants import Power, Privilege, Secret
 from posture.deploy.model.grants.credentials import ANY_SCOPE, EVERY_SECRET, JobSecret, TokenScope
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import all_shown, as_written, is_unset, spelled
+from posture.deploy.parsing.placeholders import all_shown, as_written, display, is_unset
 from posture.deploy.parsing.settings import unread
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of
@@ -61,7 +61,7 @@ def _token_facts(job: Job) -> Iterator[Fact]:
         return
     for scope, level in scopes.items():
         if level != "none":
-            detail = f"{level} {'everything' if scope == ANY_SCOPE else spelled(scope)}"
+            detail = f"{level} {'everything' if scope == ANY_SCOPE else display(scope)}"
             yield TokenScope(
                 Power.TOKEN_SCOPE,
                 detail,
@@ -188,7 +188,7 @@ def _environment_facts(job: Job) -> Iterator[Fact]:
     written = job.body.get("environment")
     name = fields.text(written, "name") if isinstance(written, Map) else written
     if isinstance(name, Text) and not name.is_null:
-        yield Privilege(Power.OTHER, f"the secrets of the environment {spelled(name)}", span=name.span)
+        yield Privilege(Power.OTHER, f"the secrets of the environment {display(name)}", span=name.span)
         yield protection("its `environment` may need someone's approval", name.span, digest_of(name))
 
 

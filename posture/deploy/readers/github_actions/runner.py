@@ -13,9 +13,9 @@ from posture.deploy.parsing.placeholders import (
     BLANK,
     Filled,
     as_written,
+    display,
     is_unset,
     shown,
-    spelled,
     unset_reason,
 )
 from posture.deploy.readers.github_actions.firewall import ON_THE_INTERNET
@@ -51,7 +51,7 @@ class Runner:
         """Those that are true with or without a job container."""
         for choice in self._choices:
             if choice is not None and not _hosted_label(choice):
-                labels = sorted({spelled(as_written(label)).lower() for label in values_in(choice)})
+                labels = sorted({display(as_written(label)).lower() for label in values_in(choice)})
                 yield Privilege(Power.OTHER, f"a runner labelled {joined(labels)}", span=choice.span)
         if self._hosted and not has_a_firewall:
             reason = "GitHub's runners can reach the whole internet"

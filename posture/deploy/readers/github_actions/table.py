@@ -3,7 +3,7 @@
 import re
 
 from posture.deploy.model.grants.credentials import PULL_REQUEST_TRIGGERS
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 
 _NAMES = inert("it only names or describes")
 _WHEN = inert("it decides when things run, and not what they get")
@@ -48,7 +48,7 @@ JOB: Table = {
     "environment": judged({"name": judged(), **rows("url deployment", _NAMES)}, has_short_form=True),
     "strategy": judged({"matrix": judged(), **rows("fail-fast max-parallel", _WHEN)}, has_short_form=True),
     "continue-on-error": _WHEN,
-    "snapshot": clouds((), "saves the runner's disk as an image for later jobs"),
+    "snapshot": blocks_confirmation((), "saves the runner's disk as an image for later jobs"),
 }
 
 HARDEN_RUNNER = "step-security/harden-runner"

@@ -7,7 +7,7 @@ from posture.deploy.model.facts import Fact, protection
 from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import shown
-from posture.deploy.parsing.settings import clouded, setting_for
+from posture.deploy.parsing.settings import blocking_doubt, setting_for
 from posture.deploy.readers.kubernetes import table
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod, is_workload
@@ -35,7 +35,7 @@ def controller_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
     yield WatchedTree(label="the pod's labels", tree=obeyed, reason=reason, span=labels.span)
     for key in filter(_is_obeyed_annotation, annotations):
         setting = setting_for(key, table.ANNOTATIONS) or table.ANNOTATIONS["*"]
-        yield clouded(key, annotations[key], annotations.key_span(key), setting)
+        yield blocking_doubt(key, annotations[key], annotations.key_span(key), setting)
 
     name = pod.owner.namespace
     for namespace in cluster.named("Namespace", name) if name else cluster.of_kind("Namespace"):
@@ -53,7 +53,7 @@ def controller_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
                 content = {
                     key: value for key, value in found.body.items() if key not in ("metadata", "status")
                 }
-                yield clouded(found.label, content, found.kind.span, table.KINDS["*"])
+                yield blocking_doubt(found.label, content, found.kind.span, table.KINDS["*"])
 
 
 def watched_metadata(found: Object, reason: str, *, may_go: bool = False) -> WatchedTree:
@@ -71,7 +71,9 @@ def watched_metadata(found: Object, reason: str, *, may_go: bool = False) -> Wat
 def _is_obeyed_annotation(key: str) -> bool:
     setting = setting_for(key, table.ANNOTATIONS)
     return bool(
-        setting and setting.role == "clouds" and (setting.about or not _DESCRIBING_NAME.fullmatch(key))
+        setting
+        and setting.role == "blocks_confirmation"
+        and (setting.about or not _DESCRIBING_NAME.fullmatch(key))
     )
 
 

@@ -10,7 +10,7 @@ from posture.deploy.model.grants import Secret
 from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import all_shown, as_written, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import all_shown, as_written, display, is_unset, shown, unset_reason
 from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod
@@ -53,7 +53,7 @@ class Credentials:
             for identity in filter(None, (fields.text(annotations, key) for key in _CLOUD_IDENTITIES)):
                 reason = "its service account is tied to a cloud identity, whose credentials it may get"
                 yield Secret(
-                    f"the cloud identity {spelled(identity)}", False, reason=reason, span=identity.span
+                    f"the cloud identity {display(identity)}", False, reason=reason, span=identity.span
                 )
         policy = fields.text(self._pod.owner.spec, "envVarsInjectionPolicy")
         if policy and policy != "Disallowed":
@@ -114,7 +114,7 @@ class Credentials:
     ) -> Iterator[Fact]:
         account = account or self._account
         yield Secret(
-            f"the token of the service account {spelled(account)}", is_certain, reason=reason, span=span
+            f"the token of the service account {display(account)}", is_certain, reason=reason, span=span
         )
         written = as_written(account) if isinstance(account, Text) else account
         yield from access_facts(written, self._pod.owner, self._cluster, span)
@@ -127,7 +127,7 @@ class Credentials:
             provider = fields.text(fields.mapping(driver, "volumeAttributes"), "secretProviderClass") or ""
             reason = "it mounts secrets from a secret store"
             yield Secret(
-                f"the secrets of the provider class {spelled(provider)}", reason=reason, span=driver.span
+                f"the secrets of the provider class {display(provider)}", reason=reason, span=driver.span
             )
         for source in fields.mappings(fields.mapping(volume, "projected"), "sources"):
             yield from self._secret_files(fields.mapping(source, "secret"), "name")
@@ -135,7 +135,7 @@ class Credentials:
             if fields.get(source, "serviceAccountToken") is not None:
                 yield from self._projected_token(fields.mapping(source, "serviceAccountToken"))
             if certificate := fields.mapping(source, "podCertificate"):
-                signer = spelled(fields.text(certificate, "signerName") or "")
+                signer = display(fields.text(certificate, "signerName") or "")
                 reason = "it is given a private key and a certificate"
                 yield Secret(f"a certificate signed by {signer}", reason=reason, span=certificate.span)
 
@@ -149,7 +149,7 @@ class Credentials:
         ):
             yield from self._token(reason, token.span)
         if audience:
-            name = f"a token of the service account {spelled(self._account)} for {spelled(audience)}"
+            name = f"a token of the service account {display(self._account)} for {display(audience)}"
             yield Secret(name, reason=reason, span=audience.span)
         if seconds := typed(token, "expirationSeconds"):
             yield unknown(
@@ -167,7 +167,7 @@ class Credentials:
 
     def _secret(self, name: Text, keys: Sequence[Text] = ()) -> Iterator[Fact]:
         reason = f"it is given the Secret {shown(name)}"
-        whole = Secret(f"Secret {spelled(name)}", reason=reason, span=name.span)
+        whole = Secret(f"Secret {display(name)}", reason=reason, span=name.span)
         yield from [replace(whole, key=key, span=key.span) for key in keys] or [whole]
         yield from self._watched_keys(name, keys)
         if name in self._secrets_seen:
@@ -220,7 +220,7 @@ class Credentials:
         name = fields.text(reference, "name")
         if name and name not in _PUBLIC_CONFIG_MAPS and not self._config_maps(name):
             reason = f"it is given {what} from the ConfigMap {shown(name)}, which is not in these files"
-            yield Secret(f"the {what} of ConfigMap {spelled(name)}", False, reason=reason, span=name.span)
+            yield Secret(f"the {what} of ConfigMap {display(name)}", False, reason=reason, span=name.span)
 
     def _variable(self, variable: Map) -> Iterator[Fact]:
         if not (name := fields.text(variable, "name")):

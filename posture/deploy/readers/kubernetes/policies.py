@@ -11,7 +11,7 @@ from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants import Egress, Ingress, Ports, Traffic
 from posture.deploy.parsing import bounds, fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import display, is_unset, shown, unset_reason
 from posture.deploy.parsing.settings import Table, audit
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod
@@ -100,20 +100,20 @@ def address_range(direction: Direction, cidr: Text, excepted: Sequence[Text]) ->
         networks.append(network)
     # The value of a variable is never shown.
     is_literal = all(type(text) is Text for text in written)
-    name = "" if is_literal else " except ".join(map(spelled, written))
+    name = "" if is_literal else " except ".join(map(display, written))
     return direction.grant((networks[0],), tuple(networks[1:]), name, span=cidr.span)
 
 
 def ports_of(number: Text | None, entry: Map, default_protocol: str = "tcp") -> Ports:
     written = fields.text(entry, "protocol")
-    protocol = spelled(written).lower() if written else default_protocol
+    protocol = display(written).lower() if written else default_protocol
     if number is None:
         return Ports(protocol)
     last = fields.text(entry, "endPort") or number
     try:
         return Ports(protocol, whole(number), whole(last))
     except InputError:  # It is a port's name, or a placeholder.
-        return Ports(protocol, name="-".join(dict.fromkeys(map(spelled, (number, last)))))
+        return Ports(protocol, name="-".join(dict.fromkeys(map(display, (number, last)))))
 
 
 def unread_settings(policy: Object, table: Table) -> Iterator[Doubt]:

@@ -8,7 +8,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import ApiAccess, Power
 from posture.deploy.model.grants.credentials import WHOLE_CLUSTER
 from posture.deploy.parsing import bounds, fields
-from posture.deploy.parsing.placeholders import as_written, spelled
+from posture.deploy.parsing.placeholders import as_written, display
 from posture.deploy.readers.kubernetes.objects import Cluster, Object, same_value
 from posture.deploy.readers.kubernetes.selectors import Labels
 from posture.findings import Span
@@ -70,19 +70,19 @@ def _may_equal(one: str, other: str) -> bool:
 def _granted_by(binding: Object, cluster: Cluster) -> Iterator[ApiAccess]:
     reference = fields.mapping(binding.body, "roleRef")
     kind, name = (fields.required_text(reference, key, "this `roleRef`") for key in ("kind", "name"))
-    where = f"namespace {spelled(binding.namespace)}" if binding.namespace else "its namespace"
+    where = f"namespace {display(binding.namespace)}" if binding.namespace else "its namespace"
     where = WHOLE_CLUSTER if binding.kind == "ClusterRoleBinding" else where
     if (kind, name) == ("ClusterRole", "cluster-admin"):
         yield _access(where, "*", "*", "*", frozenset("*"), name.span)
         return
     roles = cluster.named(kind, name, binding if kind == "Role" else None)
     if not roles or any("aggregationRule" in role.body for role in roles):
-        detail = f"the role {spelled(name)} in {where}"
-        yield ApiAccess(Power.TOKEN_SCOPE, detail, where, role=spelled(name), span=name.span)
+        detail = f"the role {display(name)} in {where}"
+        yield ApiAccess(Power.TOKEN_SCOPE, detail, where, role=display(name), span=name.span)
     for role in (*roles, *_aggregated(name, roles, cluster)) if kind == "ClusterRole" else roles:
         for rule in fields.mappings(role.body, "rules"):
             verbs, groups, resources, names, paths = (
-                list(map(spelled, fields.texts(rule, key)))
+                list(map(display, fields.texts(rule, key)))
                 for key in ("verbs", "apiGroups", "resources", "resourceNames", "nonResourceURLs")
             )
             for group, resource, each in product(groups, resources, names or ["*"]):

@@ -7,7 +7,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Device, Limit, Resource
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import display, is_unset, shown, unset_reason
 from posture.deploy.readers.kubernetes.objects import Cluster
 from posture.deploy.readers.kubernetes.pods import Pod
 from posture.deploy.readers.kubernetes.values import quantity, typed, whole
@@ -40,7 +40,7 @@ def resource_facts(pod: Pod, container: Map, cluster: Cluster, part: str) -> Ite
         names = (
             fields.text(source, key) for key in ("resourceClaimName", "resourceClaimTemplateName", "name")
         )
-        name = spelled(next(filter(None, names), ""))
+        name = display(next(filter(None, names), ""))
         yield Device(
             f"the devices of the claim {name}", reason="it claims a device of the node", span=claim.span
         )
@@ -86,7 +86,7 @@ def _scratch_limits(pod: Pod, container: Map, limits: dict[Resource, Limit]) -> 
             amounts = [outer, quantity(size) if size and not is_unset(size) else None]
             span = size.span if size else volume.key_span("emptyDir")
             yield Limit(
-                "storage", min(filter(None, amounts), default=None), f"volume {spelled(name)}", span=span
+                "storage", min(filter(None, amounts), default=None), f"volume {display(name)}", span=span
             )
 
 

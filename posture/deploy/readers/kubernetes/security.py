@@ -7,7 +7,7 @@ from posture.deploy.model.fields import PRIVILEGED_MODE, Field
 from posture.deploy.model.grants import Group, Power, Privilege, Syscalls, User
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import depending_on, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import depending_on, display, is_unset, shown, unset_reason
 from posture.deploy.readers.common.containers import (
     DEFAULT_PROFILE,
     LARGEST_UID,
@@ -43,7 +43,7 @@ def pod_security_facts(pod: Pod) -> Iterator[Fact]:
     if (policy := fields.text(context, "supplementalGroupsPolicy")) and policy == "Strict":
         yield protection("`supplementalGroupsPolicy` keeps it out of the image's groups", policy.span)
     for sysctl in fields.mappings(context, "sysctls"):
-        name, value = (spelled(fields.text(sysctl, key) or "") for key in ("name", "value"))
+        name, value = (display(fields.text(sysctl, key) or "") for key in ("name", "value"))
         yield Privilege(Power.OTHER, f"the sysctl {name}={value}", span=sysctl.span)
 
 
@@ -126,7 +126,7 @@ def _user_inside(context: Map) -> User:
         reason = "`runAsNonRoot` makes the kubelet refuse uid 0"
         return User("any user but root", False, reason=reason, span=refuses_root.span)
     if uid is not None:
-        return User(spelled(uid), None, reason=unset_reason(uid), span=uid.span)
+        return User(display(uid), None, reason=unset_reason(uid), span=uid.span)
     if refuses_root is not None and is_unset(refuses_root):
         return User("the image's user", None, reason=unset_reason(refuses_root), span=refuses_root.span)
     return User("the image's user", None, reason="no user is set, so the image decides", span=context.span)
@@ -166,7 +166,7 @@ def _seccomp(profile: Map, span: Span) -> Syscalls:
         return Syscalls("none", reason="seccomp is turned off", span=kind.span)
     name = fields.text(profile, "localhostProfile") or kind
     reason = f"its seccomp profile ({shown(name)}) is not in these files"
-    return Syscalls("unknown", profile=f"the node's profile {spelled(name)}", reason=reason, span=name.span)
+    return Syscalls("unknown", profile=f"the node's profile {display(name)}", reason=reason, span=name.span)
 
 
 def _access_policy_facts(pod: Pod, container: Map, effective: Map) -> Iterator[Fact]:

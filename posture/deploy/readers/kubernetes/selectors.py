@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import is_unset, spelled
+from posture.deploy.parsing.placeholders import display, is_unset
 from posture.deploy.readers.kubernetes.objects import Cluster, same_value
 from posture.deploy.readers.kubernetes.pods import Pod
 from posture.syntax.tree import Map, Node, Text
@@ -180,7 +180,7 @@ def _demand(subject: str, key: str, operator: str, values: Sequence[Text]) -> _D
     has = () if is_name else (f"{subject} has {key}",)
     # A placeholder's words do not show its value, so the term also has a digest.
     marks = [value if type(value) is Text else digest_of(value) for value in values]
-    words = ", ".join(map(spelled, values))
+    words = ", ".join(map(display, values))
     if operator == "In" and len(values) == 1:
         terms = (*has, f"{subject} {key}={marks[0]}")
         if is_name:
@@ -194,4 +194,4 @@ def _demand(subject: str, key: str, operator: str, values: Sequence[Text]) -> _D
         terms = tuple(f"{subject} {key}!={mark}" for mark in marks)
         return _Demand(subject, f"{key} not in ({words})", terms, False)
     term = f"{subject} {key} {operator} {sorted(marks)}"
-    return _Demand(subject, f"{key} {spelled(operator).lower()} ({words})", (term,), operator == "In")
+    return _Demand(subject, f"{key} {display(operator).lower()} ({words})", (term,), operator == "In")

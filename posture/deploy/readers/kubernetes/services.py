@@ -7,7 +7,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Ingress, Ports
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import spelled
+from posture.deploy.parsing.placeholders import display
 from posture.deploy.readers.kubernetes.controllers import watched_metadata
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod
@@ -31,7 +31,7 @@ def exposure_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
     for port in (each for container in pod.containers() for each in fields.mappings(container, "ports")):
         if (number := typed(port, "hostPort")) and number != "0":
             address = fields.text(port, "hostIP")
-            at = f" at {spelled(address)}" if address and address not in ("0.0.0.0", "::") else ""
+            at = f" at {display(address)}" if address and address not in ("0.0.0.0", "::") else ""
             yield from _exposure(f"the node's own port{at}", ports_of(number, port), number.span)
     labels = Labels.of_pod(pod, cluster)
     for service in (each for each in cluster.of_kind("Service") if serves(each, pod, labels)):
@@ -43,7 +43,7 @@ def _service_facts(service: Object, routes: list[Object]) -> Iterator[Fact]:
     spec = service.spec
     ways = [(f"the {route.kind} for a Service", route.kind.span) for route in routes]
     if (kind := fields.text(spec, "type")) and kind not in ("ClusterIP", "ExternalName"):
-        ways.append((f"a {spelled(kind)} Service", kind.span))
+        ways.append((f"a {display(kind)} Service", kind.span))
     if fields.items(spec, "externalIPs"):
         ways.append(("a Service's external address", spec.key_span("externalIPs")))
     for way, span in ways:

@@ -1,7 +1,7 @@
 """Every setting of a workload, pod, container, volume and NetworkPolicy, and the kinds of object."""
 
 from posture.deploy.model.fields import NETWORK, Field
-from posture.deploy.parsing.settings import Setting, Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Setting, Table, blocks_confirmation, inert, judged, rows
 
 
 def leaves(keys: str) -> dict[str, Setting]:
@@ -9,7 +9,7 @@ def leaves(keys: str) -> dict[str, Setting]:
 
 
 def _watched(why: str) -> Setting:
-    return clouds((), why)
+    return blocks_confirmation((), why)
 
 
 _DESCRIBES = inert("it only describes the object")
@@ -19,7 +19,7 @@ _INSIDE = inert("it acts inside the container, with what the container already h
 _FILE_LAYOUT = inert("it only lays out the files")
 _WRONG_LEVEL = inert("it has no effect at this level")
 _RESOLVER = inert("policies decide which addresses and name servers it can reach")
-_INTERFACES = clouds(NETWORK, "asks for network interfaces, which policies may not cover")
+_INTERFACES = blocks_confirmation(NETWORK, "asks for network interfaces, which policies may not cover")
 
 ANNOTATIONS: Table = {
     "container.apparmor.security.beta.kubernetes.io/*": judged(),
@@ -29,16 +29,16 @@ ANNOTATIONS: Table = {
     ),
     **rows(
         "cdi.k8s.io/* io.kubernetes.cri-o.Devices devices.crio.io* devices.nri.io/* devices.gke.io/*",
-        clouds(Field.DEVICES, "asks the runtime for devices"),
+        blocks_confirmation(Field.DEVICES, "asks the runtime for devices"),
     ),
     **rows(
         "run.oci.seccomp* seccomp-profile.crio.io* seccomp-profile.kubernetes.cri-o.io*",
-        clouds(Field.CALLS, "can overrule the seccomp profile"),
+        blocks_confirmation(Field.CALLS, "can overrule the seccomp profile"),
     ),
     **rows(
         "org.systemd.property.* io.kubernetes.cri-o.UnifiedCgroup* io.kubernetes.cri-o.cgroup2*"
         " unified-cgroup.crio.io* cgroup2-mount-hierarchy-rw.crio.io*",
-        clouds((Field.MEMORY, Field.CPU), "can overrule the limits"),
+        blocks_confirmation((Field.MEMORY, Field.CPU), "can overrule the limits"),
     ),
     **rows(
         "prometheus.io/* checksum/* kubectl.kubernetes.io/* app.kubernetes.io/* helm.sh/* meta.helm.sh/*"
@@ -276,7 +276,7 @@ _JOB: Table = {
     "template": _TEMPLATE,
     "activeDeadlineSeconds": judged(),
     "selector": _REPLICATED["selector"],
-    "managedBy": clouds(Field.DEADLINE, "hands the Job to another controller"),
+    "managedBy": blocks_confirmation(Field.DEADLINE, "hands the Job to another controller"),
     "scheduling": _watched("can claim devices for a group of pods"),
     **rows(
         "backoffLimit backoffLimitPerIndex completionMode completions manualSelector maxFailedIndexes"

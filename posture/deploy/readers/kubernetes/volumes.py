@@ -13,9 +13,9 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
     as_written,
     concatenated,
+    display,
     is_unset,
     shown,
-    spelled,
     unset_reason,
 )
 from posture.deploy.readers.common.containers import image_facts, mount_facts
@@ -86,7 +86,7 @@ class Volumes:
         )
         for device in fields.mappings(container, "volumeDevices"):
             claim = fields.mapping(self._declared.get(volume_name(device), device), "persistentVolumeClaim")
-            name = f"the block volume {spelled(fields.text(claim, 'claimName') or volume_name(device))}"
+            name = f"the block volume {display(fields.text(claim, 'claimName') or volume_name(device))}"
             yield Device(name, reason="it is given a raw block device", span=device.span)
         policy = fields.text(self._pod.owner.spec, "volumeClaimTemplatesPolicy")
         if policy and policy != "Disallowed":
@@ -202,7 +202,7 @@ class Volumes:
     def _behind_claim(self, source: Map) -> Iterator[Fact]:
         claim = fields.required_text(source, "claimName", "this claim")
         writable = not is_surely(typed(source, "readOnly"), True)
-        yield Volume(f"claim {spelled(claim)}", writable, span=claim.span)
+        yield Volume(f"claim {display(claim)}", writable, span=claim.span)
         bound, named = self._reserved.get(claim), None
         if written := self._claims.get(claim):
             self.used[written.label] = written.spec
@@ -238,7 +238,7 @@ def _option_facts(mount: Map) -> Iterator[Fact]:
     if (read_only := typed(mount, "readOnly")) is not None and is_unset(read_only):
         yield unknown((), unset_reason(read_only), read_only.span)
     if (propagation := fields.text(mount, "mountPropagation")) and propagation != "None":
-        yield Privilege(Power.OTHER, f"mount propagation ({spelled(propagation)})", span=propagation.span)
+        yield Privilege(Power.OTHER, f"mount propagation ({display(propagation)})", span=propagation.span)
     if (recursive := fields.text(mount, "recursiveReadOnly")) and recursive != "Disabled":
         yield protection(
             "`recursiveReadOnly` covers the mounts below a volume", recursive.span, digest_of(recursive)
@@ -254,14 +254,14 @@ def _storage(holder: Map, kind: str) -> Volume:
     source = fields.mapping(holder, kind)
     label = fields.text(source, "driver") or fields.text(source, "server")
     settings = {key: value for key, value in source.items() if key not in ("readOnly", "fsType")}
-    name = f"{kind}{f' {spelled(label)}' if label else ''} #{digest_of(settings)[:6]}"
+    name = f"{kind}{f' {display(label)}' if label else ''} #{digest_of(settings)[:6]}"
     return Volume(name, not is_surely(typed(source, "readOnly"), True), span=holder.key_span(kind))
 
 
 def _copies(spec: Map) -> Iterator[Volume]:
     for key in ("dataSource", "dataSourceRef"):
         if name := fields.text(fields.mapping(spec, key), "name"):
-            yield Volume(f"copied from {spelled(name)}", False, span=name.span)
+            yield Volume(f"copied from {display(name)}", False, span=name.span)
 
 
 def _is_default_class(found: Object) -> bool:

@@ -9,7 +9,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Limit, Mount, Peer, Power, Privilege, Runtime, Syscalls, User
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import is_unset, shown, spelled
+from posture.deploy.parsing.placeholders import display, is_unset, shown
 from posture.deploy.parsing.settings import audit
 from posture.deploy.reader import Reading
 from posture.deploy.readers.common.containers import image_facts
@@ -181,8 +181,8 @@ def _placement_facts(pod: Pod) -> Iterator[Fact]:
         key, value, effect = (fields.text(toleration, name) for name in ("key", "value", "effect"))
         if key and key.startswith(_UNRESERVED_TAINTS):
             continue
-        taint = f"the taint {spelled(key)}" if key else "any taint"
+        taint = f"the taint {display(key)}" if key else "any taint"
         if toleration.get("operator") != "Exists":
-            taint += f"={spelled(value or '')}"
-        taint += f" ({spelled(effect)})" if effect else ""
+            taint += f"={display(value or '')}"
+        taint += f" ({display(effect)})" if effect else ""
         yield Privilege(Power.OTHER, f"running on nodes with {taint}", span=toleration.span)

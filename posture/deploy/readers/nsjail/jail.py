@@ -20,10 +20,10 @@ from posture.deploy.model.grants import (
 )
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
+    display,
     is_unset,
     part_of,
     shown,
-    spelled,
     unset_reason,
 )
 from posture.deploy.parsing.settings import audit
@@ -161,7 +161,7 @@ def _seccomp(jail: Message, find_policy: Callable[[str], Source | None]) -> Iter
             yield follows(Field.CALLS, reason, file.span)
             yield replace(copy, filter="denylist", reason=reason) if copy.filter == "none" else copy
         else:
-            yield Syscalls("unknown", profile=f"the policy in {spelled(file)}", reason=reason, span=file.span)
+            yield Syscalls("unknown", profile=f"the policy in {display(file)}", reason=reason, span=file.span)
     elif unset := next(filter(is_unset, lines), None):
         yield Syscalls("unknown", frozenset({digest_of(lines)}), reason=unset_reason(unset), span=unset.span)
     elif any(lines):
@@ -196,7 +196,7 @@ def _listener(jail: Message) -> Ingress:
     network = parse_network(address.removeprefix("::ffff:"))
     if network and network.network_address.is_unspecified:
         return Ingress.anywhere(Fact(reason=reason, span=span), ports)
-    name = "the host itself" if network and network.is_loopback else f"whoever reaches {spelled(address)}"
+    name = "the host itself" if network and network.is_loopback else f"whoever reaches {display(address)}"
     return Ingress(name=name, ports=ports, reason=reason, span=span)
 
 
@@ -214,6 +214,6 @@ def _what_the_caller_passes(jail: Message) -> Iterator[Fact]:
         if descriptor not in ("0", "1", "2"):
             reason = "the caller passes it open files, which can be sockets or folders"
             yield Privilege(
-                Power.OTHER, f"the caller's open file {spelled(descriptor)}", span=descriptor.span
+                Power.OTHER, f"the caller's open file {display(descriptor)}", span=descriptor.span
             )
             yield follows((Field.MOUNTS, Field.EGRESS), reason, descriptor.span)

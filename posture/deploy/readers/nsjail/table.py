@@ -1,7 +1,7 @@
 """Every field of an nsjail config, and what posture makes of it."""
 
 from posture.deploy.model.fields import NETWORK
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 
 RLIMIT_FIELDS = {
     "as": (4096, 1 << 20, "VALUE"),
@@ -70,7 +70,11 @@ FIELDS: Table = {
     **rows("chroot_dir is_root_rw", judged()),  # In older versions. Today they are `--chroot` and `--rw`.
     **rows("uidmap gidmap", judged(_ID_MAP)),
     "mount": judged(_MOUNT),
-    "user_net": clouds(NETWORK, "connects it to the host's network, by rules that posture does not judge"),
-    "traffic_rule": clouds((), "filters its traffic, by rules that posture does not judge"),
-    "cgroup_net_cls_classid": clouds((), "marks its packets, and the host's firewall may act on the mark"),
+    "user_net": blocks_confirmation(
+        NETWORK, "connects it to the host's network, by rules that posture does not judge"
+    ),
+    "traffic_rule": blocks_confirmation((), "filters its traffic, by rules that posture does not judge"),
+    "cgroup_net_cls_classid": blocks_confirmation(
+        (), "marks its packets, and the host's firewall may act on the mark"
+    ),
 }

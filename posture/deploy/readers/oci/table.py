@@ -7,7 +7,7 @@ from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import shown
-from posture.deploy.parsing.settings import Table, audit, clouds, inert, judged, rows, unread
+from posture.deploy.parsing.settings import Table, audit, blocks_confirmation, inert, judged, rows, unread
 from posture.syntax.tree import Map, Node, Seq, is_null
 
 OTHER_PLATFORMS = ("windows", "solaris", "zos", "freebsd", "vm")
@@ -59,7 +59,7 @@ _PROCESS: Table = {
         {
             **rows("uid gid additionalGids", judged()),
             "umask": inert("the code could set this for itself"),
-            "username": clouds(Field.USER, "names a user that the image defines"),
+            "username": blocks_confirmation(Field.USER, "names a user that the image defines"),
         }
     ),
 }
@@ -80,13 +80,18 @@ _RESOURCES: Table = {
             **rows("quota period cpus mems", judged()),
             **rows("shares idle", _WEIGHT),
             "burst": inert("it only spends quota that was saved earlier"),
-            **rows("realtimeRuntime realtimePeriod", clouds((), "gives it CPU time outside its quota")),
+            **rows(
+                "realtimeRuntime realtimePeriod",
+                blocks_confirmation((), "gives it CPU time outside its quota"),
+            ),
         }
     ),
     "blockIO": judged({**rows(_THROTTLES, judged()), **rows("weight leafWeight weightDevice", _WEIGHT)}),
     "network": judged(
         {
-            "classID": clouds((), "marks its packets, and the host's firewall may act on the mark"),
+            "classID": blocks_confirmation(
+                (), "marks its packets, and the host's firewall may act on the mark"
+            ),
             "priorities": _WEIGHT,
         }
     ),
@@ -104,15 +109,15 @@ _LINUX: Table = {
             **rows("fileMode uid gid", inert("a device counts as given, whoever may open it")),
         }
     ),
-    "netDevices": clouds(NETWORK, "moves interfaces of the host into it"),
-    "sysctl": clouds((), "changes settings of the kernel"),
+    "netDevices": blocks_confirmation(NETWORK, "moves interfaces of the host into it"),
+    "sysctl": blocks_confirmation((), "changes settings of the kernel"),
     "resources": judged(_RESOURCES),
     "seccomp": judged(
         {
             **rows("defaultAction architectures flags", judged()),
             "defaultErrnoRet": inert("a refused call stays refused"),
-            "listenerPath": clouds(Field.CALLS, "lets another program decide on its calls"),
-            "listenerMetadata": clouds((), "instructs the program that decides on its calls"),
+            "listenerPath": blocks_confirmation(Field.CALLS, "lets another program decide on its calls"),
+            "listenerMetadata": blocks_confirmation((), "instructs the program that decides on its calls"),
             "syscalls": judged(
                 {
                     **rows("names name action", judged()),
@@ -127,7 +132,8 @@ _LINUX: Table = {
 KEYS: Table = {
     **rows("ociVersion hostname domainname platform", inert("it is only a label")),
     **rows(
-        " ".join(OTHER_PLATFORMS), clouds(Field.ANYTHING, "is set, and only plain Linux containers are read")
+        " ".join(OTHER_PLATFORMS),
+        blocks_confirmation(Field.ANYTHING, "is set, and only plain Linux containers are read"),
     ),
     "annotations": judged(),
     "root": judged(rows("path readonly", judged())),
@@ -136,17 +142,21 @@ KEYS: Table = {
     "mounts": judged(
         {
             **rows("destination source type options", judged()),
-            **rows("uidMappings gidMappings", clouds((), "changes who owns the files of a mount")),
+            **rows(
+                "uidMappings gidMappings", blocks_confirmation((), "changes who owns the files of a mount")
+            ),
         }
     ),
     "hooks": judged(
         {
             **rows(
                 "prestart createRuntime createContainer poststart",
-                clouds((*NETWORK, Field.MOUNTS, Field.DEVICES), "can add a network, mounts or devices"),
+                blocks_confirmation(
+                    (*NETWORK, Field.MOUNTS, Field.DEVICES), "can add a network, mounts or devices"
+                ),
             ),
-            "startContainer": clouds((), "runs another program in the container"),
-            "poststop": clouds((), "runs a program on the host"),
+            "startContainer": blocks_confirmation((), "runs another program in the container"),
+            "poststop": blocks_confirmation((), "runs a program on the host"),
         }
     ),
 }

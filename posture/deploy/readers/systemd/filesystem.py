@@ -17,10 +17,10 @@ from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
     concatenated,
+    display,
     is_unset,
     part_of,
     shown,
-    spelled,
     unset_reason,
     without_variables,
 )
@@ -209,7 +209,7 @@ def _own_root(unit: Unit, account: Account, layout: _Layout) -> Iterator[Fact]:
     for how, paths in (("hidden", layout.hidden), ("not writable", layout.unwritable)):
         yield from (protection(f"{shown(path)} is {how}", root.span) for path in sorted(paths))
     for path in _paths(unit, "ReadWritePaths"):
-        yield Privilege(Power.OTHER, f"writing to {spelled(path)} in its own root", span=path.span)
+        yield Privilege(Power.OTHER, f"writing to {display(path)} in its own root", span=path.span)
     for key in ("RootHash", "RootHashSignature", "RootVerity"):
         yield from (protection(f"`{key}` checks its image", line.span) for line in unit.lines(key)[-1:])
     if (line := unit.may_be_enabled("RootDirectoryStartOnly")) and any(map(unit.lines, OTHER_COMMANDS)):
@@ -278,7 +278,7 @@ def _streams(unit: Unit) -> Iterator[Fact]:
                     Power.CONTROL_SOCKET, reason=f"`{key}` connects it to {shown(path)}", span=line.span
                 )
             if not is_log:
-                yield Privilege(Power.OTHER, f"the host's {spelled(path)} as its {key}", span=line.span)
+                yield Privilege(Power.OTHER, f"the host's {display(path)} as its {key}", span=line.span)
             about = (Field.MOUNTS, Field.EGRESS) if how == "file" and not is_log else (Field.HOST_FILES,)
             yield follows(about, f"`{key}` hands it a file or socket of the host", line.span)
 

@@ -9,7 +9,7 @@ from posture.deploy.model.fields import NETWORK, Field
 from posture.deploy.model.grants import AllowedNames, Egress, Ingress, NameList
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, unset_reason
+from posture.deploy.parsing.placeholders import Filled, display, is_unset, unset_reason
 from posture.deploy.readers.systemd.privileges import Account
 from posture.deploy.readers.systemd.switches import (
     allowed_calls,
@@ -136,7 +136,7 @@ def _traffic(
         for network, line in allowed.items():
             is_open = breadth_of([network]) == "open"
             reason = "`IPAddressAllow` beats `IPAddressDeny`, and allows the internet" if is_open else ""
-            name = spelled(line) if isinstance(line, Filled) else ""
+            name = display(line) if isinstance(line, Filled) else ""
             yield from (
                 way((network,), name=name, reason=reason, span=line.span) for way in (Egress, Ingress)
             )
@@ -200,7 +200,7 @@ def _handed_sockets(unit: Unit, socket_unit: Sequence[Assignment], is_private: b
         is_contained = address.startswith(("/", "@", "%t")) or (key == "ListenStream" and is_private)
         reason = "it is handed a socket that its own restrictions do not cover"
         yield follows(Field.NEIGHBOURS if is_contained else NETWORK, reason, address.span)
-        yield Ingress(name=f"whoever reaches its socket ({key}={spelled(address)})", span=address.span)
+        yield Ingress(name=f"whoever reaches its socket ({key}={display(address)})", span=address.span)
     others = [
         line
         for line in socket_unit

@@ -11,10 +11,10 @@ from posture.deploy.model.grants.privileges import CAPABILITIES
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import (
     Filled,
+    display,
     is_unset,
     part_of,
     shown,
-    spelled,
     unset_reason,
 )
 from posture.deploy.parsing.safe_text import HIDDEN
@@ -176,7 +176,7 @@ def _user(unit: Unit, is_user_unit: bool) -> User:
     private = None if unit.is_on("PrivateUsers") else unit.last("PrivateUsers")
     if mapping := unit.last("UserNamespacePath") or (None if is_false(private or "") else private):
         reason = "its user namespace is mapped outside the file"
-        return User(f"{user.value}, mapped by {spelled(mapping)}", None, reason=reason, span=mapping.span)
+        return User(f"{user.value}, mapped by {display(mapping)}", None, reason=reason, span=mapping.span)
     return user
 
 
@@ -235,16 +235,16 @@ def _secrets(unit: Unit) -> Iterator[Fact]:
     for word in unit.words("PassEnvironment"):
         yield from variable_facts(word, None, word.span)
     for line in unit.lines("EnvironmentFile"):
-        name = spelled(part_of(line, int(line.startswith("-"))))
+        name = display(part_of(line, int(line.startswith("-"))))
         reason = "it reads an `EnvironmentFile`, which could hold a credential"
         yield Secret(f"env file {name}", is_credential=False, reason=reason, span=line.span)
     for key, line in [*unit.since_reset(*_CREDENTIALS[:2]), *unit.since_reset(*_CREDENTIALS[2:])]:
         # What follows the colon is the secret itself, unless it is loaded from a file.
-        name = spelled(line) if key.startswith("Load") else HIDDEN
+        name = display(line) if key.startswith("Load") else HIDDEN
         if key.startswith("Set") and ":" in line:
-            name = spelled(part_of(line, 0, line.index(":")))
+            name = display(part_of(line, 0, line.index(":")))
         yield Secret(f"credential {name}", reason=f"`{key}` passes it a credential", span=line.span)
     for line in unit.lines("ImportCredential"):
         yield Secret(
-            f"credential {spelled(line)}", reason="`ImportCredential` passes it a credential", span=line.span
+            f"credential {display(line)}", reason="`ImportCredential` passes it a credential", span=line.span
         )

@@ -17,7 +17,7 @@ from posture.deploy.model.grants import (
     Unhardened,
 )
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, unset_reason
+from posture.deploy.parsing.placeholders import Filled, display, is_unset, unset_reason
 from posture.deploy.readers.systemd.unit import Unit, is_boolean, is_false
 from posture.syntax.tree import Text
 
@@ -171,7 +171,7 @@ def _choices(unit: Unit) -> Iterator[AllowedNames]:
     key = "SystemCallArchitectures"
     named = unit.words(key)
     is_open = not named or any(map(is_unset, named))
-    allowed = NameList() if is_open else NameList(False, frozenset({"native", *map(spelled, named)}))
+    allowed = NameList() if is_open else NameList(False, frozenset({"native", *map(display, named)}))
     yield AllowedNames("system-call architectures", allowed, span=unit.span_of(key))
 
     yield AllowedNames("new namespaces", allowed_namespaces(unit), span=unit.span_of("RestrictNamespaces"))
@@ -193,7 +193,7 @@ def _choices(unit: Unit) -> Iterator[AllowedNames]:
     is_closed = rules or policy in ("closed", "strict") or unit.enabled("PrivateDevices")
     devices = {"the standard ones"} if policy != "strict" else set()
     for path, *modes in filter(None, map(unit.words_of, rules)):
-        devices |= {f"{spelled(path)} ({mode})" for mode in "rwm" if mode in "".join(modes or "rwm")}
+        devices |= {f"{display(path)} ({mode})" for mode in "rwm" if mode in "".join(modes or "rwm")}
     allowed = NameList(False, frozenset(devices)) if is_closed else NameList()
     span = unit.span_of("DeviceAllow" if rules else "DevicePolicy")
     yield AllowedDevices("devices that its account may open", allowed, span=span)

@@ -10,8 +10,8 @@ from posture.deploy.parsing.placeholders import shown
 from posture.deploy.parsing.safe_text import HIDDEN, is_a_name
 from posture.deploy.parsing.settings import (
     Table,
-    clouded,
-    clouds,
+    blocking_doubt,
+    blocks_confirmation,
     inert,
     judged,
     rows,
@@ -24,7 +24,7 @@ from posture.deploy.readers.systemd.unit import Unit
 _WHEN_IT_RUNS = inert("it says when the service starts or stops")
 _ABOUT_LOGS = inert("it is about logs")
 _IGNORED = inert("systemd ignores it")
-_ACTS_ON_THE_HOST = clouds((), "lets the way in which it ends act on the whole host")
+_ACTS_ON_THE_HOST = blocks_confirmation((), "lets the way in which it ends act on the whole host")
 
 SAFEGUARDS = """
     AllowedCPUs StartupAllowedCPUs AllowedMemoryNodes StartupAllowedMemoryNodes IOReadBandwidthMax
@@ -51,7 +51,7 @@ _UNIT: Table = {
         "FailureActionExitStatus SuccessActionExitStatus RebootArgument JobTimeoutRebootArgument",
         inert("it is a detail of an action that is watched"),
     ),
-    "SurviveFinalKillSignal": clouds((), "lets it outlive a shutdown"),
+    "SurviveFinalKillSignal": blocks_confirmation((), "lets it outlive a shutdown"),
     "JoinsNamespaceOf": judged(),
     **rows("IgnoreOnSnapshot X-*", _IGNORED),
 }
@@ -148,32 +148,43 @@ _SERVICE: Table = {
     **rows("FailureAction StartLimitAction", _ACTS_ON_THE_HOST),
     **rows(
         "MountImages ExtensionImages ExtensionDirectories RootMStack",
-        clouds((Field.MOUNTS, Field.ROOT), "adds mounts whose contents the files do not show"),
+        blocks_confirmation((Field.MOUNTS, Field.ROOT), "adds mounts whose contents the files do not show"),
     ),
-    **rows("OpenFile", clouds((Field.MOUNTS, Field.EGRESS), "hands it a file or a socket of the host")),
+    **rows(
+        "OpenFile",
+        blocks_confirmation((Field.MOUNTS, Field.EGRESS), "hands it a file or a socket of the host"),
+    ),
     **rows(
         "RootImageOptions RootImagePolicy MountImagePolicy ExtensionImagePolicy",
-        clouds((), "changes how an image is mounted"),
+        blocks_confirmation((), "changes how an image is mounted"),
     ),
     **rows(
         "FileDescriptorStoreMax FileDescriptorStorePreserve RuntimeDirectoryPreserve",
-        clouds((), "can keep something from one run for the next"),
+        blocks_confirmation((), "can keep something from one run for the next"),
     ),
-    **rows("USBFunctionDescriptors USBFunctionStrings TTYPath", clouds((), "names a device of the host")),
+    **rows(
+        "USBFunctionDescriptors USBFunctionStrings TTYPath",
+        blocks_confirmation((), "names a device of the host"),
+    ),
     **rows(
         "StartupMemoryMax StartupMemoryHigh StartupMemorySwapMax StartupMemoryZSwapMax",
-        clouds(Field.MEMORY, "sets another limit while the host starts and stops"),
+        blocks_confirmation(Field.MEMORY, "sets another limit while the host starts and stops"),
     ),
-    **rows("BPFProgram NFTSet", clouds((), "can filter its traffic, in a way that the files do not show")),
-    **rows("PrivateBPF BPFDelegate*", clouds((), "changes what it may do with BPF")),
-    "DelegateNamespaces": clouds(
+    **rows(
+        "BPFProgram NFTSet",
+        blocks_confirmation((), "can filter its traffic, in a way that the files do not show"),
+    ),
+    **rows("PrivateBPF BPFDelegate*", blocks_confirmation((), "changes what it may do with BPF")),
+    "DelegateNamespaces": blocks_confirmation(
         (Field.MOUNTS, Field.ROOT, Field.EGRESS), "lets it change its own namespaces"
     ),
-    "DisableControllers": clouds(CGROUP_LIMITS, "can turn its limits off"),
-    "PAMName": clouds((*LIMITS, *NETWORK), "starts a session, which can move it out of its cgroup"),
-    "SecureBits": clouds((), "changes when it keeps or loses capabilities"),
-    "CoredumpReceive": clouds((), "hands it core dumps"),
-    "Slice": clouds((), "puts it under limits and address filters that the files do not show"),
+    "DisableControllers": blocks_confirmation(CGROUP_LIMITS, "can turn its limits off"),
+    "PAMName": blocks_confirmation(
+        (*LIMITS, *NETWORK), "starts a session, which can move it out of its cgroup"
+    ),
+    "SecureBits": blocks_confirmation((), "changes when it keeps or loses capabilities"),
+    "CoredumpReceive": blocks_confirmation((), "hands it core dumps"),
+    "Slice": blocks_confirmation((), "puts it under limits and address filters that the files do not show"),
 }
 DIRECTIVES: dict[str, Table] = {
     "Unit": _UNIT,
@@ -187,7 +198,7 @@ DIRECTIVES: dict[str, Table] = {
 
 
 def directive_doubts(unit: Unit) -> Iterator[Doubt]:
-    """For each directive that is in no row, that clouds a control, or that is a safeguard."""
+    """For each directive that is in no row, that blocks a confirmation, or that is a safeguard."""
     strangers = 0
     for section, keys in unit.sections.items():
         table = DIRECTIVES.get(section, {})
@@ -201,8 +212,8 @@ def directive_doubts(unit: Unit) -> Iterator[Doubt]:
                 name = key if is_a_name(key, has_value=bool(values[-1].strip("="))) or hint else HIDDEN
                 reason = f"posture does not know the directive {shown(name)}{hint}"
                 yield unread(name, [key, values], span, reason)
-            elif setting and setting.role == "clouds" and values[-1] not in ("", "none"):
-                yield clouded(key, values, span, setting)
+            elif setting and setting.role == "blocks_confirmation" and values[-1] not in ("", "none"):
+                yield blocking_doubt(key, values, span, setting)
     for key in SAFEGUARDS.split():
         if lines := unit.lines(key):
             yield protection(f"`{key}` restricts it", lines[-1].span, digest_of(sorted(lines)))

@@ -9,7 +9,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.grants import Allowance, Power
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, is_unset, shown, spelled, unset_reason
+from posture.deploy.parsing.placeholders import Filled, display, is_unset, shown, unset_reason
 from posture.deploy.parsing.settings import audit, setting_for, unread
 from posture.deploy.readers.web.page import Page
 from posture.deploy.readers.web.table import ATTRIBUTES, TOKENS
@@ -116,7 +116,7 @@ def _origin_of(frame: Map, page: Page) -> str:
         plain = re.sub(r"^[\0- ]+|[\t\n\r]", "", address).replace("\\", "/").lower()
         settled = address[: address.certain] if isinstance(address, Filled) and address.unset else None
         if settled is not None and not re.match(r"(?:\w+:)?//[^/]+/|(?!\w*:)(?:/?[^/:]+[/?#]|/\w)", settled):
-            return spelled(address)
+            return display(address)
         if found := _ABSOLUTE.match(plain):
             scheme, host = found[1], found[2]
             if scheme in ("about", "javascript", "blob"):
@@ -125,7 +125,7 @@ def _origin_of(frame: Map, page: Page) -> str:
                 return f"a `{scheme[:20]}:` address"
             port = {"http": ":80", "https": ":443"}.get(scheme, "")
             origin = (f"{scheme}://" if scheme else "//") + host.removesuffix(port)
-            return spelled(address) if isinstance(address, Filled) and address.given else origin
+            return display(address) if isinstance(address, Filled) and address.given else origin
     return _PAGE
 
 

@@ -16,8 +16,8 @@ from posture.deploy.model.grants.browser import (
 )
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import BLANK, Filled, shown, spelled
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.placeholders import BLANK, Filled, display, shown
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 from posture.findings import Span
 from posture.syntax.tree import Text
 
@@ -29,7 +29,7 @@ DIRECTIVES: Table = {
     "report-to": inert("only names where reports go"),
     **rows("upgrade-insecure-requests block-all-mixed-content", inert("allows no further host")),
 }
-_OTHER_DIRECTIVE = clouds((), "is a directive that posture does not judge")
+_OTHER_DIRECTIVE = blocks_confirmation((), "is a directive that posture does not judge")
 _NONCE_OR_HASH = re.compile(
     r"'(?:nonce|sha256|sha384|sha512)-[\w+/\ufffc-]+={0,2}'", re.ASCII | re.IGNORECASE
 )
@@ -99,9 +99,9 @@ def _sources(words: list[str], use: str, policy: Text) -> Iterator[_Allowed]:
                 wider = {"'wasm-unsafe-eval'": "'unsafe-eval'", "'unsafe-hashes'": "'unsafe-inline'"}
                 yield _Allowed(keyword, frozenset({keyword, wider.get(keyword, keyword)}), True)
         elif use not in WITHOUT_ADDRESS:
-            terms = _terms(word) or {word, spelled(_like(policy, word))}
+            terms = _terms(word) or {word, display(_like(policy, word))}
             name = {"*": "any web address", "'self'": "the page's origin"}.get(keyword)
-            yield _Allowed(name or spelled(_like(policy, word)), frozenset(terms))
+            yield _Allowed(name or display(_like(policy, word)), frozenset(terms))
 
 
 def _terms(source: str) -> set[str] | None:

@@ -1,6 +1,6 @@
 """Every attribute and `sandbox` token of a frame, and what posture makes of it."""
 
-from posture.deploy.parsing.settings import Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
 
 ATTRIBUTES: Table = {
     **rows("sandbox src srcdoc allow allowfullscreen allowpaymentrequest csp credentialless", judged()),
@@ -12,10 +12,10 @@ ATTRIBUTES: Table = {
         inert("only changes how or when the frame is shown"),
     ),
     "on*": judged(),  # A handler is one of the page's scripts.
-    "referrerpolicy": clouds((), "decides how much of the page's address the frame learns"),
+    "referrerpolicy": blocks_confirmation((), "decides how much of the page's address the frame learns"),
     **rows(
         "browsingtopics adauctionheaders sharedstoragewritable privatetoken policy connectionallowlist",
-        clouds((), "changes what the browser sends or stores for the frame"),
+        blocks_confirmation((), "changes what the browser sends or stores for the frame"),
     ),
 }
 TOKENS = (

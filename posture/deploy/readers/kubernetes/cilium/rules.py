@@ -10,7 +10,7 @@ from posture.deploy.model.facts import Fact, protection, unknown
 from posture.deploy.model.grants import Ports, Traffic
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import Filled, is_unset, spelled, unset_reason
+from posture.deploy.parsing.placeholders import Filled, display, is_unset, unset_reason
 from posture.deploy.readers.kubernetes.cilium.labels import RESERVED, selection_of
 from posture.deploy.readers.kubernetes.cilium.table import IN_THE_CLUSTER, PEER_KINDS
 from posture.deploy.readers.kubernetes.objects import Object
@@ -98,8 +98,8 @@ class RuleReader:
             yield from self._ranges(peer)
         elif kind == "Services" and (service := fields.mapping(peer, "k8sService")):
             name, namespace = (fields.text(service, key) for key in ("serviceName", "namespace"))
-            where = f"namespace {spelled(namespace)}" if namespace else "any namespace"
-            yield self.direction.grant(name=f"the Service {spelled(name or '')} in {where}", span=peer.span)
+            where = f"namespace {display(namespace)}" if namespace else "any namespace"
+            yield self.direction.grant(name=f"the Service {display(name or '')} in {where}", span=peer.span)
         else:
             yield self.direction.grant(
                 name=f"the {kind.lower()} that match #{digest_of(peer)[:6]}", span=peer.span
@@ -108,7 +108,7 @@ class RuleReader:
     def _entity(self, name: str, span: Span) -> Iterator[Fact]:
         grant, reason = (
             self.direction.grant,
-            f"this rule allows traffic {self.direction.peers_key} the entity `{spelled(name)}`",
+            f"this rule allows traffic {self.direction.peers_key} the entity `{display(name)}`",
         )
         if name == "all":
             yield grant(EVERY_ADDRESS, reason=reason, span=span)
@@ -166,7 +166,7 @@ class RuleReader:
             return
         domain = name.lower().removesuffix(".")
         yield self.direction.grant(
-            name=spelled(name) if isinstance(name, Filled) else "",
+            name=display(name) if isinstance(name, Filled) else "",
             domain=domain if domain.strip("*") else domains.EVERY_DOMAIN,
             span=name.span,
         )
@@ -180,7 +180,7 @@ def _ports(entry: Map) -> Ports:
 
 
 def _icmp(message: Map) -> Ports:
-    kind = spelled(fields.text(message, "type") or "")
+    kind = display(fields.text(message, "type") or "")
     return Ports("icmp", 0, 0, f"{kind} of IPv6" if message.get("family") == "IPv6" else kind)
 
 
@@ -196,6 +196,6 @@ def _request(request: Map) -> str:
     """Return words for an HTTP or Kafka rule. Headers may hold a credential, so they appear as a digest."""
     if not request:
         return ""
-    words = [spelled(each) for key in ("method", "host", "path") if (each := fields.text(request, key))]
+    words = [display(each) for key in ("method", "host", "path") if (each := fields.text(request, key))]
     rest = {key: value for key, value in request.items() if key not in ("method", "host", "path")}
     return " ".join(["requests like", *words, *([f"#{digest_of(rest)[:6]}"] if rest else [])])

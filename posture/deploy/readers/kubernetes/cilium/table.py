@@ -1,7 +1,7 @@
 """Every setting of a Cilium policy, as in the CRD of Cilium 1.18, and its entities."""
 
 from posture.deploy.model.fields import NETWORK
-from posture.deploy.parsing.settings import Setting, Table, clouds, inert, judged, rows
+from posture.deploy.parsing.settings import Setting, Table, blocks_confirmation, inert, judged, rows
 from posture.deploy.readers.kubernetes.table import ENVELOPE, SELECTOR, leaves
 
 KINDS = ("CiliumNetworkPolicy", "CiliumClusterwideNetworkPolicy")
@@ -21,11 +21,11 @@ ENTITIES = (*IN_THE_CLUSTER, "all", "world", "cluster", "none")
 _SELECTOR = judged(SELECTOR)
 _DOMAINS = judged(leaves("matchName matchPattern"))
 _SECRET = judged(leaves("name namespace"))
-_TLS = clouds((), "makes Cilium open or make TLS connections, with keys from a Secret")
+_TLS = blocks_confirmation((), "makes Cilium open or make TLS connections, with keys from a Secret")
 _PORTS: Table = {"ports": judged(leaves("port endPort protocol"))}
 _FILTERS: Table = {
     "serverNames": judged(),
-    "listener": clouds(NETWORK, "hands the traffic to an Envoy configuration that is not read"),
+    "listener": blocks_confirmation(NETWORK, "hands the traffic to an Envoy configuration that is not read"),
     **rows("originatingTLS terminatingTLS", _TLS),
     "rules": judged(
         {
@@ -51,7 +51,9 @@ def _rule(prefix: str, *, allows: bool) -> Setting:
         f"{prefix}Groups": judged(
             {"aws": judged(leaves("labels region securityGroupsIds securityGroupsNames"))}
         ),
-        f"{prefix}Requires": clouds((), "narrows other rules, in versions of Cilium that still have it"),
+        f"{prefix}Requires": blocks_confirmation(
+            (), "narrows other rules, in versions of Cilium that still have it"
+        ),
         "icmps": judged({"fields": judged(leaves("family type"))}),
         "toPorts": judged({**_PORTS, **_FILTERS} if allows else _PORTS),
     }
