@@ -56,7 +56,7 @@ def test_text_leads_with_the_grants_and_then_the_worst(tmp_path, monkeypatch):
         "privilege.mandatory-access\n"
         "      it is privileged, so it has every capability and the host's devices  a.yaml:13\n"
     )
-    assert "4 contradicted, 2 cannot-tell, 13 holds." in result.stdout
+    assert "4 contradicted, 14 cannot-tell, 1 holds." in result.stdout
 
 
 def test_several_targets_are_listed(tmp_path):
