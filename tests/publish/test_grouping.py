@@ -138,6 +138,6 @@ def test_a_layer_names_what_is_watched_and_the_team_s_own_hosts(example):
         container["config"]["publish"] = True
         container["watch"] = [{"files": ["allowed.txt"], "hosts": "allowed"}]
 
-    text = text_after(write_files(example, {"allowed.txt": "pkg.test\n"}), watch)
-    assert "The team's own list of allowed hosts (not checked): pkg.test." in text
+    text = text_after(write_files(example, {"allowed.txt": "packages.example.org\n"}), watch)
+    assert "The team's own list of allowed hosts (not checked): packages.example.org." in text
     assert "Watched for changes, which does not check what they do: allowed.txt" in text
