@@ -33,6 +33,7 @@ class _Assessor:
         self.resolution = resolve(project)
         self.evidence = EvidenceIndex(project, reports)
         self.boundaries = BoundaryAssessor(project, self.evidence)
+        self.boundaries.read_ahead(self.resolution.environments.values())
         self.findings = (
             *project.findings,
             *self.resolution.findings,

@@ -38,6 +38,13 @@ class BoundaryAssessor:
             for problem in self._advisories.problems
         ]
 
+    def read_ahead(self, environments: Iterable[MergedEnvironment]) -> None:
+        """One kind of work at a time suits the processor's caches, so a large check ends sooner."""
+        configs = [
+            each.config for merged in environments for each in merged.boundaries.values() if each.config
+        ]
+        self.configs.read_ahead([each.request for each in configs if not each.repo])
+
     def assess(
         self,
         environment: MergedEnvironment,

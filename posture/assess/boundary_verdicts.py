@@ -7,6 +7,7 @@ from typing import NamedTuple
 from posture.deploy import controls
 from posture.deploy.config import ConfigReport
 from posture.deploy.model.grants import Capability, Mount, Power, Privilege
+from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.parsing.placeholders import is_unset, shown
 from posture.deploy.rules.openings import opening_in
 from posture.deploy.verdict import Verdict
@@ -134,11 +135,10 @@ def _with_runtime(
 
 def _opening_past_the_kernel(report: ConfigReport) -> Verdict | None:
     """Privileges apply to the runtime's own kernel. A host path, a disk or a token leads out of it."""
-    return opening_in(
-        [
-            grant
-            for grant in report.grants
-            if not isinstance(grant, Capability)
-            and not (isinstance(grant, Privilege) and grant.power is Power.PRIVILEGED)
-        ]
-    )
+    outward = [
+        grant
+        for grant in report.grants
+        if not isinstance(grant, Capability)
+        and not (isinstance(grant, Privilege) and grant.power is Power.PRIVILEGED)
+    ]
+    return opening_in(Sandbox(outward))

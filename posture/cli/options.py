@@ -61,4 +61,7 @@ def check_here(args: argparse.Namespace) -> "CheckedProject":
     """Check the project that the current folder is in."""
     from posture.checking import check_project
 
-    return check_project(find_root(Path.cwd()), args.today, tests=getattr(args, "tests", ()))
+    checked = check_project(find_root(Path.cwd()), args.today, tests=getattr(args, "tests", ()))
+    # Only the collector frees a cycle, and it does not run at exit. That spares a large project's teardown.
+    args.kept = (args, checked)
+    return checked

@@ -1,10 +1,11 @@
 """Reads a bound config: its reader describes the sandbox, and the rules judge it."""
 
 import pkgutil
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 from posture.deploy import controls
 from posture.deploy.formats import FORMATS
@@ -21,6 +22,7 @@ from posture.findings import InputError, Span
 from posture.text import did_you_mean, listed
 
 _MOST_TARGETS_NAMED = 12
+_Result = TypeVar("_Result")
 
 
 class ConfigRequest(NamedTuple):
@@ -95,18 +97,21 @@ class Configs:
     def __init__(self, files: Files) -> None:
         self.files = files
         self._loaded: dict[ConfigRequest, tuple[Reader, Inputs] | InputError] = {}
-        self._reports: dict[ConfigRequest, ConfigReport] = {}
+        self._reports: dict[ConfigRequest, ConfigReport | InputError] = {}
 
     def read(self, request: ConfigRequest) -> ConfigReport:
         """Raises InputError if a file is missing or invalid, or the target is missing or ambiguous."""
-        if request not in self._reports:
-            with _safe_errors():
-                self._reports[request] = self._report(request)
-        return self._reports[request]
+        return _once(self._reports, request, self._report)
+
+    def read_ahead(self, requests: Sequence[ConfigRequest]) -> None:
+        """An error is raised by the `read` that asks for that config."""
+        for step in (self.reader, self.read):
+            for request in requests:
+                with suppress(InputError):
+                    step(request)
 
     def reader(self, request: ConfigRequest) -> Reader:
-        with _safe_errors():
-            return self._load(request)[0]
+        return self._load(request)[0]
 
     def _report(self, request: ConfigRequest) -> ConfigReport:
         reader, inputs = self._load(request)
@@ -124,34 +129,36 @@ class Configs:
             digest=digest_of([request.format, reading.meaning]),
             paths=paths,
             span=reading.span,
+            watched=tuple(fact for fact in facts if isinstance(fact, Watched)),
+            files=self.files,
         )
         parts = {
-            name: replace(report, **judged(own, reading.span)._asdict())
+            name: replace(report, **judged(own, reading.span)._asdict(), watched=(), files=None)
             for name, own in reading.parts.items()
         }
-        watched = tuple(fact for fact in facts if isinstance(fact, Watched))
-        return replace(report, parts=parts, watched=watched, files=self.files)
+        return replace(report, parts=parts) if parts else report
 
     def _load(self, request: ConfigRequest) -> tuple[Reader, Inputs]:
         key = request._replace(target=None, overridden=())
-        if key not in self._loaded:
-            try:
-                self._loaded[key] = _load(self.files, request)
-            except InputError as error:
-                self._loaded[key] = error
-        if isinstance(loaded := self._loaded[key], InputError):
-            raise loaded
-        return loaded
+        return _once(self._loaded, key, lambda key: _load(self.files, key))
 
 
-@contextmanager
-def _safe_errors() -> Iterator[None]:
-    """An error may quote an address from the file, and it reaches annotations and draft pages."""
-    try:
-        yield
-    except InputError as error:
-        error.message, error.help = SafeText(error.message), SafeText(error.help)
-        raise
+def _once(
+    results: dict[ConfigRequest, _Result | InputError],
+    key: ConfigRequest,
+    work: Callable[[ConfigRequest], _Result],
+) -> _Result:
+    """Keep the work's result, or its error, for the next time."""
+    if key not in results:
+        try:
+            results[key] = work(key)
+        except InputError as error:
+            # It may quote an address from the file, and it reaches annotations and draft pages.
+            error.message, error.help = SafeText(error.message), SafeText(error.help)
+            results[key] = error
+    if isinstance(result := results[key], InputError):
+        raise result
+    return result
 
 
 def read_config(
@@ -177,8 +184,13 @@ def _load(files: Files, request: ConfigRequest) -> tuple[Reader, Inputs]:
     if not request.paths:
         raise InputError("no config file is named", "name at least one")
     inputs = Inputs(files, request.paths, dict(request.variables), format.encoding, request.between)
-    reader: type[Reader] = pkgutil.resolve_name(f"posture.deploy.readers.{format.reader}")
-    return reader(inputs), inputs
+    return _reader_class(format.reader)(inputs), inputs
+
+
+@cache
+def _reader_class(name: str) -> type[Reader]:
+    reader: type[Reader] = pkgutil.resolve_name(f"posture.deploy.readers.{name}")
+    return reader
 
 
 def _choose(config: Reader, target: str | None, path: str) -> str:

@@ -1,6 +1,7 @@
 """The controls on which a deployment file can bear, and the fields of a sandbox that decide each."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from posture.deploy.model.fields import Field
 
@@ -93,4 +94,9 @@ _DECIDED_BY: dict[Field, tuple[str, ...]] = {
 
 def decided_by(fields: Iterable[Field]) -> tuple[str, ...]:
     """The controls that these fields bear on, each once."""
+    return _decided_by(*fields)
+
+
+@cache
+def _decided_by(*fields: Field) -> tuple[str, ...]:
     return tuple(dict.fromkeys(control for field in fields for control in _DECIDED_BY[field]))

@@ -13,7 +13,7 @@ from posture.spec.discovery import SETTINGS_FILE, NoSpecsError
 from posture.spec.model import Acceptance, Surface
 from posture.spec.settings import Settings, read_requirements
 from posture.syntax.document import Document, KeyPath
-from posture.syntax.loading import read_document
+from posture.syntax.loading import parse_file, read_document
 
 _Value = TypeVar("_Value")
 
@@ -87,8 +87,9 @@ def load_project(files: Files, today: datetime.date) -> Project:
 
     specs: dict[str, Spec] = {}
     loaded, unreadable = [], []
-    for path in paths:
-        document = read_document(files, path, Surface, "a spec", today, _stand_ins(path, today))
+    # All are parsed first, since one kind of work at a time suits the processor's caches.
+    for path, file in [(path, parse_file(files, path)) for path in paths]:
+        document = read_document(file, Surface, "a spec", today, _stand_ins(path, today))
         if document.value is None:
             unreadable.append(document)
             findings += (replace(finding, private=True) for finding in document.findings)

@@ -15,7 +15,7 @@ from posture.spec.evidence import WebUrl
 from posture.spec.model import SharedAcceptance
 from posture.spec.team_checklist import with_team_checklists
 from posture.syntax.document import Document
-from posture.syntax.loading import read_document
+from posture.syntax.loading import parse_file, read_document
 from posture.syntax.models import Entries, FilePath, Flag, FormatVersion, Many, Model, Positive, choice
 
 
@@ -66,7 +66,9 @@ def read_requirements(files: Files, today: datetime.date) -> Requirements:
 
 def _read_settings(files: Files, today: datetime.date) -> Document[Settings]:
     if files.exists(SETTINGS_FILE):
-        return read_document(files, SETTINGS_FILE, Settings, "a settings file", today, {"format": 1})
+        return read_document(
+            parse_file(files, SETTINGS_FILE), Settings, "a settings file", today, {"format": 1}
+        )
     document: Document[Settings] = Document(Source(SETTINGS_FILE), value=Settings.model_construct(format=1))
     if files.exists("posture.yml"):
         message = "posture.yml is not read, so its settings would be ignored"

@@ -21,7 +21,7 @@ from posture.spec.checklist import (
     layer_of,
 )
 from posture.syntax.document import Document
-from posture.syntax.loading import read_document
+from posture.syntax.loading import parse_file, read_document
 from posture.syntax.models import (
     ID_PATTERN,
     Entries,
@@ -80,7 +80,9 @@ def with_team_checklists(
     overlay = _Overlay(base)
     for path in dict.fromkeys(paths):
         overlay.apply(
-            read_document(files, path, TeamChecklist, "a checklist", today, {"format": 1, "title": "?"})
+            read_document(
+                parse_file(files, path), TeamChecklist, "a checklist", today, {"format": 1, "title": "?"}
+            )
         )
     return overlay.checklist(), overlay.findings
 

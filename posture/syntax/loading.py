@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
@@ -21,22 +21,16 @@ from posture.text import nearest
 _Model = TypeVar("_Model", bound=Model)
 
 
-def read_document(
-    files: Files,
-    path: str,
-    model: type[_Model],
-    kind: str,
-    today: datetime.date,
-    stand_ins: Mapping[str, object],
-) -> Document[_Model]:
-    """Never raises for bad input: every mistake becomes a finding.
+class ParsedFile(NamedTuple):
+    source: Source
+    yaml: ParsedYaml | InputError
 
-    `stand_ins` gives values for required keys that are missing or wrong, so that the rest is still checked.
-    """
-    document: Document[_Model] = Document(Source(path))
+
+def parse_file(files: Files, path: str) -> ParsedFile:
+    source = Source(path)
     try:
-        document.source = files.read(path, limits.SPEC_BYTES)
-        parsed = parse_yaml(document.source, drop_prefix="x-")
+        source = files.read(path, limits.SPEC_BYTES)
+        parsed = parse_yaml(source, drop_prefix="x-")
         if not parsed.documents:
             raise InputError("the file is empty", "start it with `format: 1`, or delete it")
         if len(parsed.documents) > 1:
@@ -46,7 +40,20 @@ def read_document(
                 parsed.documents[1].span,
             )
     except InputError as error:
-        document.findings.append(finding_from(error, "invalid-yaml", Span(document.source)))
+        return ParsedFile(source, error)
+    return ParsedFile(source, parsed)
+
+
+def read_document(
+    file: ParsedFile, model: type[_Model], kind: str, today: datetime.date, stand_ins: Mapping[str, object]
+) -> Document[_Model]:
+    """Never raises for bad input: every mistake becomes a finding.
+
+    `stand_ins` gives values for required keys that are missing or wrong, so that the rest is still checked.
+    """
+    document: Document[_Model] = Document(file.source)
+    if isinstance(parsed := file.yaml, InputError):
+        document.findings.append(finding_from(parsed, "invalid-yaml", Span(document.source)))
         return document
 
     tree = document.tree = parsed.documents[0]

@@ -18,7 +18,8 @@ _OPEN_MAPPINGS = ("variables", "covers")
 _HTTP_HEADER = (
     r"x-(?:frame-|content-|xss-|forwarded-|real-ip|robots-|powered-|dns-|permitted-|aws-|amz-|api-key)"
 )
-_SUSPECT = re.compile(r"(?:internal|withheld|visibility|x-[\w.-]{0,100}+)[\"']? *:")
+# A pattern that starts with fixed text is found far sooner than one that starts with a choice.
+_SUSPECTS = [re.compile(rf"{key}[\"']? *:") for key in ("internal", *_HIDING, r"x-[\w.-]{0,100}+")]
 _KEY = rf"internal|withheld|visibility|(?!{_HTTP_HEADER})x-[\w.-]{{0,100}}+"
 _KEY_STARTING_A_LINE = re.compile(rf"\n\s*+[\"']?({_KEY})[\"']? *:", re.IGNORECASE)
 # An editor that fills a paragraph joins the swallowed line to the one before.
@@ -34,7 +35,8 @@ class SlippedKey(NamedTuple):
 
 
 def slipped_keys(source: Source, parsed: ParsedYaml) -> Iterator[SlippedKey]:
-    suspects = len(_SUSPECT.findall(source.text.lower()))
+    lowered = source.text.lower()
+    suspects = sum(len(each.findall(lowered)) for each in _SUSPECTS)
     if not suspects:
         return
     read = list(_keys_in(parsed.documents[0], ""))
@@ -57,8 +59,8 @@ def slipped_keys(source: Source, parsed: ParsedYaml) -> Iterator[SlippedKey]:
 
 def _is_written_plainly(key: str, source: Source) -> bool:
     """Whether the key accounts for one of the suspects."""
-    start = source.line(key.line)[key.column - 1 : key.column + 200] if isinstance(key, Text) else ""
-    return _SUSPECT.match(start.lower()) is not None
+    start = source.line(key.line)[key.column - 1 : key.column + 200].lower() if isinstance(key, Text) else ""
+    return any(each.match(start) for each in _SUSPECTS)
 
 
 def _keys_in(tree: Node, name: str) -> Iterator[tuple[Text, Node, str]]:
@@ -68,11 +70,11 @@ def _keys_in(tree: Node, name: str) -> Iterator[tuple[Text, Node, str]]:
         if type(node) is Seq:
             pending += [(holder, item) for item in node if type(item) is not Text]
         elif type(node) is Map:
-            pending += [entry for entry in node.items() if type(entry[1]) is not Text]
-            if not _SPELLINGS.isdisjoint(node):
-                yield from (
-                    (key, node[key], holder) for key in node if key in _SPELLINGS and type(key) is Text
-                )
+            for key, value in node.items():
+                if type(value) is not Text:
+                    pending.append((key, value))
+                if key in _SPELLINGS and type(key) is Text:
+                    yield key, value, holder
 
 
 def _swallowed(source: Source) -> Iterator[SlippedKey]:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from posture import limits
 from posture.findings import InputError, Source, Span
 
-_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Text(str):
@@ -22,11 +22,11 @@ class Text(str):
 
     @property
     def span(self) -> Span:
-        return Span(self.source, self.line, self.column, max(1, len(self) + (0 if self.plain else 2)))
+        return Span(self.source, self.line, self.column, (len(self) or 1) if self.plain else len(self) + 2)
 
     @property
     def is_null(self) -> bool:
-        return self.plain and self in _NULLS
+        return self.plain and self in NULLS
 
 
 class Seq(list["Node"]):
@@ -95,7 +95,7 @@ def map_at(span: Span) -> Map:
 
 
 def is_null(node: object) -> bool:
-    return node is None or (isinstance(node, Text) and node.is_null)
+    return node is None or (isinstance(node, Text) and node.plain and node in NULLS)
 
 
 def nodes_in(node: Node) -> Iterator[Node]:

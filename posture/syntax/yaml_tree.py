@@ -110,6 +110,7 @@ class _Builder:
         children = documents
         open_collections: list[tuple[Map | Seq, list[Node]]] = []
         node: Node
+        inner: list[Node]
         for _ in range(limits.NODES):
             event = next_event()
             kind = type(event)
@@ -121,16 +122,17 @@ class _Builder:
                 if kind is MappingStartEvent:
                     node = Map()
                     node.flow = event.flow_style
+                    inner = []
                 else:
-                    node = Seq()
+                    inner = node = Seq()
                 children.append(node)
                 open_collections.append((node, children))
-                children = node if isinstance(node, Seq) else []
+                children = inner
                 if len(open_collections) > limits.NESTING:
                     raise too_deep_error(self.span_of(event.start_mark))
             elif kind is MappingEndEvent or kind is SequenceEndEvent:
                 closed, siblings = open_collections.pop()
-                if isinstance(closed, Map):
+                if type(closed) is Map:
                     self._fill(closed, children)
                 children = siblings
                 continue
@@ -177,7 +179,7 @@ class _Builder:
     def _fill(self, mapping: Map, children: list[Node]) -> None:
         pairs: Any = iter(children)
         try:
-            mapping.update(zip(pairs, pairs, strict=True))
+            mapping.update(zip(pairs, pairs))  # noqa: B905 (the keyword is slow, and libyaml gives pairs)
         except TypeError:
             key = next(key for key in children[::2] if not isinstance(key, Text))
             raise template_error(key.span) or InputError(
@@ -287,10 +289,10 @@ def _merged_entries(key: Text, value: Node) -> dict[str, Node]:
     return entries
 
 
-def _editor_lines(text: str) -> "range | list[int]":
+def _editor_lines(text: str) -> list[int]:
     """For each of libyaml's line numbers, the one that an editor shows."""
     if not any(character in text for character in _ODD_BREAKS):
-        return range(1, len(text) + 3)
+        return list(range(1, text.count("\n") + 4))
     lines = [1]
     for line_break in re.findall(f"\r\n|[\n{_ODD_BREAKS}]", text):
         lines.append(lines[-1] + line_break.endswith("\n"))

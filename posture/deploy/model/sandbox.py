@@ -32,7 +32,7 @@ class Sandbox:
         self.facts = facts
         self._by_kind: dict[type, list[Any]] = {}
         for fact in facts:
-            for kind in type(fact).__mro__:
+            for kind in type(fact).__mro__[:-2]:  # No rule asks for every `Fact` or `object`.
                 self._by_kind.setdefault(kind, []).append(fact)
         self.users = self._all(User)
         self.privileges = self._all(Privilege)
@@ -51,11 +51,14 @@ class Sandbox:
         self.secrets = self._all(Secret)
         self.unpinned = self._all(Unpinned)
         self.doubts = self._all(Doubt)
-        self._known = self._all(Known)
+        self._known: dict[Field, list[Known]] = {}
+        for statement in self._all(Known):
+            for field in statement.about:
+                self._known.setdefault(field, []).append(statement)
 
-    def statements_on(self, field: Field) -> list[Known]:
+    def statements_on(self, field: Field) -> Sequence[Known]:
         """The statements that the files show this field in full. A doubt can still overrule them."""
-        return [each for each in self._known if field in each.about]
+        return self._known.get(field, ())
 
     def doubts_on(self, *fields: Field) -> list[Doubt]:
         return [each for each in self.doubts if Field.ANYTHING in each.about or _overlap(fields, each.about)]

@@ -14,15 +14,15 @@ from posture.deploy.rules.openings import opening_in
 from posture.deploy.verdict import STRENGTH, Unsettled, Verdict
 from posture.findings import Span
 
-RULES: tuple[Rule, ...] = (
+_DIRECT_RULES: tuple[Rule, ...] = (
     *known_fields.RULES,
     *privileges.RULES,
     *filesystem.RULES,
     *network.RULES,
     *resources.RULES,
     *supplies.RULES,
-    *powers.RULES,
 )
+RULES = (*_DIRECT_RULES, *powers.RULES)
 
 
 class Judgement(NamedTuple):
@@ -41,8 +41,8 @@ def judged(
     """A control in `always` gets a verdict even if no fact touches it."""
     sandbox, defaults = Sandbox(facts), _defaults_in_doubt(facts)
     order = {id(fact): index for index, fact in enumerate(facts)}
-    direct = sorted(_effects(sandbox, of_powers=False), key=lambda each: order[id(each.fact)])
-    lifted = list(_effects(sandbox, of_powers=True))
+    direct = sorted(_effects(sandbox, _DIRECT_RULES), key=lambda each: order[id(each.fact)])
+    lifted = _effects(sandbox, powers.RULES)
     weakest = _weakest(_qualified(each, id(each.fact) in defaults) for each in (*direct, *lifted))
 
     grants = [fact for fact in facts if isinstance(fact, Grant)]
@@ -63,13 +63,12 @@ def judged(
         in_order(grants),
         tuple(dict.fromkeys(doubts)),
         dict(_verdicts(weakest, sandbox, span, overridden, always)),
-        opening_in([fact for fact in facts if id(fact) not in defaults]),
+        opening_in(Sandbox([fact for fact in facts if id(fact) not in defaults]) if defaults else sandbox),
     )
 
 
-def _effects(sandbox: Sandbox, *, of_powers: bool) -> Iterator[Effect]:
-    rules = (rule for rule in RULES if (rule in powers.RULES) == of_powers)
-    return (each for rule in rules for each in rule(sandbox) if each.controls)
+def _effects(sandbox: Sandbox, rules: Iterable[Rule]) -> list[Effect]:
+    return [each for rule in rules for each in rule(sandbox) if each.controls]
 
 
 def _defaults_in_doubt(facts: Sequence[Fact]) -> set[int]:

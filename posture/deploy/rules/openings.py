@@ -1,10 +1,9 @@
 """Grants that amount to the host itself. A boundary that gives one adds no depth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from posture.deploy import controls as c
 from posture.deploy.model import host_paths
-from posture.deploy.model.facts import Fact
 from posture.deploy.model.grants import Capability, Device, Grant, Mount, Power, Privilege
 from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.parsing.placeholders import BLANK, shown
@@ -20,8 +19,8 @@ _OPENING_POWERS = (Power.PRIVILEGED, Power.CONTROL_SOCKET, Power.CLUSTER_ADMIN)
 _DISK_RULE = regex(r"ALL$|[ab] |c [*1]:(\*|[12]\b)")
 
 
-def opening_in(facts: Sequence[Fact]) -> Verdict | None:
-    for grant, reason in openings(Sandbox(facts)):
+def opening_in(sandbox: Sandbox) -> Verdict | None:
+    for grant, reason in openings(sandbox):
         return Verdict(
             "contradicted", reason + ASSUMED if grant.assumed else reason, grant.span, grant.controls
         )

@@ -6,6 +6,8 @@ from typing import get_args
 from posture.deploy.model.grants.base import Grant, GrantKind
 from posture.deploy.model.grants.privileges import Capability, Device, Power, Privilege, Syscalls
 
+_KINDS = get_args(GrantKind)
+
 
 def not_covered_by(grants: Iterable[Grant], others: Sequence[Grant]) -> list[Grant]:
     """Those of `grants` that give the code something which `others` do not."""
@@ -46,4 +48,4 @@ def in_order(grants: Iterable[Grant]) -> tuple[Grant, ...]:
     distinct: dict[tuple[Grant, str], Grant] = {}
     for grant in grants:
         distinct.setdefault((grant, grant.value), grant)
-    return tuple(sorted(distinct.values(), key=lambda grant: get_args(GrantKind).index(grant.kind)))
+    return tuple(sorted(distinct.values(), key=lambda grant: _KINDS.index(grant.kind)))

@@ -112,7 +112,7 @@ class Neighbourhood:
     def guards(self, name: str) -> dict[str, Role]:
         """Find the services that decide what this one may reach, and those that guard them in turn."""
         found: dict[str, Role] = {}
-        pending = [name]
+        pending = [name] if len(self.project.names) > 1 else []
         while pending and len(found) < MOST_PEERS_NAMED:
             for other, role in self._own_guards(pending.pop()):
                 if other != name and other not in found:
@@ -130,9 +130,8 @@ class Neighbourhood:
         used = hosts_of_guards({key: value for key, (value, _) in variables.items()})
         shared = [("network", each) for each in self.networks[name] if each != _UNSEEN]
         shared += map(self._storage, self.mounts[name])
-        is_beside = [(other, True) for other in sidecars]
         for other, is_sidecar in (
-            *is_beside,
+            *((other, True) for other in sidecars),
             *((each, False) for key in shared for each in self._gates(key)),
         ):
             is_used = used and not used.isdisjoint(self._host_names(other))

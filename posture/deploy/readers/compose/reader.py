@@ -35,8 +35,9 @@ class ComposeReader(Reader):
         if len(inputs.paths) == 1:
             # The digest takes `COMPOSE_FILE` only where it is plain text, as stored records do.
             plain = self.loader.defaults(self.loader.top).get("COMPOSE_FILE", "")
-            self.digested = self._project(self._files_by_default(plain))
-            self.project = self._project(self._files_by_default(self._compose_file()))
+            self.digested = self.project = self._project(self._files_by_default(plain))
+            if (expanded := self._compose_file()) != plain:
+                self.project = self._project(self._files_by_default(expanded))
         if not self.targets():
             raise InputError(
                 "the file has no `services`",
