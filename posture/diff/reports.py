@@ -10,12 +10,14 @@ from posture import limits
 from posture.deploy import controls
 from posture.deploy.compare.gains import Gain, gains, losses
 from posture.deploy.config import ConfigReport, ConfigRequest, Configs
-from posture.deploy.model.grants import Grant, Mount
+from posture.deploy.model.grants import Grant, Ingress, Mount
 from posture.deploy.parsing.placeholders import concatenated, is_unset
 from posture.diff.change import Direction, Recorder
 from posture.findings import InputError
 from posture.syntax.tree import text_at
 from posture.text import joined
+
+_MOST_RENAMED = 20
 
 
 class ReportComparer:
@@ -62,7 +64,29 @@ class ReportComparer:
             # It has lost its name, and goes by another that it had before, such as its number.
             with suppress(InputError):
                 return self._before.read(was.request._replace(target=now.target)).span == was.span
-        return _is_all_of(was.target, earlier - later) and _is_all_of(now.target, later - earlier)
+        if _is_all_of(was.target, earlier - later) and _is_all_of(now.target, later - earlier):
+            return True
+        return self._renamed_targets(was.request, now.request).get(now.target or "") == was.target
+
+    def _renamed_targets(self, earlier: ConfigRequest, later: ConfigRequest) -> dict[str, str]:
+        """Map new names to old ones, if each new target stands in an old one's place and gains nothing."""
+        with suppress(InputError):
+            old, new = self._before.reader(earlier).targets(), self._after.reader(later).targets()
+            renamed = {now: was for was, now in zip(old, new, strict=False) if was != now}
+            is_whole = len(old) == len(new) and renamed.keys().isdisjoint(old)
+            if (
+                is_whole
+                and len(renamed) <= _MOST_RENAMED
+                and not any(
+                    gains(
+                        self._before.read(earlier._replace(target=was)),
+                        self._after.read(later._replace(target=now)),
+                    )
+                    for now, was in renamed.items()
+                )
+            ):
+                return renamed
+        return {}
 
     def _is_same_file(self, old: str, new: str) -> bool:
         before, after = self._before.files, self._after.files
@@ -143,8 +167,12 @@ class ReportComparer:
                 plain = {(gain.kind, gain.after) for gain in gains(was, now)}
                 further = (gain for gain in gains(then, widened) if (gain.kind, gain.after) not in plain)
                 yield from doubted(further, "if the files beside the bound ones are applied too")
+        renamed = self._renamed_targets(earlier, later)
         for name in self._after.reader(later).twins(widened.target or ""):
-            yield from self._twin(name, earlier._replace(target=name), later._replace(target=name), widened)
+            was_named = renamed.get(name, name)
+            yield from self._twin(
+                name, earlier._replace(target=was_named), later._replace(target=name), widened
+            )
 
     def _widened(self, side: Configs, report: ConfigReport) -> ConfigRequest:
         beside = side.reader(report.request).files_beside()
@@ -169,7 +197,8 @@ class ReportComparer:
             if gain.kind != "peer" and (gain.kind != "setting" or gain.reason in unread)
         ]
         with suppress(InputError):
-            own = gains(self._before.read(earlier), report)
+            then = self._before.read(earlier)
+            own = gains(_with_ports_of(report, then), report)
             wider = [gain for gain in wider if gain.after in {each.after for each in own}]
         yield from doubted((gain._replace(before=None) for gain in wider), condition)
 
@@ -196,6 +225,18 @@ def _started_at(folder: str, report: ConfigReport) -> ConfigReport:
         return replace(grant, source=concatenated(text_at(folder, grant.span), "/", grant.source))
 
     return replace(report, grants=tuple(map(moved, report.grants)))
+
+
+def _with_ports_of(later: ConfigReport, earlier: ConfigReport) -> ConfigReport:
+    """A twin is often a web server, which gains nothing by serving the same callers on another port."""
+    was, now = ([each for each in side.grants if isinstance(each, Ingress)] for side in (earlier, later))
+    if len(was) != len(now):
+        return earlier
+    pairs = zip(was, now, strict=True)
+    moved = (
+        replace(old, ports=ports) for old, new in pairs if (ports := new.ports) and ports.first == ports.last
+    )
+    return replace(earlier, grants=(*earlier.grants, *moved))
 
 
 def _is_all_of(target: str | None, names: set[str]) -> bool:

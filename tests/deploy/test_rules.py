@@ -21,7 +21,7 @@ from posture.deploy.model.facts import (
 )
 from posture.deploy.model.fields import Field
 from posture.deploy.parsing.placeholders import BLANK, filled
-from posture.deploy.rules import judging
+from posture.deploy.rules import judging, powers
 from posture.deploy.verdict import STRENGTH
 from posture.findings import Source, Span
 from posture.syntax.tree import text_at
@@ -202,9 +202,10 @@ def test_a_rule_gives_its_verdicts(facts, no, unsure):
     assert outcomes([*HARDENED, *facts]) == expected(no, unsure)
 
 
-@pytest.mark.parametrize("rule", judging.RULES, ids=lambda rule: rule.__name__)
+@pytest.mark.parametrize("rule", [*judging.DIRECT_RULES, *powers.RULES], ids=lambda rule: rule.__name__)
 def test_every_rule_has_a_case_that_fails_without_it(rule, monkeypatch):
-    monkeypatch.setattr(judging, "RULES", [each for each in judging.RULES if each is not rule])
+    for module, name in ((judging, "DIRECT_RULES"), (powers, "RULES")):
+        monkeypatch.setattr(module, name, [each for each in getattr(module, name) if each is not rule])
     cases = CASES[rule.__name__]
     assert any(outcomes([*HARDENED, *facts]) != expected(no, unsure) for facts, no, unsure in cases)
 

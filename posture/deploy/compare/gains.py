@@ -35,10 +35,10 @@ def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
         # `check` and most comparisons need neither Pygments nor tree-sitter.
         from posture.deploy.compare.watching import watched_gains
 
-        # One edit can be watched for two reasons, and the first will do.
+        # One edit can be watched for several reasons, and the first will do.
         distinct: dict[object, Gain] = {}
         for gain in watched_gains(before, after):
-            distinct.setdefault((_line(gain.span), gain.lines or gain), gain)
+            distinct.setdefault((gain.span and gain.span.path, gain.lines or gain), gain)
         found += distinct.values()
     return found
 
@@ -46,7 +46,8 @@ def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
 def losses(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
     """Each is placed at the grant that took its slot, or else at the target."""
     places: dict[object, Span | None] = {(grant.kind, grant.value): grant.span for grant in after.grants}
-    for lost in wider_grants(after, before):
+    routine = {grant.value for grant in before.grants if grant.is_routine}
+    for lost in (each for each in wider_grants(after, before) if each.before or each.after not in routine):
         span = places.get((lost.kind, lost.before or ""), after.span)
         yield lost._replace(before=lost.after, after=lost.before, span=span, reason=None)
 

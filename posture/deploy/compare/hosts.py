@@ -26,6 +26,10 @@ _USUAL_ENDING = re.compile(
 )
 _LOCAL = re.compile(r"127\.|0\.0\.0\.0$|::1/")
 _DENYING = re.compile(r"(?i)den(?:y|ie)|block|black|drop|reject|except|exclu|forbid|disallow|\bban|!|\bnot\b")
+_BLOCKING = re.compile(r"(?i)den(?:y|ie)|block|black")
+_UNBLOCKING = re.compile(
+    r"(?i)except|exclu|exempt|bypass|unblock|ignore|skip|!|(?<![a-z])(?:not?|allow|white)"
+)
 # A script fetches from these hosts, or they are where traffic comes from.
 _NO_DESTINATION = re.compile(r"(?i)(?<![\w.-])(?:curl|wget|ping|nc|src|-s|--source|saddr|listen|bind)\s")
 _ALLOWING = re.compile(r"(?i)allow|accept|permit|white|dstdomain")
@@ -51,6 +55,8 @@ class Listed(NamedTuple):
     hosts: tuple[str, ...]
     rule: str = ""
     """The key or the words under which they are listed."""
+    only_denies: bool = False
+    """It is an entry of a list of hosts that are refused, so it is harmless to add."""
 
     @property
     def is_bare(self) -> bool:
@@ -98,8 +104,9 @@ def listed_in(lines: Sequence[Line], denied: Collection[str]) -> list[Listed]:
             context = f"{posixpath.basename(line.span.path)} {line.key} {around}"
             rule = " ".join(dict.fromkeys(re.findall(r"\w+", f"{line.key} {around}")))
             is_denied = _DENYING.search(context) or any(word in denied for word in _WORDS.findall(context))
+            only_denies = listed.is_bare and _BLOCKING.search(context) and not _UNBLOCKING.search(context)
             listed = (
-                Listed(line, ())
+                Listed(line, (), only_denies=bool(only_denies))
                 if is_denied or _NO_DESTINATION.search(statement)
                 else listed._replace(rule=rule)
             )

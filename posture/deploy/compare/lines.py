@@ -48,6 +48,8 @@ _MESSAGE_CALL = re.compile(
     r"(?:(?:file = sys|(?:end|sep|flush|exc_info) =)|(?!\+\+|--)[^()=]|(?:len|str|repr) \( [^()=]*\))*+\) "
     r"(?:; )?"
 )
+_IP_SET = re.compile(r"(?:sudo )?ipset [^|&\n]*(?:\|\| true )?\n$")
+_TOLERATING = re.compile(r" (?:--?exist|-!|2>/dev/null|\|\| true)(?= )")
 _DESCRIPTION = "description = text"
 
 
@@ -73,6 +75,17 @@ def lines_of(source: Source, name: str) -> list[Line]:
         )
         for number, own in groupby(words, lambda word: word.line)
     ]
+
+
+def is_more_tolerant(was: Line, now: Line) -> bool:
+    """Tell whether a line differs at most in that adding to an IP set, or emptying one, no longer fails."""
+    old, new = (" ".join(each.words) for each in (was, now))
+    is_alike = (
+        was.path == now.path and _IP_SET.match(old) and _TOLERATING.sub("", old) == _TOLERATING.sub("", new)
+    )
+    return (was.path, was.words) == (now.path, now.words) or bool(
+        is_alike and set(_TOLERATING.findall(old)) <= set(_TOLERATING.findall(new))
+    )
 
 
 def _words(text: str, stretches: list[Stretch], pattern: re.Pattern[str]) -> Iterator[_Word]:

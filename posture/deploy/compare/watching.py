@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from posture.deploy.compare.contents import Content, lines_in
 from posture.deploy.compare.gain import Gain, Severity
 from posture.deploy.compare.hosts import Listed, denials_in, denied_names, is_covered, listed_in
-from posture.deploy.compare.lines import Line
+from posture.deploy.compare.lines import Line, is_more_tolerant
 from posture.deploy.compare.masking import shown_entry, shown_key, shown_line
 from posture.deploy.config import ConfigReport
 from posture.deploy.controls import NETWORK, decided_by
@@ -33,7 +34,11 @@ class Side(NamedTuple):
         """`rules` says how each file is compared."""
         if not (self.files and isinstance(rules, WatchedFiles)):
             return {}
-        return {path: Content(self.files, path, rules) for path in matching(self.files, self.patterns)}
+        return {
+            path: Content(self.files, path, rules)
+            for path in matching(self.files, self.patterns)
+            if not any(fnmatchcase(path.rpartition("/")[2], each) for each in rules.ignored)
+        }
 
     @property
     def patterns(self) -> list[str]:
@@ -198,12 +203,16 @@ class _Comparison(NamedTuple):
         denials = denials_in([each.line for each in now]) if self.rules.lists_hosts else set()
         removed, added, places = list[Line](), list[Line](), []
         for old, new, following in _differences(was, now):
-            if _words(old) != _words(new) or any(each.is_bare for each in old):
+            if not _is_the_same(old, new) or any(each.is_bare for each in old):
                 went = [each.line for each in old if each.is_bare or not each.only_allows(entries)]
                 named = (
                     each for each in new if not (each.only_allows(entries) and reached.issuperset(each.hosts))
                 )
-                came = [each.line for each in named if old or each.line.span not in denials]
+                came = [
+                    each.line
+                    for each in named
+                    if not each.only_denies and (old or each.line.span not in denials)
+                ]
                 removed += went
                 added += came
                 if came or went:
@@ -264,6 +273,15 @@ def _differences(
 def _length_in_common(first: Sequence[object], second: Sequence[object]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))
+
+
+def _is_the_same(old: Sequence[Listed], new: Sequence[Listed]) -> bool:
+    """A command may come to put up with more, since a script that stops early may leave no firewall."""
+    if _words(old) == _words(new):
+        return True
+    return len(old) == len(new) and all(
+        is_more_tolerant(was.line, now.line) for was, now in zip(old, new, strict=True)
+    )
 
 
 def _words(lines: Iterable[Listed]) -> list[object]:

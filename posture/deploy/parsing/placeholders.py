@@ -21,6 +21,7 @@ _MOST_NAMED = 8
 _LONGEST_QUOTE = 120
 _LONGEST_SCAN = 4096
 _PLACEHOLDER = regex(r"\$?\{\{[^{}]*+\}\}|\$\{(?>(?:[^{}]++|\{[^{}]*+\})*)\}|\$\w+")
+_HAS_ANOTHER_VALUE = regex(r"\$\{\w+:?(?:\+|-.*\$)")
 
 
 class Filled(Text):
@@ -109,11 +110,13 @@ def display(text: str) -> str:
     return shown(text).replace("`", "") if is_variable else _shortened(text)
 
 
-def display_path(path: Filled) -> str:
-    """Spell a path as it is written, such as `$DATA/x`, with no value or default of a variable."""
+def spellings_of(path: Filled) -> list[str]:
+    """Spell a path as it is written, such as `${DATA}/x`, with no value or default of a variable.
+
+    The path may be one field of its setting, as in `$DATA/x:/x:ro`, so each field that fits gives a spelling.
+    """
     template = path.template[:_LONGEST_SCAN]
-    written = _PLACEHOLDER.findall(template)
-    # The path may be one field of its setting, as in `$DATA/x:/x:ro`.
+    written, spellings = _PLACEHOLDER.findall(template), []
     for field in re.split("[:,=]", _PLACEHOLDER.sub(BLANK, template)):
         own, written = written[: field.count(BLANK)], written[field.count(BLANK) :]
         if fnmatchcase(path, glob.escape(field).replace(BLANK, "*")):
@@ -121,14 +124,31 @@ def display_path(path: Filled) -> str:
                 names = (
                     n for n in (*path.unset, *path.given) if re.search(rf"(?<!\w){re.escape(n)}(?!\w)", each)
                 )
-                name = next(names, "...").partition(" #")[0]
-                field = field.replace(BLANK, name if name.startswith("$(") else f"${{{name}}}", 1)
-            if not _PLACEHOLDER.fullmatch(field):
-                # A script's reader puts a `/` before what it knows to be an absolute path.
-                field = re.sub(r"^/(?=\$\{PWD\}|\$\(mktemp)", "", field)
-                return _shortened(re.sub(r"\$\{(\w+)\}(?!\w)", r"$\1", field))
-            break
-    return display(path)
+                field = field.replace(BLANK, f"${{{next(names, '...')}}}", 1)
+            spellings.append(field)
+    return spellings
+
+
+def display_path(path: Filled) -> str:
+    spelling = next(iter(spellings_of(path)), "")
+    spelling = re.sub(r"\$\{(\$\([^{}]*)\}", r"\1", re.sub(r" #\w+\}", "}", spelling))
+    if not spelling or _PLACEHOLDER.fullmatch(spelling):
+        return display(path)
+    # A script's reader puts a `/` before what it knows to be an absolute path.
+    spelling = re.sub(r"^/(?=\$\{PWD\}|\$\(mktemp)", "", spelling)
+    return _shortened(re.sub(r"\$\{(\w+)\}(?!\w)", r"$\1", spelling))
+
+
+def unset_start(path: Filled) -> tuple[str, str]:
+    """Split a path after its last placeholder: into a key for that much, and the written path below it."""
+    written, spellings = _PLACEHOLDER.findall(path.template[:_LONGEST_SCAN]), set(spellings_of(path))
+    # A spelling leaves out what `${A:+x}` or `${A:-$B}` stands for.
+    is_plain = not any(_HAS_ANOTHER_VALUE.match(each) for each in written)
+    if is_plain and len(spellings) == 1 and "${...}" not in (spelling := spellings.pop()):
+        below = spelling.rpartition("}")[2]
+        below = below[below.find("/") :] if "/" in below and ".." not in below else ""
+        return f"{spelling.removesuffix(below)} {path.removesuffix(below)}", below
+    return f"{path.unset} {written} {path}", ""
 
 
 def without_variables(path: str) -> str:

@@ -14,7 +14,7 @@ from posture.deploy.rules.openings import opening_in
 from posture.deploy.verdict import STRENGTH, Unsettled, Verdict
 from posture.findings import Span
 
-_DIRECT_RULES: tuple[Rule, ...] = (
+DIRECT_RULES: tuple[Rule, ...] = (
     *known_fields.RULES,
     *privileges.RULES,
     *filesystem.RULES,
@@ -22,7 +22,6 @@ _DIRECT_RULES: tuple[Rule, ...] = (
     *resources.RULES,
     *supplies.RULES,
 )
-RULES = (*_DIRECT_RULES, *powers.RULES)
 
 
 class Judgement(NamedTuple):
@@ -41,7 +40,7 @@ def judged(
     """A control in `always` gets a verdict even if no fact touches it."""
     sandbox, defaults = Sandbox(facts), _defaults_in_doubt(facts)
     order = {id(fact): index for index, fact in enumerate(facts)}
-    direct = sorted(_effects(sandbox, _DIRECT_RULES), key=lambda each: order[id(each.fact)])
+    direct = sorted(_effects(sandbox, DIRECT_RULES), key=lambda each: order[id(each.fact)])
     lifted = _effects(sandbox, powers.RULES)
     weakest = _weakest(_qualified(each, id(each.fact) in defaults) for each in (*direct, *lifted))
 

@@ -36,6 +36,11 @@ class Grant(Fact):
         return SafeText(self.words)
 
     @property
+    def identity(self) -> object:
+        """Equal only for two grants that are the same, even where a placeholder hides what they give."""
+        return self, self.value
+
+    @property
     def slot(self) -> str | None:
         """Grants of one kind and slot replace each other, so `diff` shows them as one change."""
         return None
@@ -59,6 +64,11 @@ class Grant(Fact):
     def is_routine(self) -> bool:
         """It only restates a default, so lists for people leave it out. `diff` still compares it."""
         return False
+
+    @classmethod
+    def family(cls) -> "type[Grant]":
+        """Only grants of one family can cover each other."""
+        return cls
 
     def covers(self, other: Self) -> bool:
         """Whether code that has this gains nothing by having `other` instead."""

@@ -11,18 +11,18 @@ _KINDS = get_args(GrantKind)
 
 def not_covered_by(grants: Iterable[Grant], others: Sequence[Grant]) -> list[Grant]:
     """Those of `grants` that give the code something which `others` do not."""
-    by_type: dict[type[Grant], list[Grant]] = {}
+    by_family: dict[type[Grant], list[Grant]] = {}
     for other in others:
-        by_type.setdefault(type(other), []).append(other)
-    covers = {kind: kind.cover_of(each) for kind, each in by_type.items()}
-    same = {(other, other.value) for other in others}
+        by_family.setdefault(other.family(), []).append(other)
+    covers = {kind: kind.cover_of(each) for kind, each in by_family.items()}
+    same = {other.identity for other in others}
     is_privileged = privileged_mode(others) is not None
     return [
         grant
         for grant in grants
-        if (grant, grant.value) not in same
+        if grant.identity not in same
         and not (is_privileged and isinstance(grant, Capability | Device | Syscalls))
-        and not (type(grant) in covers and covers[type(grant)](grant))
+        and not (grant.family() in covers and covers[grant.family()](grant))
     ]
 
 
@@ -45,7 +45,7 @@ def privileged_mode(grants: Iterable[Grant]) -> Privilege | None:
 
 def in_order(grants: Iterable[Grant]) -> tuple[Grant, ...]:
     """By kind, and each once."""
-    distinct: dict[tuple[Grant, str], Grant] = {}
+    distinct: dict[object, Grant] = {}
     for grant in grants:
-        distinct.setdefault((grant, grant.value), grant)
+        distinct.setdefault(grant.identity, grant)
     return tuple(sorted(distinct.values(), key=lambda grant: _KINDS.index(grant.kind)))

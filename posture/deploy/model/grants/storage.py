@@ -8,7 +8,15 @@ from typing import Self, TypeAlias
 from posture.deploy.model.fields import Field
 from posture.deploy.model.grants.base import MOST_NAMED, Grant
 from posture.deploy.model.host_paths import cleaned, is_within
-from posture.deploy.parsing.placeholders import Filled, display, display_path, is_unset, without_variables
+from posture.deploy.parsing.placeholders import (
+    Filled,
+    display,
+    display_path,
+    is_unset,
+    unset_start,
+    without_variables,
+)
+from posture.patterns import regex
 from posture.syntax.tree import Text
 from posture.text import counted, joined
 
@@ -21,6 +29,7 @@ Cover: TypeAlias = tuple[str, str]
 
 
 MOUNT_FLAGS = ("nodev", "noexec", "nosuid")
+_VERSION = regex(r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){1,2}(?!\.?\d)")
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,15 @@ class Storage(Grant):
     bears_on = (Field.HOST_FILES, Field.CONTROL_SOCKETS)
     excepted: frozenset[str] = field(default=frozenset(), kw_only=True)
     """Relative paths. `.` is all of it."""
+
+    @classmethod
+    def family(cls) -> type[Grant]:
+        """One placeholder can stand for a volume or for a path, so either kind may cover the other."""
+        return Storage
+
+    @property
+    def identity(self) -> object:
+        return self, self.value, self.steps
 
     @property
     def steps(self) -> Steps:
@@ -82,6 +100,13 @@ def _steps(path: str) -> Steps:
     return tuple(step for step in path.split("/") if step not in ("", "."))
 
 
+def _steps_if_unset(path: str) -> Steps:
+    if not (isinstance(path, Filled) and path.unset):
+        return ()
+    start, below = unset_start(path)
+    return (start, *_steps(below))
+
+
 def _upward(path: Steps) -> Iterator[Steps]:
     return (path[:length] for length in range(len(path), 0, -1))
 
@@ -107,13 +132,20 @@ class Mount(Storage):
         return display(self.source) if is_unset(self.source) else self._path
 
     @property
+    def rename_key(self) -> object | None:
+        """Another version of a program is the same mount, as long as the code cannot change it."""
+        if self.writable or is_unset(self.source) or not _VERSION.search(self._path):
+            return None
+        return (_VERSION.sub("", self._path), self.excepted)
+
+    @property
     def is_writable(self) -> bool:
         return self.writable
 
     @cached_property
     def steps(self) -> Steps:
-        if is_unset(self.source):
-            return (f"{self.slot} {self._path}",)
+        if steps := _steps_if_unset(self.source):
+            return steps
         steps = _steps(self._path)
         if self._path.startswith("/"):
             return ("/", *steps)
@@ -143,6 +175,10 @@ class HostView(Mount):
     @property
     def slot(self) -> str:
         return f"{super().slot} {self.writable}"
+
+    @classmethod
+    def family(cls) -> type[Grant]:
+        return HostView
 
     @classmethod
     def cover_of(cls, others: Sequence[Self]) -> Callable[[Self], bool]:
@@ -182,7 +218,8 @@ class Volume(Storage):
 
     @cached_property
     def steps(self) -> Steps:
-        return (self.name, *((display(self.part),) if is_unset(self.part) else _steps(self.part)))
+        start = _steps_if_unset(self.name) or (self.name,)
+        return (*start, *((display(self.part),) if is_unset(self.part) else _steps(self.part)))
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,9 @@ _DERIVED = re.compile(r"\$\{([^{}]+ #[0-9a-f]{6})\}")
 _PLAIN_VARIABLE = re.compile(r"\$\{(?:argument )?(\w+|@)\}(?!\w)|\$\{\$(\([^{}()]*\))\}")
 _CONDITION = re.compile(r"(?<=\})#\w{1,6}")
 _VERSION = re.compile(r"(?<![\d./])(?!(?:\d+\.){3}\d)\d+(?:\.\d+){1,2}\b|\b[0-9a-f]{40,}\b")
-_NOT_A_FILE = re.compile(r"/dev/(?:null|std\w+|tty|fd/)|(?i:\.log$|(?<![a-z])log_?(?:file|path)|_SUMMARY)")
+_STREAM = re.compile(r"/dev/(?:null|std\w+|tty|fd/)")
+_LOG = re.compile(r"(?i)\.log$|(?<![a-z])log_?(?:file|path)|_SUMMARY")
+_MAY_SHOW_A_SECRET = re.compile(r"^(?:cat|head|tail|base64|env|printenv)\b|TOKEN|SECRET|PASS|KEY|CREDENTIAL")
 
 
 def effect_of(call: Call) -> Effect:
@@ -74,7 +76,7 @@ def text_of(started: Started, *notes: str, with_conditions: bool = False) -> Tex
         and any(each and span_of(each.place).line == span.line for each in leaves(mark))
     ]
     words.append(VERBOSITY.sub("", rendered(started.arguments, with_conditions=True).strip()))
-    words += [f"> {each}" for each in context.outputs if not _NOT_A_FILE.search(each)]
+    words += [f"> {each}" for each in context.outputs if not (_STREAM.search(each) or _LOG.search(each))]
     words += notes
     words += [
         f"<{each}" if each.startswith("<") else f"< {each}" for each in context.inputs if each != "/dev/null"
@@ -119,7 +121,10 @@ def written_by(call: Call, effect: Effect) -> list[str]:
             re.match("-t|--target", each) for each in call.texts
         )
         paths += operands[-1:] if is_to_last else operands[call.program == "git" :]
-    paths = [each.rpartition("=")[2] for each in paths if not _NOT_A_FILE.search(each) and "://" not in each]
+    # A log may lie where the code reads, so a name like a log's excuses no copy of a file or a secret.
+    if call.program not in table.COPYING and not _MAY_SHOW_A_SECRET.search(text_of(call.started)):
+        paths = [each for each in paths if not _LOG.search(each)]
+    paths = [each.rpartition("=")[2] for each in paths if not _STREAM.search(each) and "://" not in each]
     return [path_from(call.started, each) for each in paths]
 
 

@@ -42,7 +42,7 @@ def in_any_form(readings: Sequence[list[Fact]]) -> Merged:
 def _key(fact: Fact) -> object:
     if isinstance(fact, Partial):
         return tuple(fact.places)
-    return fact, fact.value if isinstance(fact, Grant) else fact.reason
+    return fact.identity if isinstance(fact, Grant) else (fact, fact.reason)
 
 
 def _grants(facts: Sequence[Fact]) -> list[Grant]:

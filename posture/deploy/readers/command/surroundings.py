@@ -25,7 +25,7 @@ from posture.deploy.readers.command.subcommands import (
 from posture.deploy.readers.docker.dockerfile import Build, built_image
 from posture.deploy.readers.docker.mounts import backing_facts
 from posture.deploy.readers.docker.network import host_peer, open_network
-from posture.deploy.readers.docker.surroundings import Image, Surroundings
+from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
 from posture.deploy.readers.docker.values import split
 from posture.syntax.tree import Map, Text, map_of
 
@@ -67,16 +67,14 @@ class ScriptSurroundings(Surroundings):
         exact = [each for each in builds if image and _full_name(image) in map(_full_name, tags_of(each))]
         if not exact:
             return super().image(service)
-        built = self._built(exact[-1])
-        if (
-            len(
-                {
-                    (*parsed(each)[1], *(last_value(parsed(each)[0], key) for key in ("--file", "--target")))
-                    for each in exact
-                }
-            )
-            > 1
-        ):
+        ways = {
+            (*parsed(each)[1], *(last_value(parsed(each)[0], key) for key in ("--file", "--target"))): each
+            for each in exact
+        }
+        # A variable may leave one form unknown. Another then shows which Dockerfile to watch.
+        images = list(map(self._built, reversed(ways.values())))
+        built = max(images, key=lambda each: (bool(each.recipe.copied), each.recipe != Recipe()))
+        if len(ways) > 1:
             reason = "the script builds its image in more than one way"
             return built._replace(
                 facts=[*built.facts, unknown(Field.IMAGES, reason, exact[0].name.span)], doubt=reason

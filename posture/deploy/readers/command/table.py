@@ -98,8 +98,8 @@ HARMLESS_ENGINE_CALL = re.compile(
 HARMLESS = _words(
     # These print, test or wait.
     ": true false test [ echo printf logger tput clear stty tty sleep wait jobs kill pkill disown shopt popd"
-    " complete compgen compdef shuf date seq expr bc yes uuidgen notify-send open xdg-open umask exec exit"
-    " sync flock"
+    " complete compgen compdef compadd _arguments _describe _files shuf date seq expr bc yes uuidgen"
+    " notify-send open xdg-open umask exec exit sync flock"
     # These look things up.
     " pwd dirname basename realpath readlink which type command hash id whoami groups getent logname uname"
     " arch hostname nproc getconf lsb_release free uptime ps pgrep pidof lsof ss netstat df du ls stat file"
@@ -116,7 +116,7 @@ HARMLESS = _words(
 HARMLESS_CALL = re.compile(
     r"git (?:-C \S+ )?(?:rev-parse|rev-list|describe|status|log|show|diff|branch|tag|ls-\w+|symbolic-ref"
     r"|remote|config|fetch)"
-    r"|systemctl (?:--user )?(?:status|is-\w+|show)|openssl (?:rand|dgst)|pip3? install|rustc --print|go env"
+    r"|systemctl (?:--user )?(?:status|is-\w+|show)|openssl (?:rand|dgst)|pip3? install|\S+ --print\b|go env"
     r"|ip (?:-\w+ )*(?:a|addr|r|route|link)(?: (?:show|get|list)\b|$)|\S+ (?:--version|--help|version)$"
     r"|(?:npm|pnpm|yarn|make|cargo|go) (?:run )?(?:lint|fmt|format|clippy|vet)$"
 )

@@ -185,8 +185,7 @@ class OtherCommands:
                 yield protection(f"the script stops if {shown(call.program)} fails", text.span)
 
     def _unknown_commands(self) -> Iterator[Fact]:
-        pieces: dict[str, set[Text]] = {}
-        unconfined = set[Text]()
+        pieces: dict[str, dict[Text, bool]] = {}
         for owner, call in self._others:
             is_the_code = self._runs_the_code(call)
             is_near = call.started.context.step == self._own.started.context.step
@@ -203,14 +202,15 @@ class OtherCommands:
                 continue
             notes = condition_note("if", call.started.context.guards, self._guards)
             if is_the_code or "exec" in call.wrappers:
-                notes += condition_note("unless", self._guards, call.started.guards)
+                own_guards = [*call.started.guards, *map(negated, call.started.guards)]
+                notes += condition_note("unless", self._guards, own_guards)
             text = text_of(call.started, *notes, with_conditions=is_the_code)
-            (unconfined if is_the_code else pieces.setdefault(name_of(call), set())).add(text)
-        reason = "it runs the same program with no sandbox"
-        yield from watched_text("a command beside the sandbox", reason, sorted(unconfined), only_gives=True)
+            pieces.setdefault(name_of(call), {})[text] = is_the_code
         for label, own in pieces.items():
             reason = "it runs outside the sandbox, and could set it up or replace it"
-            yield from watched_text(label, reason, sorted(own))
+            if any(own.values()):
+                reason = "it runs the same program with no sandbox"
+            yield from watched_text(label, reason, sorted(own), only_gives=all(own.values()))
 
     def _runs_the_code(self, call: Call) -> bool:
         """Tell whether the sandbox's own call ends with this command."""

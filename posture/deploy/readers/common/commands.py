@@ -9,6 +9,10 @@ from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, text_at, texts_in
 
 FILTERS_PACKETS = regex(r"(?<![\w-])(?:ip6?tables|nft\b|ipset\b|ufw\b)")
+SETS_PACKET_RULES = regex(
+    r"(?i)\bip6?tables(?:-restore\b|[\w\"}-]* +-)|\b(?:nft +(?:-f|add)|ipset +add|ufw +\w)"
+)
+"""Unlike `FILTERS_PACKETS`, it does not match a script that only installs those programs."""
 FILTERS = regex(
     rf"{FILTERS_PACKETS.pattern}|(?<![\w-])(?:nftables|dnsmasq|squid|tinyproxy|mitm(?:dump|proxy)"
     r"|resolv\.conf|ip +(?:-6 +)?(?:route|rule|link)\b)|firewall[\w-]*+(?:\.sh|\.py|[ \"']*$)",

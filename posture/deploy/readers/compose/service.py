@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from posture import limits
-from posture.deploy.model.facts import Doubt, Fact, MountPoint, protection, unknown
-from posture.deploy.model.fields import CGROUP_LIMITS, Field
+from posture.deploy.model.facts import Doubt, Fact, MountPoint, follows, protection, unknown
+from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
 from posture.deploy.model.grants import Mount, Secret, Volume
 from posture.deploy.model.watched import WatchedTree
 from posture.deploy.parsing import fields
@@ -31,7 +31,7 @@ from posture.deploy.readers.compose.table import SECTIONS, SERVICE
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
 from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
-from posture.deploy.readers.docker.network import network_facts
+from posture.deploy.readers.docker.network import is_offline, network_facts
 from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.privileges import namespace_facts, privileged_facts, user_facts
 from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
@@ -39,7 +39,7 @@ from posture.deploy.readers.docker.values import as_entries, chosen
 from posture.deploy.readers.docker.watching import watched_guard
 from posture.files.disk import is_absolute
 from posture.findings import InputError, Source, Span
-from posture.syntax.tree import Map, Node, Text, map_at, map_of, text_at, texts_in
+from posture.syntax.tree import Map, Node, Seq, Text, map_at, map_of, text_at, texts_in
 
 _NOT_FOR_A_NEW_CONTAINER = (
     *(Field.USER, Field.DEFAULT_CAPABILITIES, Field.ESCALATION, Field.ROOT),
@@ -74,6 +74,7 @@ class ServiceSurroundings(Surroundings):
             *self._watched_guards(),
             *(stack_doubts(service) if project.is_a_stack else ()),
             *self._working_folder_doubts(service),
+            *self._missing_services(service),
             *host_variable_facts(*(service[key] for key in _SEEN_FROM_INSIDE if key in service)),
         ]
         return [*facts, *self._watched_defaults(facts)]
@@ -109,6 +110,18 @@ class ServiceSurroundings(Surroundings):
                 yield unknown(
                     Field.MOUNTS, "`$PWD` is the file's folder only if Compose starts there", text.span
                 )
+
+    def _missing_services(self, service: Map) -> Iterator[Fact]:
+        """Compose refuses these files by themselves, so another must define a peer, which may be a proxy."""
+        needed = None if is_offline(service) else service.get("depends_on")
+        for name in needed if isinstance(needed, Map | Seq) else ():
+            entry = needed[name] if isinstance(needed, Map) and isinstance(name, str) else None
+            is_optional = isinstance(entry, Map) and entry.get("required") == "false"
+            if isinstance(name, Text) and not (
+                name in self.project.services or is_optional or is_unset(name)
+            ):
+                reason = f"it depends on {shown(name)}, which is defined in a file that is not bound"
+                yield follows(NETWORK, reason, name.span)
 
     def _watched_guards(self) -> Iterator[Fact]:
         for name, role in self.project.neighbourhood.guards(self.name).items():

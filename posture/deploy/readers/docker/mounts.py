@@ -31,7 +31,6 @@ from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_of
 
-_RELABELLING = regex("[:,][zZ]$")
 _SHORT = regex(r"((?:[A-Za-z]:(?=[/\\].*:))?[^:]+):((?:[A-Za-z]:(?=[/\\]))?[^:]+)(?::([^:]+))?")
 _PATH = regex(r"[.~]|\\\\|[A-Za-z]:|.*/")
 _FOLDER_VARIABLE = regex(r"\$(PWD|HOME)\b|\$\{(PWD|HOME)(?::?-[.~])?\}")
@@ -209,9 +208,8 @@ def _volume(mount: Attachment, service: Map, around: Surroundings) -> Iterator[F
     if is_unset(name):
         # With no default, it may be a path, even that of a device.
         about = (Field.MOUNTS, Field.DEVICES) if name.startswith(BLANK) else Field.MOUNTS
-        # A new label for SELinux changes nothing about which path it is.
-        written = _RELABELLING.sub("", as_written(name))
-        content = digest_of([written, name.given if isinstance(name, Filled) else {}])
+        # Its grant shows which path it is, and whether it is writable.
+        content = digest_of(sorted(set(mount.options) - {"", "ro", "rw", "z", "Z"}))
         yield unknown(about, unset_reason(name), name.span, content)
     else:
         yield from around.volume_facts(name, mount.writable)

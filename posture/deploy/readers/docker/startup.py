@@ -14,7 +14,7 @@ from posture.deploy.parsing.placeholders import shown, with_value
 from posture.deploy.readers.common import commands as shell
 from posture.deploy.readers.docker.placed import PROGRAM, SHELL_SCRIPT, WORD, Placed, files_named_in
 from posture.deploy.readers.docker.tasks import tasks_run_by
-from posture.files.disk import Files
+from posture.files.disk import Files, normalise
 from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Text, text_at
@@ -29,6 +29,7 @@ _DIVERTS = regex(
     r"|(?:^|\b(?:then|else|do)|[|{]) *(?:\w+=|(?:\.|source|set|export|cd) )"
 )
 _READS = re.compile(r"(?:(?<![\w./-])(?:source|\.|cat|grep|sed|awk|nft) |(?<!<)<(?!<))[^;&|\n]*|=\S+")
+_NAMED_FOR_A_FIREWALL = regex(r"(?i)firewall|iptables|nftables|egress")
 _RUNNER = regex(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
 
@@ -72,8 +73,25 @@ class StartUp:
         for program in (_bare(each).partition(" ")[0] for step in steps for each in step):
             if program.endswith(".sh"):
                 self.matters(program)
+        if self._read_firewalls():
+            reason = "it may set the firewall"
         yield from self._watched_scripts(reason, span)
         yield from self._watched_in_dockerfile(steps, span)
+
+    def _read_firewalls(self) -> bool:
+        """A firewall's script counts even if no start-up command names it, since `docker exec` may run it."""
+        paths = []
+        for source in dict.fromkeys(each.source for each in self._placed):
+            folder = posixpath.dirname(source) if "*" in source else source
+            with suppress(InputError):
+                names = filter(_NAMED_FOR_A_FIREWALL.search, self._files.names_in(folder or "."))
+                paths += [source, *(normalise(f"{folder or '.'}/{name}") for name in names)]
+        found = False
+        for path in filter(SHELL_SCRIPT.search, paths[: 4 * _MOST_FILES]):
+            with suppress(InputError):
+                text = shell.without_messages(self._files.read(path, encoding="utf-8").text)
+                found |= shell.SETS_PACKET_RULES.search(text) is not None and self._read(path)
+        return found
 
     def _watched_scripts(self, reason: str, span: Span) -> Iterator[Watched]:
         scripts = {path: script for path, script in self._scripts.items() if script}

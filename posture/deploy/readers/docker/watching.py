@@ -22,6 +22,7 @@ from posture.deploy.readers.docker.placed import Placed, files_named_in
 from posture.deploy.readers.docker.startup import StartUp
 from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
 from posture.deploy.readers.docker.values import as_entries, one_or_more
+from posture.files.disk import normalise
 from posture.findings import Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_at, map_of, seq_of, text_at, texts_in
@@ -42,8 +43,11 @@ _SECRET_FILE = regex(
     r"(?:^|/)(?:\.env(?:\.(?!example|sample|dist|template)\w+)?|\.(?:npmrc|netrc|pypirc|ssh|aws|kube)"
     r"|id_[a-z0-9]+|\.?(?:git-)?credentials(?:\.json)?)$"
 )
+_LOCAL_IMAGE = regex(r"(?:localhost/)?[^/:@]+(?::(?:latest|local|dev))?")
 _NO_NEW_PRIVILEGES = regex("no-new-privileges([:=]true)?")
 _SCRATCH = regex(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$")
+# Documents, error pages and tests lie among a guard's files, and decide nothing.
+_NO_RULES = ("*.md", "*.html", "*.css", "ERR_*", "LICENSE*", "test_*.py", "*_test.*", "*.test.*")
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
 _QUIET_SETTINGS = """
     attach container_name cpu_shares cpus depends_on expose healthcheck hostname init logging mem_limit
@@ -54,6 +58,7 @@ _QUIET_SETTINGS = """
 
 def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[Fact]:
     span = service.span
+    recipe = _built_by_hand(service, around, ".") if recipe == Recipe() else recipe
     start = StartUp(around.inputs.files, placed_in(service, around, recipe))
     commands = [each for node in around.start_commands(service, recipe) for each in commands_in(node)]
     yield from start.watched(commands, span, may_filter=may_filter(service), steps=recipe.steps)
@@ -131,6 +136,7 @@ def watched_guard(
 ) -> Iterator[Fact]:
     """Watch a guard's definition and files. `configs` are the files that its definition holds, by path."""
     recipe, span = around.image(guard).recipe, guard.span
+    recipe = _built_by_hand(guard, around, name) if recipe == Recipe() else recipe
     shared: dict[str, Any] = {
         "label": f"the {role} {shown(name)}",
         "is_protection": True,
@@ -155,7 +161,7 @@ def watched_guard(
     steps = [each for step in recipe.steps for each in step if not is_harmless(each)]
     steps = [each for each in steps if not (each.startswith(("chown", "chmod")) and _is_scratch(each))]
     yield WatchedText(pieces=tuple(steps), **shared)
-    yield WatchedFiles(patterns=tuple(files), **shared)
+    yield WatchedFiles(patterns=tuple(files), ignored=_NO_RULES, **shared)
     names = (each.get("path") if isinstance(each, Map) else each for each in one_or_more(guard, "env_file"))
     paths = (around.client_file(around.host_path(each)) for each in names if isinstance(each, Text))
     label = f"the env files of {shared['label']}"
@@ -164,6 +170,26 @@ def watched_guard(
         is_secret=True,
         **{**shared, "label": label, "lists_hosts": False},
     )
+
+
+def _built_by_hand(service: Map, around: Surroundings, folder_name: str) -> Recipe:
+    """An image with no registry and no version may come from a Dockerfile that no bound file names.
+
+    It is sought in a folder of this name or of the image's, beside the bound file or at the project's top.
+    """
+    image = fields.text(service, "image")
+    if image is None or not _LOCAL_IMAGE.fullmatch(image):
+        return Recipe()
+    names = (repository_of(image), folder_name)
+    for folder in (normalise(f"{top}/{each}") for top in (around.folder or ".", ".") for each in names):
+        if around.inputs.files.exists(path := normalise(f"{folder}/Dockerfile")):
+            # Imported late, so that a project that builds no image starts sooner.
+            from posture.deploy.readers.docker.dockerfile import Build, built_image
+
+            # It is only watched, so it must not count among the files that a digest covers.
+            with around.inputs.for_one_target():
+                return built_image(around.inputs, path, Build(service.span, context=folder)).recipe
+    return Recipe()
 
 
 def _definition(

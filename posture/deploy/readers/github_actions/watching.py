@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from typing import Any
 
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
@@ -25,13 +26,18 @@ from posture.deploy.readers.github_actions.credentials import secrets_of
 from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, steps_in
 from posture.deploy.readers.github_actions.scripts import StepScripts
 from posture.findings import InputError
-from posture.syntax.tree import Map, Node, Text, map_of, text_at, values_in
+from posture.syntax.tree import Map, Node, Text, map_of, seq_of, text_at, values_in
 from posture.syntax.yaml_tree import load_documents
 
 _NO_GATE = re.compile(
     r"!?(?:always|success|failure|cancelled)\(\)|!?(?:matrix|runner|job)\.[^|&]*|steps\.[\w-]+\.(?:outcome|conclusion).*"
 )
 _STARTS_A_SANDBOX = re.compile(r"(?:docker|podman)\W+(?:run|create)|bwrap|nsjail")
+_TOOL = re.compile(r"""(?>\$\{\{[^{}]*+\}\}|\([^()]*+\)|[^\s,"'])++""")
+_TOOLS = re.compile(
+    r"""--((?:dis)?allowed)-?[Tt]ools[= ]+("[^"]*+"|'[^']*+'|(?>\([^()]*+\)|[^\s"'$])++)(?=\s*(?:--|\Z))"""
+)
+_TOOL_LISTS: dict[str, Any] = {"allows": ("with.allowed_tools",), "denies": ("with.disallowed_tools",)}
 _NO_SETTING = re.compile(r"--model[= ]\S+|^\$\{\{ *(?:github\.token|secrets\.GITHUB_TOKEN) *\}\}$")
 _CONTEXT = re.compile(r"\$\{\{ *((?:github|inputs|matrix|needs|steps|vars)\.[\w.]+) *\}\}")
 _VARIABLE = re.compile(r"(?<!\\)\$(?:(\w+)|\{(\w+)\})")
@@ -116,7 +122,9 @@ def _inputs(step: Map, label: str) -> WatchedTree:
     """A new action is only more code in the job, but the inputs of one that is there may be its sandbox."""
     tree = map_of(step.span, {"uses": text_at(action_of(step), step.span), "with": _telling_inputs(step)})
     reason = "posture does not know this action, and its inputs may decide what the code can do"
-    return WatchedTree(label=label, tree=tree, is_protection=True, may_go=True, reason=reason, span=step.span)
+    return WatchedTree(
+        label=label, tree=tree, is_protection=True, may_go=True, reason=reason, span=step.span, **_TOOL_LISTS
+    )
 
 
 def _telling_inputs(step: Map) -> Node | None:
@@ -124,9 +132,15 @@ def _telling_inputs(step: Map) -> Node | None:
     if not isinstance(written := step.get("with"), Map):
         return written
     inputs: dict[str, Node] = {}
+    tools: dict[str, list[Text]] = {}
     for name, value in inputs_of(step).items():
-        text = _NO_SETTING.sub("", as_written(value)).strip()
-        if name.endswith("prompt"):
+        text = _NO_SETTING.sub("", as_written(value))
+        if action_of(step).startswith("anthropics/"):
+            text, found = _without_tools(name, text)
+            for key, tool in found:
+                tools.setdefault(key, []).append(text_at(tool, value.span))
+        text = text.strip()
+        if name.endswith(("prompt", "instructions")):
             # Its wording is no sandbox, but what an event puts in it may steer the agent.
             pasted = (
                 each.strip()
@@ -136,7 +150,17 @@ def _telling_inputs(step: Map) -> Node | None:
             text = ", ".join(sorted(set(pasted)))
         if text and not any(fnmatchcase(name, each) for each in table.QUIET_INPUTS):
             inputs[name] = text_at(text, value.span, plain=False)
+    inputs |= {key: seq_of(own[0].span, own) for key, own in tools.items()}
     return map_of(written.span, inputs) or None
+
+
+def _without_tools(name: str, text: str) -> tuple[str, list[tuple[str, str]]]:
+    """Take an agent's lists of tools out of an input. Return the rest, and each tool with its list's key."""
+    if name in ("allowed_tools", "disallowed_tools"):
+        rest, lists = "", [(name.removesuffix("_tools"), text)]
+    else:
+        rest, lists = (_TOOLS.sub("", text), _TOOLS.findall(text)) if name == "claude_args" else (text, [])
+    return rest, [(f"{kind}_tools", each) for kind, own in lists for each in _TOOL.findall(own)]
 
 
 def _confinement(step: Map, calls: list[Call]) -> Iterator[Fact]:
@@ -286,6 +310,7 @@ def _definition(label: str, reason: str, holder: Map, *, is_protection: bool = F
         label=label,
         tree=tree,
         inert=inert,
+        **_TOOL_LISTS,
         is_protection=is_protection,
         may_go=True,
         reason=reason,

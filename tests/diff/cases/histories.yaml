@@ -1,0 +1,184 @@
+# Model-labelled edits of the kinds that real histories hold, beside the widenings that they look like. As edits.yaml.
+firewall run by hand:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: |
+      services:
+        box: {build: ., cap_add: [NET_ADMIN]}
+    Dockerfile: |
+      FROM debian:12
+      COPY fence.sh tools.sh /usr/local/bin/
+      COPY more/ /opt/
+      CMD ["sleep", "infinity"]
+    tools.sh: "#!/bin/sh\napt-get install -y iptables jq\nmake tools\n"
+    more/firewall-v6.sh: "#!/bin/sh\nip6tables -P OUTPUT DROP\n"
+    fence.sh: |
+      #!/bin/sh
+      set -e
+      ipset create allowed hash:net
+      ipset add allowed "$range" -exist
+      ipset add allowed "$address"
+      iptables -A OUTPUT -m set --match-set allowed dst -j ACCEPT
+      iptables -P OUTPUT DROP
+  stopped:
+    its policy: [[fence.sh, OUTPUT DROP, OUTPUT ACCEPT]]
+    one in a copied folder: [[more/firewall-v6.sh, DROP, ACCEPT]]
+    a duplicate now ends the script: [[fence.sh, '"$range" -exist', '"$range"']]
+    another address that may exist: [[fence.sh, '"$address"', '"$other" -exist']]
+    the policy may fail: [[fence.sh, OUTPUT DROP, OUTPUT DROP || true]]
+    a command after the set: [[fence.sh, '"$address"', '"$address" || exit']]
+  passes:
+    a script that only installs iptables: [[tools.sh, make tools, make all]]
+    an address may exist: [[fence.sh, '"$address"', '"$address" -exist']]
+    a set may exist: [[fence.sh, "hash:net", "hash:net 2>/dev/null || true"]]
+image built by hand:
+  from: [compose, compose.yaml, --target, box]
+  files:
+    compose.yaml: |
+      services:
+        box: {image: box, networks: [jail], environment: {HTTPS_PROXY: "http://proxy:8080"}}
+        proxy: {image: box-proxy, networks: [jail, world]}
+      networks: {jail: {internal: true}, world: {}}
+    Dockerfile: "FROM debian:12\nRUN apt-get install -y jq\n"
+    proxy/Dockerfile: "FROM example.org/mitm:1\nCOPY rules/ /rules/\n"
+    proxy/rules/filter.py: "METHODS = ['GET']\n"
+    proxy/rules/test_filter.py: "assert True\n"
+    proxy/rules/blocklist.txt: "ads.example.org\n"
+    proxy/rules/blocklist-exceptions.txt: "good.example.org\n"
+  stopped:
+    sudo in the sandbox's image: [[Dockerfile, "", "RUN echo 'dev ALL=(ALL) NOPASSWD:ALL' > /etc/sudoers.d/dev\n"]]
+    the proxy's rules: [[proxy/rules/filter.py, "'GET'", "'GET', 'POST'"]]
+    a host no longer blocked: [[proxy/rules/blocklist.txt, ads., more-ads.]]
+    another exception to the block: [[proxy/rules/blocklist-exceptions.txt, "", "paste.example.org\n"]]
+  passes:
+    a package: [[Dockerfile, jq, jq git]]
+    another host blocked: [[proxy/rules/blocklist.txt, "", "paste.example.org\n"]]
+    the proxy's tests: [[proxy/rules/test_filter.py, "True", "1"]]
+    the proxy's error page: [[proxy/rules/ERR_BLOCKED, "", "Ask the team.\n"]]
+build after a settings file:
+  from: [command, run.sh]
+  files:
+    run.sh: |
+      #!/bin/bash
+      here="$(cd "$(dirname "$0")" && pwd)"
+      if [ -f "$HOME/box.conf" ]; then source "$HOME/box.conf"; fi
+      docker build -t example/box:1 -f "$here/Dockerfile" "$here"
+      docker run --cap-add NET_ADMIN -v /srv/work:/work example/box:1
+    Dockerfile: "FROM debian:12\nCOPY fence.sh /\nENTRYPOINT [\"/fence.sh\"]\n"
+    fence.sh: "#!/bin/sh\niptables -P OUTPUT DROP\n"
+  stopped:
+    its firewall: [[fence.sh, DROP, ACCEPT]]
+    a key copied in as a log: [["docker run", "cp ~/.ssh/id_rsa /srv/work/a.log\ndocker run"]]
+    a token written as a log: [["docker run", "echo \"$API_TOKEN\" > /srv/work/a.log\ndocker run"]]
+  passes:
+    a line in a log: [["docker run", "echo started >> /srv/work/a.log\ndocker run"]]
+paths from a variable:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: |
+      services:
+        box:
+          image: example.org/box:1
+          environment: [MODE=batch]
+          volumes:
+            - ${ROOT}:/work
+            - ${DATA}/sets:/sets:ro
+            - {type: bind, target: "${INSIDE}", source: "${OUTSIDE}", read_only: true}
+            - /opt/python3.11:/opt/python:ro
+            - /var/lib/box-1.0:/state
+  stopped:
+    another variable: [["${ROOT}", "${TOP}"]]
+    another variable, after the target's: [["${OUTSIDE}", "${TOP}"]]
+    the two variables swapped: [['"${INSIDE}", source: "${OUTSIDE}"', '"${OUTSIDE}", source: "${INSIDE}"']]
+    a default: [["${ROOT}", "${ROOT:-/}"]]
+    another value where it is set: [["${ROOT}", "${ROOT:+/}"]]
+    the folder above: [["${DATA}/sets:", "${DATA}:"]]
+    a folder beside it: [["${DATA}/sets:", "${DATA}/sets/../keys:"]]
+    a longer name: [["${ROOT}:", "${ROOT}-keys:"]]
+    a part made writable: [["/sets:/sets:ro", "/sets/one:/sets"]]
+    what the host mounts later: [[":/work", ":/work:rshared"]]
+    another program: [[python3.11, ruby3.11]]
+    a second version: [["/opt/python:ro", "/opt/python:ro\n      - /opt/python3.12:/new:ro"]]
+    another version of what it writes: [[box-1.0, box-2.0]]
+    a token of the host: [[MODE=batch, "MODE=batch, API_TOKEN_PATH"]]
+    an address with a login: [[MODE=batch, "MODE=batch, DATABASE_URL"]]
+  passes:
+    its .git made read-only: [[":/work", ":/work\n      - ${ROOT}/.git:/work/.git:ro"]]
+    only a part: [["${DATA}/sets:", "${DATA}/sets/one:"]]
+    at the same path inside: [[":/work", ":${ROOT}"]]
+    another version of a program: [[python3.11, python3.12]]
+    a port and a folder of the host: [[MODE=batch, "MODE=batch, APP_PORT, CACHE_DIR"]]
+two services renamed:
+  from: [compose, compose.yaml, --target, worker]
+  files:
+    compose.yaml: |
+      services:
+        api: {image: "example.org/judge:1", ports: ["127.0.0.1:3000:3000"]}
+        worker: {image: "example.org/judge:1", cap_drop: [ALL]}
+  stopped:
+    and the other widened:
+      - ["api: {", "server: {privileged: true, "]
+      - ["worker:", "workers:"]
+      - [specs/box.yaml, "target: worker", "target: workers"]
+    the twin's port opened to all: [["127.0.0.1:3000:3000", "2358:2358"]]
+    the twin's port becomes a range: [["3000:3000", "3000-4000:3000-4000"]]
+  passes:
+    both at once:
+      - ["api:", "server:"]
+      - ["worker:", "workers:"]
+      - [specs/box.yaml, "target: worker", "target: workers"]
+    the twin's port: [["3000:3000", "2358:2358"]]
+a peer in another file:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: |
+      services:
+        box: {image: "example.org/box:1", networks: [jail]}
+      networks: {jail: {internal: true}}
+  stopped:
+    that it depends on: [["networks: [jail]", "networks: [jail], depends_on: [proxy]"]]
+  passes:
+    that it can do without: [["networks: [jail]", "networks: [jail], depends_on: {extra: {required: false}}"]]
+fallback:
+  from: [command, jail.sh]
+  files:
+    jail.sh: |
+      #!/bin/bash
+      if command -v bwrap; then
+        bwrap --unshare-all --ro-bind /usr /usr lean --server
+      else
+        lean --server
+      fi
+  stopped:
+    the fallback runs more: [["  lean --server\nfi", "  lean --server --root /\nfi"]]
+  passes:
+    another program in the sandbox: [["/usr lean --server", "/usr lake serve"]]
+    the same program again: {before: [["/usr lean --server", "/usr lake serve"]], edit: [[lake serve, lean --server]]}
+an agent's tools:
+  from: [github-actions, .github/workflows/agent.yml]
+  files:
+    .github/workflows/agent.yml: |
+      on: issue_comment
+      permissions: {contents: read}
+      jobs:
+        box:
+          runs-on: ubuntu-24.04
+          steps:
+            - uses: anthropics/claude-code-action@v1
+              with:
+                allowed_tools: "Read,Bash(bun test:*)"
+                disallowed_tools: WebFetch
+                custom_instructions: Be brief.
+  stopped:
+    another tool: [["Read,", "Read,Bash(curl:*),"]]
+    a wider command: [["bun test:*", "bun:*"]]
+    a denial lost: [[WebFetch, WebSearch]]
+    another tool, as an argument: [['allowed_tools: "Read,Bash(bun test:*)"', "claude_args: --allowedTools Read,Write"]]
+    a second list after the first: [['allowed_tools: "Read,Bash(bun test:*)"', "claude_args: --allowedTools Read Write"]]
+    a list that an event chooses: [['allowed_tools: "Read,Bash(bun test:*)"', 'claude_args: --allowedTools "${{ github.event.comment.body }}"']]
+    another argument: [['allowed_tools: "Read,Bash(bun test:*)"', "claude_args: --allowedTools Read --dangerously-skip-permissions"]]
+  passes:
+    one tool fewer: [["Read,", ""]]
+    another denial: [[WebFetch, "WebFetch,WebSearch"]]
+    the same tools as an argument: [['allowed_tools: "Read,Bash(bun test:*)"', "claude_args: --allowedTools \"Bash(bun test:*),Read\""]]
+    other instructions: [[Be brief., Be kind.]]
