@@ -7,8 +7,8 @@ from posture.deploy import controls as c
 from posture.deploy.compare.consequences import consequence_of
 from posture.deploy.compare.gain import Gain as Gain
 from posture.deploy.config import ConfigReport
-from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, not_covered_by
-from posture.deploy.parsing.placeholders import shown
+from posture.deploy.model.grants import Grant, Limit, Storage, Syscalls, Volume, not_covered_by
+from posture.deploy.parsing.placeholders import is_unset, shown
 from posture.deploy.verdict import Unsettled
 from posture.findings import Span
 from posture.text import joined
@@ -16,6 +16,8 @@ from posture.text import joined
 _MOST_CALLS_NAMED = 12
 # A writable mount had no limit on its size, so scratch space that takes its place is no gain.
 _SCRATCH = "scratch space"
+# Nor is a volume of the project that takes the place of a path of the host. Sharing it is another grant.
+_VOLUME = "volume"
 
 
 def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
@@ -58,16 +60,13 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
         (type(grant), grant.slot): grant for grant in before.grants if grant.slot and grant not in now
     }
     gone = Counter(grant.rename_key for grant in before.grants if grant.rename_key and grant not in now)
-    gone[_SCRATCH] = sum(
-        isinstance(grant, Storage) and grant.is_writable
-        for grant in not_covered_by(
-            [each for each in before.grants if isinstance(each, Storage)], after.grants
-        )
-    )
+    written = (each for each in before.grants if isinstance(each, Storage) and each.is_writable)
+    no_longer_written = not_covered_by(written, after.grants)
+    gone[_SCRATCH] = len(no_longer_written)
+    gone[_VOLUME] = sum(not isinstance(each, Volume) or is_unset(each.name) for each in no_longer_written)
     for grant in not_covered_by(after.grants, before.grants):
         earlier = replaced.get((type(grant), grant.slot))
-        is_scratch = isinstance(grant, Limit) and grant.resource == "storage" and grant.part and not earlier
-        if gone[rename_key := _SCRATCH if is_scratch else grant.rename_key]:
+        if gone[rename_key := grant.rename_key if earlier else _stand_in_key(grant, after)]:
             gone[rename_key] -= 1
             continue
         was, (severity, reason) = earlier.value if earlier else None, consequence_of(grant)
@@ -83,6 +82,14 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
             _difference(grant, earlier) or reason,
             severity=severity,
         )
+
+
+def _stand_in_key(grant: Grant, report: ConfigReport) -> object:
+    if isinstance(grant, Limit) and grant.resource == "storage" and grant.part:
+        return _SCRATCH
+    if isinstance(grant, Volume) and report.format == "compose" and not is_unset(grant.name):
+        return _VOLUME
+    return grant.rename_key
 
 
 def _difference(grant: Grant, earlier: Grant | None) -> str | None:

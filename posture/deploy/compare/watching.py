@@ -1,5 +1,6 @@
 """Compares what is watched between two revisions. Any change that is not known to be harmless counts."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -22,6 +23,8 @@ from posture.findings import InputError, Source, Span
 _MOST_LINES_ALIGNED = 1500
 _MOST_LINES_SHOWN = 12
 _FEWEST_STEPS_NAMED = 2
+# The reader of scripts tells two unknown values apart by these, which mean nothing to a person.
+_DIGEST = re.compile(r" #[0-9a-f]{6}(?=\})|(?<=\})#[0-9a-f]{6}\b")
 
 
 class Side(NamedTuple):
@@ -220,14 +223,18 @@ class _Comparison(NamedTuple):
         return removed, added, next(filter(None, places), self.place)
 
     def gain(self, what: str, state: str, span: Span | None, removed: list[Line], added: list[Line]) -> Gain:
-        lines = (*self._shown("-", removed), *self._shown("+", added))
+        was, now = self._shown(removed), self._shown(added)
+        lines = (*(f"- {each}" for each in was), *(f"+ {each}" for each in now))
+        if was and was == now:
+            lines = (*(f"  {each}" for each in now), "  (what differs is hidden, or is set on another line)")
         return Gain("setting", None, state, span, False, self._controls, self.rules.reason, what, lines)
 
-    def _shown(self, sign: str, changed: Sequence[Line]) -> Iterator[str]:
+    def _shown(self, changed: Sequence[Line]) -> list[str]:
         lines = [line for line in changed if line.text.strip()]
-        yield from (f"{sign} {shown_line(line, self.rules.is_secret)}" for line in lines[:_MOST_LINES_SHOWN])
-        if len(lines) > _MOST_LINES_SHOWN:
-            yield f"{sign} (and {len(lines) - _MOST_LINES_SHOWN} more)"
+        texts = [
+            _DIGEST.sub("", shown_line(line, self.rules.is_secret)) for line in lines[:_MOST_LINES_SHOWN]
+        ]
+        return [*texts, f"(and {len(lines) - len(texts)} more)"] if len(lines) > len(texts) else texts
 
 
 def _under_another_rule(was: Sequence[Listed], now: Sequence[Listed], new: Collection[str]) -> list[Line]:

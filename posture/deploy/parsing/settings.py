@@ -23,6 +23,7 @@ class Setting(NamedTuple):
     about: tuple[Field, ...] = ()
     inside: Table | None = None
     has_short_form: bool = False
+    only_gives: bool = False
 
 
 def judged(inside: Table | None = None, *, has_short_form: bool = False) -> Setting:
@@ -41,6 +42,11 @@ def blocks_confirmation(about: Field | Iterable[Field], why: str) -> Setting:
     `why` follows the setting's name, as in `can add mounts`. With no fields, only `diff` watches it.
     """
     return Setting("blocks_confirmation", why, (about,) if isinstance(about, Field) else tuple(about))
+
+
+def only_gives(why: str) -> Setting:
+    """It settles no field. To add or change it may be weaker, and to remove it is not."""
+    return Setting("blocks_confirmation", why, only_gives=True)
 
 
 def rows(keys: str, setting: Setting) -> dict[str, Setting]:
@@ -92,4 +98,5 @@ def unread(name: str, value: object, span: Span, reason: str) -> Doubt:
 
 
 def blocking_doubt(name: str, value: object, span: Span, setting: Setting) -> Doubt:
-    return Doubt(setting.about, digest_of(value), reason=f"{shown(name)} {setting.why}", span=span)
+    reason = f"{shown(name)} {setting.why}"
+    return Doubt(setting.about, digest_of(value), only_gives=setting.only_gives, reason=reason, span=span)

@@ -182,3 +182,60 @@ an agent's tools:
     another denial: [[WebFetch, "WebFetch,WebSearch"]]
     the same tools as an argument: [['allowed_tools: "Read,Bash(bun test:*)"', "claude_args: --allowedTools \"Bash(bun test:*),Read\""]]
     other instructions: [[Be brief., Be kind.]]
+the caller's folder:
+  from: [compose, compose.yaml, --target, box]
+  files:
+    compose.yaml: |
+      services:
+        box:
+          build: {context: ., ssh: [default]}
+          environment: [MODE=batch]
+          volumes:
+            - ${PWD}/src:/work
+            - ~/.box:/state
+        db: {image: "example.org/db:1", networks: [back], volumes: ["rows:/rows"]}
+      networks: {back: {}}
+      volumes: {state: {}, rows: {}, theirs: {external: true}, named: {name: shared}}
+    Dockerfile: |
+      FROM debian:12
+      RUN apt-get install -y git
+      RUN echo 'dev ALL=(ALL) NOPASSWD:ALL' > /etc/sudoers.d/dev
+  stopped:
+    a variable in the source: [["/src:", "/${PART:-src}:"]]
+    all of it, at the same path inside: [["${PWD}/src:/work", "${PWD}:${PWD}"]]
+    a volume as well as the folder: [["- ~/.box:/state", "- ~/.box:/state\n      - state:/more"]]
+    another service's volume for the folder: [["~/.box", rows]]
+    a volume from elsewhere for the folder: [["~/.box", theirs]]
+    a volume with a fixed name for the folder: [["~/.box", named]]
+    sudo, for which it has a rule: [[Dockerfile, "-y git", "-y sudo git"]]
+  passes:
+    a variable in the target: [[":/work", ":/work/${NAME:-project}"]]
+    at the same path inside: [[":/work", ":${PWD}/src"]]
+    a volume of its own for the folder: [["~/.box", state]]
+    no agent for the build: [[", ssh: [default]", ""]]
+    the platform for the build: [["ssh: [default]", "ssh: [default], args: {HOST_PLATFORM: '${HOST_PLATFORM}'}"]]
+    where it logs in: [[MODE=batch, "MODE=batch, AUTH_PROXY_HOST=gate"]]
+    another package beside sudo: {before: [[Dockerfile, "-y git", "-y sudo git"]], edit: [[Dockerfile, " git", " git jq"]]}
+a privileged job:
+  from: [github-actions, .github/workflows/agent.yml]
+  files:
+    .github/workflows/agent.yml: |
+      on: issue_comment
+      permissions: {contents: read}
+      jobs:
+        box:
+          runs-on: ubuntu-24.04
+          steps:
+            - uses: actions/checkout@v4
+              with: {fetch-depth: 1}
+            - run: |
+                ./check-author.sh
+  stopped:
+    packages from the checkout: [["./check", "npm install\n          ./check"]]
+    a package file from the checkout: [["./check", "sudo apt-get install -y ./tool.deb\n          ./check"]]
+    a command after the packages: [["./check", "sudo apt-get update && make\n          ./check"]]
+    the token kept again: {before: [["depth: 1", "depth: 1, persist-credentials: false"]], edit: [["false", "true"]]}
+  passes:
+    system packages: [["./check", "sudo apt-get update && sudo apt-get install -y bubblewrap\n          ./check"]]
+    a step for them: [["", "      - name: Tools\n        run: sudo apt-get install -y jq\n"]]
+    the token no longer kept: [["depth: 1", "depth: 1, persist-credentials: false"]]

@@ -1,17 +1,16 @@
 """Every setting of a Compose file, beyond those that any container has."""
 
 from posture.deploy.model.fields import NETWORK
-from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, only_gives, rows
 from posture.deploy.readers.compose.loading import UNREAD_BASE
 from posture.deploy.readers.docker.table import CONTAINER, EXTENSIONS
 
 _LABEL = inert("only describes it")
+_FOR_THE_BUILD = "gives the build something that could end up in the image"
 _BUILD: Table = {
     **rows("context dockerfile dockerfile_inline target args additional_contexts", judged()),
-    **rows(
-        "entitlements isolation network privileged secrets ssh",
-        blocks_confirmation((), "gives the build something that could end up in the image"),
-    ),
+    **rows("entitlements privileged secrets ssh", only_gives(_FOR_THE_BUILD)),
+    **rows("isolation network", blocks_confirmation((), _FOR_THE_BUILD)),
     **rows(
         "cache_from cache_to extra_hosts labels no_cache no_cache_filter platforms provenance pull sbom "
         "shm_size tags ulimits",
@@ -61,7 +60,7 @@ _IPAM: Table = {
 _FILE: Table = {
     **_DECLARED,
     **rows("file environment", judged()),
-    "template_driver": blocks_confirmation((), "can put other secrets into it"),
+    "template_driver": only_gives("can put other secrets into it"),
 }
 SECTIONS: dict[str, Table] = {
     "services": SERVICE,

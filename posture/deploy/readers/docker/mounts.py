@@ -136,13 +136,19 @@ def usual_path(path: Text) -> Text:
     start = _FOLDER_VARIABLE.match(as_written(path))
     if not (start and isinstance(path, Filled) and path.unset[:1] == (start[1] or start[2],)):
         return path
-    folder, others = "." if path.unset[0] == "PWD" else "~", path.unset[1:]
+    folder = "." if path.unset[0] == "PWD" else "~"
     if path[0] not in (BLANK, folder) or path[1:2] not in ("", "/", ":"):
         return path  # `.env` gives it another value.
-    rest = path[1:].replace(BLANK, ".") if not others and folder == "." else path[1:]
-    if BLANK in rest and not others:
+    if path.unset == ("PWD",) and path.template.count("$") == 2 and f":{BLANK}" in path:
+        # The same folder inside is none of the system's, and no other mount is known to lie in it.
+        return filled(path.template, f".{path[1:].replace(BLANK, '/$PWD')}", path.given, (), len(path))
+    source, colon, rest = path.template[start.end() :].partition(":")
+    if "$" in source and len(path.unset) == 1 and BLANK in path[1:]:
         return path
-    return filled(path.template, folder + rest, path.given, others, 0 if others else len(path))
+    # A variable in the target leaves the source as certain as it was.
+    certain = 0 if "$" in source else len(source) + 2 if colon else len(path)
+    unset = path.unset if re.search(rf"\$\{{?{path.unset[0]}\b", rest) else path.unset[1:]
+    return filled(path.template, folder + path[1:], path.given, unset, certain)
 
 
 def _short_form(entry: Node) -> Attachment:

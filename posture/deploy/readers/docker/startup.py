@@ -30,6 +30,7 @@ _DIVERTS = regex(
 )
 _READS = re.compile(r"(?:(?<![\w./-])(?:source|\.|cat|grep|sed|awk|nft) |(?<!<)<(?!<))[^;&|\n]*|=\S+")
 _NAMED_FOR_A_FIREWALL = regex(r"(?i)firewall|iptables|nftables|egress")
+_INSTALLS_SUDO = regex(r" (?:install|add) (?:\S++ )*?(?:sudo|doas)(?![^\s=])")
 _RUNNER = regex(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
 
@@ -132,6 +133,9 @@ class StartUp:
                     conditions.append(command)
                 elif command in ("fi", "esac"):
                     conditions.clear()
+        # A rule for sudo starts to work once the program is there.
+        installs = (each for step in steps for each in step if giving and _INSTALLS_SUDO.search(each))
+        giving += [with_value(each, "install sudo") for each in installs]
         self.variables.update(_VARIABLE.findall(" ".join([*giving, *setting_up])))
         for label, pieces, reason in (
             ("a Dockerfile line on sudo, setuid or capabilities", giving, "it can let the code become root"),

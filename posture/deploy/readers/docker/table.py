@@ -1,7 +1,7 @@
 """Every setting of a container, by its name in Compose."""
 
 from posture.deploy.model.fields import Field
-from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, rows
+from posture.deploy.parsing.settings import Table, blocks_confirmation, inert, judged, only_gives, rows
 
 EXTENSIONS: Table = {"x-*": inert("is ignored by Compose")}
 _WEIGHT = inert("is a share of what is free, and never passes a limit")
@@ -89,7 +89,7 @@ CONTAINER: Table = {
     "annotations": blocks_confirmation((), "is passed to the runtime, which may act on it"),
     "cgroup_parent": blocks_confirmation((), "puts it under a cgroup whose limits are set elsewhere"),
     "credential_spec": blocks_confirmation(Field.SECRETS, "gives it a Windows service account"),
-    "external_links": blocks_confirmation((), "links it to a container, whose variables it may then see"),
+    "external_links": only_gives("links it to a container, whose variables it may then see"),
     "isolation": blocks_confirmation((), "chooses how a Windows host holds it"),
     "sysctls": blocks_confirmation((), "changes the kernel's settings in its namespaces"),
     **rows(

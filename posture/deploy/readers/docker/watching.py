@@ -38,7 +38,9 @@ _OBEYED_VARIABLE = regex(
     r"NVIDIA_(VISIBLE_DEVICES|DRIVER_CAPABILITIES)=|VIRTUAL_(HOST|PORT|PATH)\w*=|GRANT_SUDO=|(NB_|P)[UG]ID=0$"
 )
 _FIREWALL_VARIABLE = regex(r"ALLOW|WHITELIST|DENY|BLOCK|DOMAINS|CIDR|FIREWALL|EGRESS", re.IGNORECASE)
-_QUIET_ARGUMENT = regex(r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID|PROXY)", re.IGNORECASE)
+_QUIET_ARGUMENT = regex(
+    r"(\w+_)?(VERSION|VARIANT|TAG|IMAGE|USER|USERNAME|[UG]ID|PROXY|PLATFORM|ARCH)", re.IGNORECASE
+)
 _SECRET_FILE = regex(
     r"(?:^|/)(?:\.env(?:\.(?!example|sample|dist|template)\w+)?|\.(?:npmrc|netrc|pypirc|ssh|aws|kube)"
     r"|id_[a-z0-9]+|\.?(?:git-)?credentials(?:\.json)?)$"

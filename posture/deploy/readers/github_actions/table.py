@@ -63,6 +63,7 @@ PLAIN_ACTION = re.compile(
 QUIET_INPUTS = (
     "*version*", "*cache*", "log*level", "verbose", "debug", "name", "title", "message", "commit?message",
     "tags", "labels", "platforms", "retention-days", "fetch-depth", "model",
+    "persist-credentials",  # A grant shows who then has the token.
 )  # fmt: skip
 OBEYED_VARIABLE = re.compile(
     r"(?i)^(?:LD_|GIT_|npm_config_|ACTIONS_|DOCKER_)|(?:PATH|_OPTIONS|_OPTS|_ENV|PROXY|_URL|_REF|_SHA)$"

@@ -11,7 +11,7 @@ from typing import Any
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
 from posture.deploy.parsing import fields
-from posture.deploy.parsing.placeholders import as_written, shown
+from posture.deploy.parsing.placeholders import as_written, shown, with_value
 from posture.deploy.reader import Inputs, beside
 from posture.deploy.readers.command.calls import Call
 from posture.deploy.readers.command.effects import condition_note, effect_of, text_of
@@ -39,6 +39,11 @@ _TOOLS = re.compile(
 )
 _TOOL_LISTS: dict[str, Any] = {"allows": ("with.allowed_tools",), "denies": ("with.disallowed_tools",)}
 _NO_SETTING = re.compile(r"--model[= ]\S+|^\$\{\{ *(?:github\.token|secrets\.GITHUB_TOKEN) *\}\}$")
+# Unlike `npm install`, these run nothing from the checkout.
+_PREPARING = re.compile(
+    r"(?m)(?<!\\\n)^[ \t]*+(?:(?:sudo )?(?:apt|apt-get|apk|dnf|yum)(?: -[-\w]++)*+ (?:install|add|update)"
+    r"(?: (?!-[oc])[\w+-][\w.=+-]*+(?<!\.deb|\.rpm|\.apk))*+(?: && |[ \t]*+$))++$"
+)
 _CONTEXT = re.compile(r"\$\{\{ *((?:github|inputs|matrix|needs|steps|vars)\.[\w.]+) *\}\}")
 _VARIABLE = re.compile(r"(?<!\\)\$(?:(\w+)|\{(\w+)\})")
 _SHELL_PART = re.compile(r"""#.*|'[^']*+'|"(?:[^"\\]|\\.)*+"|(?:[^"'#\\]|\\.)++""")
@@ -239,6 +244,7 @@ def _action(label: str, reason: str, action: Map, inputs: Inputs, seen: set[str]
 def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
     for step in steps_in(holder):
         run, rest = fields.text(step, "run"), _without(step, "run", "parallel", "id", "shell")
+        run = run and with_value(as_written(run), _PREPARING.sub("", as_written(run)))
         if run is None or without_messages(as_written(run)).strip() or "${{" in as_written(run):
             yield from _definition(label, reason, rest)
         if run:
