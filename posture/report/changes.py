@@ -27,6 +27,7 @@ _VERDICTS = {
     "cannot-tell": "the config no longer settles",
 }
 _MOST_CONTROLS_NAMED = 4
+_PLURAL = re.compile(r"(?:the|its) (?:env )?(?:commands|files|labels|lines|powers|rules|values|variables)\b")
 _HIDDEN = "Internal surfaces, withheld answers and unpublished advisories are never listed here."
 
 
@@ -181,7 +182,8 @@ def _gain_words(gain: Gain, quoted: Callable[[str], str]) -> str:
     if kind == "setting":
         parts = (gain.what or "something that posture cannot judge").split("`")
         what = "".join(quoted(part) if index % 2 else part for index, part in enumerate(parts))
-        return f"there is a change to {what}" if after == "changed" else f"{what} was {after}"
+        verb = "were" if _PLURAL.match(gain.what) else "was"
+        return f"there is a change to {what}" if after == "changed" else f"{what} {verb} {after}"
     if not (before and after):
         noun = "" if (after or before or "").startswith((f"{kind} ", "volume ")) else f" {kind}"
         comes, goes = _VERBS.get(kind, (f"gains{noun}", f"loses{noun}"))

@@ -239,3 +239,30 @@ a privileged job:
     system packages: [["./check", "sudo apt-get update && sudo apt-get install -y bubblewrap\n          ./check"]]
     a step for them: [["", "      - name: Tools\n        run: sudo apt-get install -y jq\n"]]
     the token no longer kept: [["depth: 1", "depth: 1, persist-credentials: false"]]
+a router beside it:
+  from: [compose, compose.yaml, --target, box]
+  files:
+    compose.yaml: |
+      services:
+        box: {image: "box:latest", cap_add: [NET_ADMIN]}
+        out: {build: out, cap_add: [NET_ADMIN]}
+    box.dockerfile: "FROM debian:12\nCOPY start.sh /start.sh\nCMD [\"/start.sh\"]\n"
+    docs.dockerfile: "FROM debian:12\n"
+    start.sh: "#!/bin/sh\nip route replace default via 192.0.2.1\n"
+    out/Dockerfile: "FROM debian:12\nCOPY start.sh /\nCMD [\"/start.sh\"]\n"
+    out/start.sh: "#!/bin/sh\niptables -P FORWARD DROP\n"
+  stopped:
+    its rules: [[out/start.sh, DROP, ACCEPT]]
+    sudo in the Dockerfile with the image's name: [[box.dockerfile, "", "RUN usermod -aG sudo dev\n"]]
+    a start-up script that anyone may change: [[box.dockerfile, COPY, COPY --chmod=777]]
+  passes:
+    sudo in another Dockerfile: [[docs.dockerfile, "", "RUN usermod -aG sudo dev\n"]]
+    a start-up script made executable: [[box.dockerfile, COPY, COPY --chmod=0755]]
+tasks of a unit:
+  from: [systemd, box.service]
+  files:
+    box.service: "[Service]\nExecStart=/usr/bin/job\n"
+  stopped:
+    more than any default: [["", "TasksMax=1048576\n"]]
+  passes:
+    a few: [["", "TasksMax=64\n"]]

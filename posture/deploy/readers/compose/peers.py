@@ -122,10 +122,10 @@ class Neighbourhood:
 
     def _own_guards(self, name: str) -> Iterator[tuple[str, Role]]:
         sidecars = self.members["network_mode", self.owner(name, "network_mode")][: MOST_PEERS_NAMED + 1]
-        for other in sidecars:
-            if may_filter(self.project.service(other)):
-                yield other, "firewall"
-        is_confined = self._way_out(name) in (None, _THROUGH_OTHERS) or self.firewall(name)
+        filtering = [other for other in sidecars if may_filter(self.project.service(other))]
+        yield from ((other, "firewall") for other in filtering)
+        # With `NET_ADMIN` anywhere in its namespace, its traffic may be routed through a peer.
+        is_confined = self._way_out(name) in (None, _THROUGH_OTHERS) or any(filtering)
         variables = variables_in(self.project.service(name), "environment")
         used = hosts_of_guards({key: value for key, (value, _) in variables.items()})
         shared = [("network", each) for each in self.networks[name] if each != _UNSEEN]

@@ -31,6 +31,7 @@ _DIVERTS = regex(
 _READS = re.compile(r"(?:(?<![\w./-])(?:source|\.|cat|grep|sed|awk|nft) |(?<!<)<(?!<))[^;&|\n]*|=\S+")
 _NAMED_FOR_A_FIREWALL = regex(r"(?i)firewall|iptables|nftables|egress")
 _INSTALLS_SUDO = regex(r" (?:install|add) (?:\S++ )*?(?:sudo|doas)(?![^\s=])")
+_PLAIN_COPY_OPTION = regex(r" --(?:link|chmod=(?:0?[57]55|\+x))(?= )")
 _RUNNER = regex(r"^(?:(?:exec|(?:\S*/)?(?:tini|dumb-init|(?:ba)?sh)|--) +)+")
 
 
@@ -249,7 +250,7 @@ def _names_any(text: str, names: set[str]) -> bool:
 
 def _without_other_programs(command: Text, names: set[str]) -> Text:
     """One `COPY` or `chown` often lists many scripts, of which only some are watched."""
-    *words, last = command.replace("\\\n", " ").split()
+    *words, last = _PLAIN_COPY_OPTION.sub("", command.replace("\\\n", " ")).split()
     is_copy = command.startswith(("COPY ", "ADD "))
     other = re.compile("[^-]" if is_copy else r".*(\.sh$|\.py$|/s?bin/.)")
     kept = (each for each in words[1:] if not other.match(each) or _names_any(each, names))

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from posture.deploy.model.facts import Fact, protection
@@ -22,8 +23,8 @@ from posture.deploy.readers.docker.placed import Placed, files_named_in
 from posture.deploy.readers.docker.startup import StartUp
 from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
 from posture.deploy.readers.docker.values import as_entries, one_or_more
-from posture.files.disk import normalise
-from posture.findings import Span
+from posture.files.disk import Files, normalise
+from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_at, map_of, seq_of, text_at, texts_in
 
@@ -45,6 +46,7 @@ _SECRET_FILE = regex(
     r"(?:^|/)(?:\.env(?:\.(?!example|sample|dist|template)\w+)?|\.(?:npmrc|netrc|pypirc|ssh|aws|kube)"
     r"|id_[a-z0-9]+|\.?(?:git-)?credentials(?:\.json)?)$"
 )
+_DOCKERFILE = regex(r"(?i)(?:[\w-]+\.)?(?:Docker|Container)file(?:\.(?!dockerignore)[\w-]+)?")
 _LOCAL_IMAGE = regex(r"(?:localhost/)?[^/:@]+(?::(?:latest|local|dev))?")
 _NO_NEW_PRIVILEGES = regex("no-new-privileges([:=]true)?")
 _SCRATCH = regex(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$")
@@ -182,16 +184,29 @@ def _built_by_hand(service: Map, around: Surroundings, folder_name: str) -> Reci
     image = fields.text(service, "image")
     if image is None or not _LOCAL_IMAGE.fullmatch(image):
         return Recipe()
-    names = (repository_of(image), folder_name)
-    for folder in (normalise(f"{top}/{each}") for top in (around.folder or ".", ".") for each in names):
-        if around.inputs.files.exists(path := normalise(f"{folder}/Dockerfile")):
+    name = repository_of(image).removeprefix("localhost/")
+    folders = (
+        normalise(f"{top}/{each}") for top in (around.folder or ".", ".") for each in (name, folder_name)
+    )
+    for folder in dict.fromkeys(folders):
+        if file := _dockerfile_in(around.inputs.files, folder, name):
             # Imported late, so that a project that builds no image starts sooner.
             from posture.deploy.readers.docker.dockerfile import Build, built_image
 
             # It is only watched, so it must not count among the files that a digest covers.
             with around.inputs.for_one_target():
-                return built_image(around.inputs, path, Build(service.span, context=folder)).recipe
+                build = Build(service.span, context=folder)
+                return built_image(around.inputs, normalise(f"{folder}/{file}"), build).recipe
     return Recipe()
+
+
+def _dockerfile_in(files: Files, folder: str, image: str) -> str | None:
+    """Return the one that is named for the image, or else the plain one, or else the only one."""
+    with suppress(InputError):
+        found = list(filter(_DOCKERFILE.fullmatch, files.names_in(folder)))
+        likely = [each for each in found if image in each] or [each for each in found if "." not in each]
+        return next(iter(likely or (found if len(found) == 1 else ())), None)
+    return None
 
 
 def _definition(

@@ -55,7 +55,8 @@ _WIDER_VALUES = {
     "OOMScoreAdjust": ("-0*[1-9][0-9]*", "being spared when memory runs out"),
     "CPUSchedulingPolicy": ("fifo|rr", "a real-time priority"),
     "KillMode": ("process|none", "leaving processes behind when it stops"),
-    "TasksMax": ("infinity", "more processes than the service manager's default"),
+    # The default is 15% of the kernel's limit, and so always under a million.
+    "TasksMax": ("infinity|[1-9][0-9]{6,}", "more processes than the service manager's default"),
 }
 _NAMESPACE_TYPES = frozenset({"cgroup", "ipc", "net", "mnt", "pid", "user", "uts", "time"})
 
