@@ -57,7 +57,7 @@ def losses(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
 def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
     now = set(after.grants)
     replaced: dict[object, Grant] = {
-        (type(grant), grant.slot): grant for grant in before.grants if grant.slot and grant not in now
+        (type(grant), grant.slot): grant for grant in before.grants[::-1] if grant.slot and grant not in now
     }
     gone = Counter(grant.rename_key for grant in before.grants if grant.rename_key and grant not in now)
     written = (each for each in before.grants if isinstance(each, Storage) and each.is_writable)

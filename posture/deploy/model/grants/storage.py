@@ -129,7 +129,7 @@ class Mount(Storage):
 
     @property
     def slot(self) -> str:
-        return "/".join([display(self.source), *self.steps[1:]]) if is_unset(self.source) else self._path
+        return display(self.source) if is_unset(self.source) else self._path
 
     @property
     def rename_key(self) -> object | None:

@@ -122,7 +122,8 @@ def written_by(call: Call, effect: Effect) -> list[str]:
         )
         paths += operands[-1:] if is_to_last else operands[call.program == "git" :]
     # A log may lie where the code reads, so a name like a log's excuses no copy of a file or a secret.
-    if call.program not in table.COPYING and not _MAY_SHOW_A_SECRET.search(text_of(call.started)):
+    is_logged = call.program not in table.COPYING and any(map(_LOG.search, paths))
+    if is_logged and not _MAY_SHOW_A_SECRET.search(" ".join(map(as_written, (call.name, *call.texts)))):
         paths = [each for each in paths if not _LOG.search(each)]
     paths = [each.rpartition("=")[2] for each in paths if not _STREAM.search(each) and "://" not in each]
     return [path_from(call.started, each) for each in paths]

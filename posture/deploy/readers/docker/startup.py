@@ -6,8 +6,9 @@ away or gives one.
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from posture.deploy.model.watched import Watched, WatchedFiles, WatchedText
 from posture.deploy.parsing.placeholders import shown, with_value
@@ -212,11 +213,7 @@ class StartUp:
             return ""
         if shell.FILTERS_PACKETS.search(commands) or len(text) > _LONGEST_EXCERPTED:
             return text
-        # Imported late, so that a project with no such script starts sooner.
-        from posture.deploy.readers.docker.excerpts import excerpt
-
-        names = self._names()
-        return excerpt(text, lambda part: shell.changes_the_sandbox(part) or _names_any(part, names))
+        return _excerpt(text, frozenset(self._names()))
 
     def _names(self) -> set[str]:
         """Return the names that the watched files have, in the repository and in the container."""
@@ -224,6 +221,14 @@ class StartUp:
         targets = (each.target for each in self._placed if each.source in paths)
         # A target without a `/` at its end may still be a folder.
         return set(map(posixpath.basename, [*paths, *targets])) - {"", ".", "bin", "sbin"}
+
+
+@lru_cache(maxsize=_MOST_FILES)  # Each form of a script's call asks for the same excerpts.
+def _excerpt(script: str, names: frozenset[str]) -> str:
+    # Imported late, so that a project with no such script starts sooner.
+    from posture.deploy.readers.docker.excerpts import excerpt
+
+    return excerpt(script, lambda part: shell.changes_the_sandbox(part) or _names_any(part, names))
 
 
 def _conditions_for(kept: Sequence[Text], commands: Sequence[Text]) -> Iterator[Text]:
@@ -244,7 +249,7 @@ def _bare(command: Text) -> Text:
     return with_value(command, _RUNNER.sub("", command))
 
 
-def _names_any(text: str, names: set[str]) -> bool:
+def _names_any(text: str, names: Container[str]) -> bool:
     return any(posixpath.basename(word) in names for word in WORD.findall(text))
 
 
