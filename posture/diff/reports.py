@@ -11,7 +11,7 @@ from posture.deploy import controls
 from posture.deploy.compare.gains import Gain, gains, losses
 from posture.deploy.config import ConfigReport, ConfigRequest, Configs
 from posture.deploy.model.grants import Grant, Ingress, Mount
-from posture.deploy.parsing.placeholders import concatenated, is_unset
+from posture.deploy.parsing.placeholders import concatenated, is_unset, without_digests
 from posture.diff.change import Direction, Recorder
 from posture.findings import InputError
 from posture.syntax.tree import text_at
@@ -38,7 +38,7 @@ class ReportComparer:
         lost = [gain for gain in losses(earlier, later) if gain.before not in said]
         if is_here:
             found += self._around(was, now)
-        yield from (("weaker", gain) for gain in _by_line(dict.fromkeys(found)))
+        yield from (("weaker", gain) for gain in _by_line(found))
         yield from (("stronger", gain) for gain in _by_line(lost))
 
     def is_rebound(self, was: ConfigReport, now: ConfigReport) -> bool:
@@ -253,10 +253,17 @@ def doubted(found: Iterable[Gain], condition: str) -> Iterator[Gain]:
         )
 
 
+def _readable(gain: Gain) -> Gain:
+    before, after, reason = (
+        each and without_digests(each) for each in (gain.before, gain.after, gain.reason)
+    )
+    return gain._replace(before=before, after=after, reason=reason, what=without_digests(gain.what))
+
+
 def _by_line(found: Iterable[Gain]) -> Iterator[Gain]:
     """One line can give a dozen capabilities, and that is one change."""
     groups: dict[object, list[Gain]] = {}
-    for gain in found:
+    for gain in dict.fromkeys(map(_readable, found)):
         place = gain.span and (gain.span.path, gain.span.line)
         pair = gain.before is None, gain.after is None
         alike = (gain.kind, gain.is_certain, gain.reason, gain.what, gain.controls)

@@ -33,7 +33,7 @@ class _Search:
         self.submodules: set[str] = set()
 
     def matches(self, pattern: str) -> Iterator[str]:
-        if is_absolute(pattern):
+        if is_absolute(pattern) or ".git" in pattern.split("/"):
             return
         is_within = any(f"{pattern}/".startswith(f"{each}/") for each in self._files.submodules)
         is_literal = self._files.exists(pattern) and not is_within

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.diff.support import diff, started
+from tests.diff.support import apply, diff, started
 from tests.support import commit_all, edit, write_files
 
 SCRIPT = "#!/bin/sh\ndocker run --rm --network none --pids-limit 64 --cap-drop ALL example.org/box:1\n"
@@ -87,3 +87,27 @@ def test_a_comment_names_no_grant_that_only_the_base_withheld(tmp_path):
     edit(tmp_path / "compose.yaml", "[CHOWN]", "[CHOWN, NET_RAW]")
     assert "NET_RAW" in diff(tmp_path).stdout
     assert "NET_RAW" not in diff(tmp_path, "--format", "markdown").stdout
+
+
+def test_a_private_range_in_a_proxys_code_is_not_called_reachable(tmp_path):
+    compose = """
+services:
+  box: {image: example.org/box:1, networks: [jail], environment: {HTTPS_PROXY: "http://out:8080"}}
+  out: {image: example.org/mitm:1, networks: [jail, world], volumes: ["./filter.py:/filter.py:ro"]}
+networks: {jail: {internal: true}, world: {}}
+"""
+    files = {"compose.yaml": compose, "filter.py": 'NETWORKS = [\n    "10.0.0.0/8",\n]\n'}
+    started(tmp_path, {"from": ["compose", "compose.yaml", "--target", "box"], "files": files})
+    apply(tmp_path, [["filter.py", "]", '    "172.16.0.0/12",\n]']])
+    said = diff(tmp_path).stdout
+    assert "may be weaker" in said
+    assert "can now reach" not in said
+
+
+def test_an_unknown_value_of_a_script_is_named_without_its_digest(tmp_path):
+    script = '#!/bin/sh\ntop="$(git rev-parse --show-toplevel)"\ndocker run --rm example.org/box:1\n'
+    started(tmp_path, {"from": ["command", "run.sh"], "files": {"run.sh": script}})
+    apply(tmp_path, [["run.sh", "--rm", '--rm -v "$top:/work"']])
+    said = diff(tmp_path).stdout
+    assert "gains mount the value from the placeholder $(git rev-parse...) (writable)" in said
+    assert "which may be the host's" in said

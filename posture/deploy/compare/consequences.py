@@ -4,6 +4,7 @@ from posture.deploy.compare.gain import Severity
 from posture.deploy.model import grants as g
 from posture.deploy.model.addresses import breadth_of, internal_part
 from posture.deploy.model.host_paths import cleaned
+from posture.deploy.parsing.placeholders import BLANK
 from posture.deploy.rules.openings import why_it_opens
 from posture.patterns import regex
 
@@ -87,6 +88,10 @@ def consequence_of(grant: g.Grant) -> tuple[Severity, str | None]:
             return Severity.HIGH, "it can read and change these files of the host"
         case g.Mount():
             return Severity.MEDIUM, "it can read these files of the host"
+        case g.Volume(writable=True) if grant.name.startswith(BLANK):
+            return Severity.HIGH, "it can read and change these files, which may be the host's"
+        case g.Volume() if grant.name.startswith(BLANK):
+            return Severity.MEDIUM, "it can read these files, which may be the host's"
         case g.Volume(writable=True):
             return Severity.MEDIUM, "it can leave files for a later run, or for whatever else mounts this"
         case g.Volume():

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from ipaddress import ip_network
 from itertools import pairwise
@@ -35,7 +36,8 @@ _NO_DESTINATION = re.compile(r"(?i)(?<![\w.-])(?:curl|wget|ping|nc|src|-s|--sour
 _ALLOWING = re.compile(r"(?i)allow|accept|permit|white|dstdomain")
 _PUNCTUATION = re.compile(r"""[\s\0"',\\-]*""")
 _DENIAL = re.compile(
-    r"(?:(?:sudo )?ip6?tables (?:-[AI] [\w ./:,!-]+ -j (?:DROP|REJECT)(?: --reject-with [\w-]+)?|-P \w+ DROP)"
+    r'(?:(?:sudo )?ip6?tables (?:-[AI] (?:[\w ./:,!-]|"\$\{?\w+\}?")+ -j (?:DROP|REJECT)'
+    r"(?: --reject-with [\w-]+)?|-P \w+ DROP)(?: 2>/dev/null)?(?: \|\| true)?"
     r"|(?P<squid>http_access deny [\w! -]+)) \n"
 )
 _REFUSING = re.compile(r"-j (?:DROP|REJECT)|\b(?:drop|reject|deny|blackhole|unreachable|prohibit)\b")
@@ -104,6 +106,10 @@ def listed_in(lines: Sequence[Line], denied: Collection[str]) -> list[Listed]:
             context = f"{posixpath.basename(line.span.path)} {line.key} {around}"
             rule = " ".join(dict.fromkeys(re.findall(r"\w+", f"{line.key} {around}")))
             is_denied = _DENYING.search(context) or any(word in denied for word in _WORDS.findall(context))
+            # Code lists private ranges more often to refuse them than to allow them.
+            is_denied = is_denied or (
+                line.is_code and _is_private(listed.hosts) and not _ALLOWING.search(context)
+            )
             only_denies = listed.is_bare and _BLOCKING.search(context) and not _UNBLOCKING.search(context)
             listed = (
                 Listed(line, (), only_denies=bool(only_denies))
@@ -112,6 +118,12 @@ def listed_in(lines: Sequence[Line], denied: Collection[str]) -> list[Listed]:
             )
         found.append(listed)
     return found
+
+
+def _is_private(hosts: Sequence[str]) -> bool:
+    with suppress(ValueError):
+        return not any(ip_network(each, strict=False).is_global for each in hosts)
+    return False
 
 
 def _statements(lines: Sequence[Line]) -> Iterator[str]:

@@ -40,7 +40,7 @@ _HARMLESS_VALUE = re.compile(
 _ONE_WORD = re.compile("[a-z]{1,10}")
 # Most passwords mix letters and digits, and few names do that are not hosts or files.
 _LIKE_A_PASSWORD = re.compile(
-    r"(?<![A-Za-z0-9])(?!ip6tables)(?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[A-Za-z0-9]{7,}+(?![\w-]{0,60}\.[a-z])"
+    r"(?<![A-Za-z0-9])(?!ip6tables|python3\b|sha\d{1,3}sum\b)(?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[A-Za-z0-9]{7,}+(?![\w-]{0,60}\.[a-z])"
 )
 _IN_A_TABLE_OF_SECRETS = re.compile(r"(?is)(.*?(?:(?:token|key|password)s\.|$))(.*)")
 _COMMAND = re.compile(

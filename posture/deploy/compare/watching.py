@@ -1,6 +1,5 @@
 """Compares what is watched between two revisions. Any change that is not known to be harmless counts."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -15,7 +14,7 @@ from posture.deploy.compare.masking import shown_entry, shown_key, shown_line
 from posture.deploy.config import ConfigReport
 from posture.deploy.controls import NETWORK, decided_by
 from posture.deploy.model.watched import Watched, WatchedFiles
-from posture.deploy.parsing.placeholders import all_shown, shown
+from posture.deploy.parsing.placeholders import all_shown, shown, without_digests
 from posture.files.disk import Files
 from posture.files.matching import matching
 from posture.findings import InputError, Source, Span
@@ -23,8 +22,6 @@ from posture.findings import InputError, Source, Span
 _MOST_LINES_ALIGNED = 1500
 _MOST_LINES_SHOWN = 12
 _FEWEST_STEPS_NAMED = 2
-# The reader of scripts tells two unknown values apart by these, which mean nothing to a person.
-_DIGEST = re.compile(r" #[0-9a-f]{6}(?=\})|(?<=\})#[0-9a-f]{6}\b")
 
 
 class Side(NamedTuple):
@@ -232,7 +229,7 @@ class _Comparison(NamedTuple):
     def _shown(self, changed: Sequence[Line]) -> list[str]:
         lines = [line for line in changed if line.text.strip()]
         texts = [
-            _DIGEST.sub("", shown_line(line, self.rules.is_secret)) for line in lines[:_MOST_LINES_SHOWN]
+            without_digests(shown_line(line, self.rules.is_secret)) for line in lines[:_MOST_LINES_SHOWN]
         ]
         return [*texts, f"(and {len(lines) - len(texts)} more)"] if len(lines) > len(texts) else texts
 

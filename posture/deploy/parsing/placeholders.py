@@ -131,7 +131,7 @@ def spellings_of(path: Filled) -> list[str]:
 
 def display_path(path: Filled) -> str:
     spelling = next(iter(spellings_of(path)), "")
-    spelling = re.sub(r"\$\{(\$\([^{}]*)\}", r"\1", re.sub(r" #\w+\}", "}", spelling))
+    spelling = re.sub(r"\$\{(\$\([^{}]*)\}", r"\1", without_digests(spelling))
     if not spelling or _PLACEHOLDER.fullmatch(spelling):
         return display(path)
     # A script's reader puts a `/` before what it knows to be an absolute path.
@@ -156,6 +156,11 @@ def without_variables(path: str) -> str:
     for value in filter(None, path.given.values() if isinstance(path, Filled) else ()):
         path = path.replace(value, BLANK)
     return path.replace(BLANK, "*")
+
+
+def without_digests(text: str) -> str:
+    """The reader of scripts tells two unknown values apart by digests, which mean nothing to a person."""
+    return re.sub(r"(?:(?<=[\w)]) |(?<=\}))#[0-9a-f]{6}\b", "", text)
 
 
 def refuse_long_value(length: int, text: Text) -> None:

@@ -266,3 +266,46 @@ tasks of a unit:
     more than any default: [["", "TasksMax=1048576\n"]]
   passes:
     a few: [["", "TasksMax=64\n"]]
+rules in scripts and code:
+  from: [compose, compose.yaml, --target, box]
+  files:
+    compose.yaml: |
+      services:
+        box:
+          build: {context: ., args: {A: "1"}}
+          cap_add: [NET_ADMIN]
+          volumes: ["${CODE}:${CODE}", "${HOME}/.cache:${HOME}/.cache"]
+    Dockerfile: "FROM debian:12\nCOPY fence.sh /fence.sh\nCMD [\"/fence.sh\"]\n"
+    fence.sh: "#!/bin/sh\nip6tables -F\niptables -P OUTPUT DROP\n"
+  stopped:
+    a rule that a variable may turn round: [[fence.sh, "ip6tables -F\n", "ip6tables -F\niptables -A OUTPUT $RULE -j DROP\n"]]
+    a token for the build: [['A: "1"', 'A: "${NPM_TOKEN}"']]
+    a moved script that allows more:
+      - [Dockerfile, "COPY fence.sh", "COPY image/fence.sh"]
+      - [fence.sh, "", null]
+      - [image/fence.sh, "", "#!/bin/sh\nip6tables -F\niptables -P OUTPUT ACCEPT\n"]
+  passes:
+    a denial that may fail: [[fence.sh, "ip6tables -F\n", "ip6tables -F\nip6tables -P OUTPUT DROP 2>/dev/null || true\n"]]
+    a denial of a variable's network: [[fence.sh, "ip6tables -F\n", "ip6tables -F\niptables -A OUTPUT -d \"$NET\" -p tcp --dport 22 -j DROP\n"]]
+    packages for the build: [['A: "1"', 'A: "${EXTRA_PACKAGES}", USER_HOME: "${HOME}"']]
+    a mount below another variable removed: [[', "${HOME}/.cache:${HOME}/.cache"', ""]]
+    the script moved:
+      - [Dockerfile, "COPY fence.sh", "COPY image/fence.sh"]
+      - [fence.sh, "", null]
+      - [image/fence.sh, "", "#!/bin/sh\nip6tables -F\niptables -P OUTPUT DROP\n"]
+a firewall that names git's own files:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: "services:\n  box: {image: example.org/box:1, command: /work/fence.sh, volumes: ['.:/work']}\n"
+    fence.sh: "#!/bin/sh\ngrep url /work/.git/config\niptables -P OUTPUT DROP\n"
+  passes:
+    another version: {end_to_end: true, edit: [["box:1", "box:2"]]}
+find in a launcher:
+  from: [command, run.sh]
+  files:
+    run.sh: "#!/bin/sh\ndocker run --rm example.org/box:1\n"
+  stopped:
+    that runs a shell: [["docker run", "find . -exec sh {} \\;\ndocker run"]]
+    that sums and then deletes: [["docker run", "find . -exec shasum {} \\; -exec rm {} \\;\ndocker run"]]
+  passes:
+    that sums files: [["docker run", "find . -exec shasum {} \\;\ndocker run"]]

@@ -9,6 +9,7 @@ from posture.deploy.model.fields import Field
 from posture.deploy.model.grants.base import MOST_NAMED, Grant
 from posture.deploy.model.host_paths import cleaned, is_within
 from posture.deploy.parsing.placeholders import (
+    BLANK,
     Filled,
     display,
     display_path,
@@ -206,7 +207,8 @@ class Volume(Storage):
     @property
     def words(self) -> str:
         part = f", folder {display(self.part)}" if self.part else ""
-        return f"{self.slot}{part} ({self._access})"
+        may_be_a_path = self.name.startswith(BLANK)
+        return f"{display(self.name) if may_be_a_path else self.slot}{part} ({self._access})"
 
     @property
     def slot(self) -> str:

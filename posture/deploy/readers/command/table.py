@@ -123,7 +123,7 @@ HARMLESS_CALL = re.compile(
 NOT_HARMLESS_WITH = {
     name: re.compile(pattern)
     for names, pattern in {
-        "find": r" -(?:exec|ok|delete|fprint)",
+        "find": r" -(?:exec(?! (?:sha\d*sum|md5sum|stat|ls|wc|basename|dirname) )|ok|delete|fprint)",
         "awk gawk": r" -f|system ?\(|\| ?getline|print[^;}]*[>|] ?\"",
         "flock": r" (?:-c|[^-\d\s$]\S* \S)",
         "env": r" \S",

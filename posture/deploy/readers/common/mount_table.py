@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from posture.deploy.model.facts import Fact, MountPoint, unknown
@@ -17,7 +17,7 @@ from posture.deploy.model.host_paths import (
 )
 from posture.deploy.parsing import bounds
 from posture.deploy.parsing.digest import digest_of
-from posture.deploy.parsing.placeholders import without_variables
+from posture.deploy.parsing.placeholders import BLANK, Filled, spellings_of, without_variables
 from posture.deploy.readers.common.containers import mount_facts
 from posture.findings import Span
 from posture.patterns import regex
@@ -58,17 +58,22 @@ class MountEntry(NamedTuple):
         return cleaned("/" + without_variables(self.destination))
 
 
-def parts_mounted_over(targets: Iterable[str]) -> dict[str, frozenset[str]]:
-    """By target, the paths below it that other mounts lie over. For engines that mount parents first."""
-    labels = {target: cleaned("/" + without_variables(target)) for target in targets}
-    parts: dict[str, set[str]] = {label: set() for label in labels.values()}
+def parts_mounted_over(targets: Iterable[str]) -> Callable[[str], frozenset[str]]:
+    """For a target, the paths below it that other mounts lie over. For engines that mount parents first."""
+    parts: dict[str, set[str]] = {_label_of(target): set() for target in targets}
     for label in parts:
         above = label
         while above != "/" and (above := posixpath.dirname(above)) not in parts:
             pass
         if above != label and above in parts:
-            parts[above].add(_below(above, label))
-    return {target: frozenset(parts[label]) for target, label in labels.items()}
+            parts[above].add(re.sub(r"\$\{[^/]*\}", "*", _below(above, label)))
+    return lambda target: frozenset(parts[_label_of(target)])
+
+
+def _label_of(target: str) -> str:
+    """Two unknown folders are one only if the same placeholder gives both. A target follows its source."""
+    spellings = spellings_of(target) if isinstance(target, Filled) and BLANK in target else []
+    return cleaned("/" + (spellings[-1] if spellings else without_variables(target)))
 
 
 def _below(folder: str, path: str) -> str:

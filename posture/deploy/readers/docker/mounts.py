@@ -87,7 +87,7 @@ def mounted_facts(service: Map, around: Surroundings) -> Iterator[Fact]:
         file_system = "" if mount.source else "tmpfs"
         facts.append(MountPoint(mount.target, mount.writable, file_system, span=mount.target.span))
         for fact in _of_entry(mount, service, around):
-            facts.append(replace(fact, excepted=over[mount.target]) if isinstance(fact, Storage) else fact)
+            facts.append(replace(fact, excepted=over(mount.target)) if isinstance(fact, Storage) else fact)
     for entry in fields.texts(service, "volumes_from"):
         facts += around.borrowed_mount_facts(entry)
     paths = [fact for fact in facts if isinstance(fact, Mount)]

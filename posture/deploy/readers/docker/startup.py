@@ -259,5 +259,7 @@ def _without_other_programs(command: Text, names: set[str]) -> Text:
     is_copy = command.startswith(("COPY ", "ADD "))
     other = re.compile("[^-]" if is_copy else r".*(\.sh$|\.py$|/s?bin/.)")
     kept = (each for each in words[1:] if not other.match(each) or _names_any(each, names))
+    # A script is watched by its name, so its folder in the repository may change.
+    kept = (posixpath.basename(each) if is_copy and each.endswith(".sh") else each for each in kept)
     is_other = not is_copy and other.match(last) and not _names_any(last, names)
     return with_value(command, " ".join([*words[:1], *kept, "" if is_other else last]))

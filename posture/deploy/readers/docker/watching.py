@@ -50,8 +50,11 @@ _DOCKERFILE = regex(r"(?i)(?:[\w-]+\.)?(?:Docker|Container)file(?:\.(?!dockerign
 _LOCAL_IMAGE = regex(r"(?:localhost/)?[^/:@]+(?::(?:latest|local|dev))?")
 _NO_NEW_PRIVILEGES = regex("no-new-privileges([:=]true)?")
 _SCRATCH = regex(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$")
-# Documents, error pages and tests lie among a guard's files, and decide nothing.
-_NO_RULES = ("*.md", "*.html", "*.css", "ERR_*", "LICENSE*", "test_*.py", "*_test.*", "*.test.*")
+# Documents, error pages, tests and lists of versions lie among a guard's files, and hold no rules.
+_NO_RULES = (
+    *("*.md", "*.html", "*.css", "ERR_*", "LICENSE*", "test_*.py", "*_test.*", "*.test.*"),
+    *("go.mod", "go.sum", "*.lock", "package-lock.json", "requirements*.txt"),
+)
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
 _QUIET_SETTINGS = """
     attach container_name cpu_shares cpus depends_on expose healthcheck hostname init logging mem_limit

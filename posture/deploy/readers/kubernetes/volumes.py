@@ -76,7 +76,7 @@ class Volumes:
         mounts = fields.mappings(container, "volumeMounts")
         over = parts_mounted_over(map(_target, mounts))
         facts = [
-            replace(fact, excepted=over[_target(mount)]) if isinstance(fact, Storage) else fact
+            replace(fact, excepted=over(_target(mount))) if isinstance(fact, Storage) else fact
             for mount in mounts
             for fact in self._mounted(mount)
         ]
