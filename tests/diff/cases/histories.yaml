@@ -300,12 +300,14 @@ a firewall that names git's own files:
     fence.sh: "#!/bin/sh\ngrep url /work/.git/config\niptables -P OUTPUT DROP\n"
   passes:
     another version: {end_to_end: true, edit: [["box:1", "box:2"]]}
-find in a launcher:
+other commands in a launcher:
   from: [command, run.sh]
   files:
     run.sh: "#!/bin/sh\ndocker run --rm example.org/box:1\n"
   stopped:
-    that runs a shell: [["docker run", "find . -exec sh {} \\;\ndocker run"]]
-    that sums and then deletes: [["docker run", "find . -exec shasum {} \\; -exec rm {} \\;\ndocker run"]]
+    an agent that prints its answer: [["docker run", "agent --print 'fix the tests'\ndocker run"]]
+    find that runs a shell: [["docker run", "find . -exec sh {} \\;\ndocker run"]]
+    find that sums and then deletes: [["docker run", "find . -exec shasum {} \\; -exec rm {} \\;\ndocker run"]]
   passes:
-    that sums files: [["docker run", "find . -exec shasum {} \\;\ndocker run"]]
+    a compiler's own folder: [["docker run", "${RUSTC:-rustc} --print sysroot\ndocker run"]]
+    find that sums files: [["docker run", "find . -exec shasum {} \\;\ndocker run"]]

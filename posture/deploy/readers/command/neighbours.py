@@ -29,9 +29,9 @@ from posture.deploy.readers.common.commands import CONFINES, FILTERS
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.common.guards import Role, hosts_of_guards, looks_like_a_guard
 from posture.deploy.readers.docker.environment import variables_in
+from posture.deploy.readers.docker.guard import watched_guard
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
 from posture.deploy.readers.docker.network import may_filter
-from posture.deploy.readers.docker.watching import watched_guard
 from posture.findings import InputError
 from posture.syntax.tree import Text, text_at, texts_in
 

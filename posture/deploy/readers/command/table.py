@@ -116,7 +116,8 @@ HARMLESS = _words(
 HARMLESS_CALL = re.compile(
     r"git (?:-C \S+ )?(?:rev-parse|rev-list|describe|status|log|show|diff|branch|tag|ls-\w+|symbolic-ref"
     r"|remote|config|fetch)"
-    r"|systemctl (?:--user )?(?:status|is-\w+|show)|openssl (?:rand|dgst)|pip3? install|\S+ --print\b|go env"
+    r"|systemctl (?:--user )?(?:status|is-\w+|show)|openssl (?:rand|dgst)|pip3? install|go env"
+    r"|\S+ --print[= ](?:sysroot|cfg|host-tuple|target-[\w-]+)(?: |$)"
     r"|ip (?:-\w+ )*(?:a|addr|r|route|link)(?: (?:show|get|list)\b|$)|\S+ (?:--version|--help|version)$"
     r"|(?:npm|pnpm|yarn|make|cargo|go) (?:run )?(?:lint|fmt|format|clippy|vet)$"
 )

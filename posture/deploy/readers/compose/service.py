@@ -30,13 +30,13 @@ from posture.deploy.readers.compose.swarm import stack_doubts
 from posture.deploy.readers.compose.table import SECTIONS, SERVICE
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
+from posture.deploy.readers.docker.guard import watched_guard
 from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
 from posture.deploy.readers.docker.network import is_offline, network_facts
 from posture.deploy.readers.docker.placed import Placed
 from posture.deploy.readers.docker.privileges import namespace_facts, privileged_facts, user_facts
 from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundings
 from posture.deploy.readers.docker.values import as_entries, chosen
-from posture.deploy.readers.docker.watching import watched_guard
 from posture.files.disk import is_absolute
 from posture.findings import InputError, Source, Span
 from posture.syntax.tree import Map, Node, Seq, Text, map_at, map_of, text_at, texts_in
