@@ -70,9 +70,9 @@ def _rows(findings: Sequence[Finding], surfaces: Sequence[AssessedSurface]) -> I
 
 def _figures(environment: AssessedEnvironment) -> list[str]:
     answers = environment.answers.values()
-    standing = Counter(answer.status for answer in answers if not answer.refuted_by and not answer.is_gap)
+    standing = Counter([answer.status for answer in answers if not answer.refuted_by])
     # An answer that is contradicted or missing is no better than a gap, so it is counted as one.
-    gaps = len(answers) - standing.total() + len(environment.missing)
+    gaps = len(answers) - standing["enforced"] - standing["not-applicable"] + len(environment.missing)
     is_known = environment.depth is not None and "shape" not in environment.merged.damage.parts
     return [
         str(each)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -160,6 +161,7 @@ def is_harmless_device(path: str) -> bool:
     return path in _HARMLESS_DEVICES or re.match("/dev/(shm|pts/ptmx|ptmx|log)(/|$)", path) is not None
 
 
+@lru_cache(maxsize=1024)  # Every rule asks about the same few paths.
 def cleaned(path: str) -> str:
     """The path with the stock host's links followed. A `..` after a link starts from where the link leads."""
     path = _following_links(re.sub("[/\\\\]+", "/", path))

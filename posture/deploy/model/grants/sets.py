@@ -47,5 +47,7 @@ def in_order(grants: Iterable[Grant]) -> tuple[Grant, ...]:
     """By kind, and each once."""
     distinct: dict[object, Grant] = {}
     for grant in grants:
-        distinct.setdefault(grant.identity, grant)
+        # An identity is slow to work out, and only equal grants need one.
+        if (equal := distinct.setdefault(grant, grant)) is not grant and equal.identity != grant.identity:
+            distinct.setdefault(grant.identity, grant)
     return tuple(sorted(distinct.values(), key=lambda grant: _KINDS.index(grant.kind)))
