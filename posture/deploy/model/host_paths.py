@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from functools import lru_cache
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from posture.deploy.parsing.placeholders import shown
