@@ -211,7 +211,7 @@ WORK, MASK = bind("/srv/a", "/a", "rw: true"), 'mount { dst: "/a/keys" fstype: "
         ({}, {SWAP: ""}),
         ({}, add("rlimit_nofile: 33")),
         ({}, add("rlimit_fsize_type: HARD")),
-        ({}, add('envar: "HOME"')),
+        ({}, add('envar: "UPSTREAM"')),
         ({}, add(PROC)),
         ({'"tmpfs"': '"tmpfs" options: "size=1m"'}, {'"tmpfs"': '"tmpfs" options: "size=2097152"'}),
         (add(f"{WORK} {MASK}"), add(WORK)),
