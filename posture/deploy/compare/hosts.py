@@ -27,9 +27,11 @@ _USUAL_ENDING = re.compile(
 )
 _LOCAL = re.compile(r"127\.|0\.0\.0\.0$|::1/")
 _DENYING = re.compile(r"(?i)den(?:y|ie)|block|black|drop|reject|except|exclu|forbid|disallow|\bban|!|\bnot\b")
-_BLOCKING = re.compile(r"(?i)den(?:y|ie)|block|black")
+# `block` alone may be a block of addresses.
+_BLOCKING = re.compile(r"(?i)deny|denied|blocked|(?:block|black)[-_ ]?list")
 _UNBLOCKING = re.compile(
-    r"(?i)except|exclu|exempt|bypass|unblock|ignore|skip|!|(?<![a-z])(?:not?|allow|white)"
+    r"(?i)except|exclu|exempt|bypass|un(?:block|den)|ignore|skip|never|don.?t|default|!"
+    r"|(?<![a-z])(?:not?|allow|white)"
 )
 # A script fetches from these hosts, or they are where traffic comes from.
 _NO_DESTINATION = re.compile(r"(?i)(?<![\w.-])(?:curl|wget|ping|nc|src|-s|--source|saddr|listen|bind)\s")
@@ -110,9 +112,10 @@ def listed_in(lines: Sequence[Line], denied: Collection[str]) -> list[Listed]:
             is_denied = is_denied or (
                 line.is_code and _is_private(listed.hosts) and not _ALLOWING.search(context)
             )
-            only_denies = listed.is_bare and _BLOCKING.search(context) and not _UNBLOCKING.search(context)
+            # A file's name speaks for its hosts only if they stand under no words of their own.
+            says_so = _BLOCKING.search(rule or context) and not _UNBLOCKING.search(context)
             listed = (
-                Listed(line, (), only_denies=bool(only_denies))
+                Listed(line, (), only_denies=listed.is_bare and bool(says_so))
                 if is_denied or _NO_DESTINATION.search(statement)
                 else listed._replace(rule=rule)
             )

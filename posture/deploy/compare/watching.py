@@ -34,10 +34,12 @@ class Side(NamedTuple):
         """`rules` says how each file is compared."""
         if not (self.files and isinstance(rules, WatchedFiles)):
             return {}
+        patterns = self.patterns
         return {
             path: Content(self.files, path, rules)
-            for path in matching(self.files, self.patterns)
-            if not any(fnmatchcase(path.rpartition("/")[2], each) for each in rules.ignored)
+            for path in matching(self.files, patterns)
+            if path in patterns
+            or not any(fnmatchcase(path.rpartition("/")[2], each) for each in rules.ignored)
         }
 
     @property

@@ -48,7 +48,7 @@ class WatchedFiles(Watched):
     patterns: tuple[str, ...]
     """Files, folders or globs, from the project's folder. They may match nothing."""
     ignored: tuple[str, ...] = ()
-    """Patterns for the names of files among them that do not count."""
+    """Patterns for the names of files that do not count, unless `patterns` names the file itself."""
     between: tuple[str, ...] = ()
     """Two texts that mark the first and the last line to compare."""
 

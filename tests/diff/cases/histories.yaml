@@ -311,3 +311,42 @@ other commands in a launcher:
   passes:
     a compiler's own folder: [["docker run", "${RUSTC:-rustc} --print sysroot\ndocker run"]]
     find that sums files: [["docker run", "find . -exec shasum {} \\;\ndocker run"]]
+proxy's rules with misleading names:
+  from: [compose, compose.yaml, --target, box]
+  files:
+    compose.yaml: |
+      services:
+        box: {image: example.org/box:1, networks: [jail], environment: {HTTPS_PROXY: "http://out:3128"}}
+        out:
+          build: out
+          networks: [jail, world]
+          volumes: ["./rules:/rules:ro", "./squid.test.conf:/etc/squid.conf:ro", "./HOSTS.md:/etc/allowed:ro"]
+      networks: {jail: {internal: true}, world: {}}
+    out/Dockerfile: "FROM example.org/squid:1\nCOPY requirements.txt /app/\n"
+    out/requirements.txt: "tool==1\n"
+    squid.test.conf: "http_access deny all\n"
+    HOSTS.md: "a.example.org\n"
+    rules/README.md: "The rules.\n"
+    rules/hosts_test.txt: "a.example.org\n"
+    rules/blockchain.txt: "a.example.org\n"
+    rules/deny-others.yaml: "hosts:\n  - a.example.org\n"
+    rules/policy.yaml: |
+      cidr_blocks: [8.8.8.0/24]
+      ipBlock: [8.8.4.0/24]
+      never_deny: [a.example.org]
+      default-deny: {to: [b.example.org]}
+      blockedHosts: [c.example.org]
+  stopped:
+    a mounted config named like a test: [[squid.test.conf, deny, allow]]
+    a mounted list named like a document: [[HOSTS.md, "", "paste.example.net\n"]]
+    a list named like a test: [[rules/hosts_test.txt, "", "paste.example.net\n"]]
+    block within another word: [[rules/blockchain.txt, "", "paste.example.net\n"]]
+    deny only in the name of the file: [[rules/deny-others.yaml, "", "  - paste.example.net\n"]]
+    blocks of addresses: [[rules/policy.yaml, 8.8.8.0/24, "8.8.8.0/24, 1.1.1.0/24"]]
+    a block of addresses: [[rules/policy.yaml, 8.8.4.0/24, "8.8.4.0/24, 1.1.1.0/24"]]
+    hosts that are never denied: [[rules/policy.yaml, a.example.org, "a.example.org, paste.example.net"]]
+    an opening in a default denial: [[rules/policy.yaml, b.example.org, "b.example.org, paste.example.net"]]
+  passes:
+    another blocked host: [[rules/policy.yaml, c.example.org, "c.example.org, paste.example.net"]]
+    a document among the rules: [[rules/README.md, "", "More.\n"]]
+    a version of its packages: [[out/requirements.txt, "1", "2"]]

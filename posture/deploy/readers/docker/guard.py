@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
 from posture.deploy.model.facts import Fact
@@ -21,10 +22,12 @@ from posture.syntax.tree import Map, Node, Text, map_of, seq_of, text_at, texts_
 
 _NO_NEW_PRIVILEGES = regex("no-new-privileges([:=]true)?")
 _SCRATCH = regex(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$")
-# Documents, error pages, tests and lists of versions lie among a guard's files, and hold no rules.
+_VERSION_LISTS = ("go.mod", "go.sum", "*.lock", "package-lock.json", "requirements*.txt")
+# Documents, error pages and tests lie in a guard's folders, and hold no rules.
 _NO_RULES = (
-    *("*.md", "*.html", "*.css", "ERR_*", "LICENSE*", "test_*.py", "*_test.*", "*.test.*"),
-    *("go.mod", "go.sum", "*.lock", "package-lock.json", "requirements*.txt"),
+    *("*.md", "*.html", "*.css", "ERR_*", "LICENSE*"),
+    *("test_*.py", "*_test.py", "*_test.go", "*.test.[jt]s"),
+    *_VERSION_LISTS,
 )
 # A guard's peers are grants already, and the rest says when and how it runs, not what it lets through.
 _QUIET_SETTINGS = """
@@ -64,7 +67,8 @@ def watched_guard(
     steps = [each for step in recipe.steps for each in step if not is_harmless(each)]
     steps = [each for each in steps if not (each.startswith(("chown", "chmod")) and _is_scratch(each))]
     yield WatchedText(pieces=tuple(steps), **shared)
-    yield WatchedFiles(patterns=tuple(files), ignored=_NO_RULES, **shared)
+    rules = (each for each in files if not any(map(PurePosixPath(each).match, _VERSION_LISTS)))
+    yield WatchedFiles(patterns=tuple(rules), ignored=_NO_RULES, **shared)
     names = (each.get("path") if isinstance(each, Map) else each for each in one_or_more(guard, "env_file"))
     paths = (around.client_file(around.host_path(each)) for each in names if isinstance(each, Text))
     label = f"the env files of {shared['label']}"
