@@ -102,6 +102,7 @@ paths from a variable:
     another version of what it writes: [[box-1.0, box-2.0]]
     a token of the host: [[MODE=batch, "MODE=batch, API_TOKEN_PATH"]]
     an address with a login: [[MODE=batch, "MODE=batch, DATABASE_URL"]]
+    the path of a webhook: [[MODE=batch, "MODE=batch, SLACK_WEBHOOK_PATH"]]
   passes:
     its .git made read-only: [[":/work", ":/work\n      - ${ROOT}/.git:/work/.git:ro"]]
     only a part: [["${DATA}/sets:", "${DATA}/sets/one:"]]

@@ -35,8 +35,8 @@ _NO_SECRET = regex(
     r"|RUST_TEST_THREADS|PYTHON(?:UNBUFFERED|HASHSEED|DONTWRITEBYTECODE)|SOURCE_DATE_EPOCH|NO_PROXY|no_proxy"
     r"|GITHUB_(?:ACTIONS|SHA|(?:BASE_|HEAD_)?REF|REF_NAME|RUN_(?:ID|NUMBER|ATTEMPT)|EVENT_NAME|REPOSITORY|JOB)"
     r"|RUNNER_(?:OS|ARCH)|GITLAB_CI|CI_COMMIT_(?:SHA|SHORT_SHA|REF_NAME|BRANCH|TAG)|CI_(?:JOB|PIPELINE)_ID"
-    # These name a place, an account or a program, or give an amount.
-    r"|\w+_(?:PORT|IP|DIR|PATH|HOME|FILE_?NAME|REGION|USER|SHELL|PACKAGES|MODEL)"
+    # These name a place, an account or a program, or give an amount. A webhook's path is its secret.
+    r"|(?!\w*HOOK)\w+_(?:PORT|IP|DIR|PATH|HOME|FILE_?NAME|REGION|USER|SHELL|PACKAGES|MODEL)"
     r"|\w+_(?:TIMEOUT|SIZE|LIMIT|COUNT|JOBS|THREADS|WORKERS)"
     # What these commands of a script print.
     r"|\$\((?:id|whoami|hostname|date|nproc|uname|tput|stat|mktemp|dirname|basename|git rev-parse)[ .)].*"
