@@ -24,7 +24,7 @@ from posture import limits
 from posture.files.disk import normalise
 from posture.findings import InputError
 from posture.syntax.dates import parse_date
-from posture.syntax.tree import NULLS, Map, Text, is_null
+from posture.syntax.tree import Map, Text, is_null
 from posture.text import listed, nearest, shown
 
 _Key = TypeVar("_Key")
@@ -73,7 +73,7 @@ class Model(BaseModel):
 
 
 def text_of(value: object) -> str:
-    if isinstance(value, Text) and (text := value.strip()) and (text not in NULLS or not value.is_null):
+    if isinstance(value, Text) and not value.is_null and (text := value.strip()):
         return text
     if isinstance(value, str):
         raise BadValueError("this value is empty", "fill it in; text that starts with `#` needs quotes")

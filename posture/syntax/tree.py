@@ -6,7 +6,7 @@ from typing import TypeAlias
 from posture import limits
 from posture.findings import InputError, Source, Span
 
-NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Text(str):
@@ -26,7 +26,7 @@ class Text(str):
 
     @property
     def is_null(self) -> bool:
-        return self.plain and self in NULLS
+        return self.plain and self in _NULLS
 
 
 class Seq(list["Node"]):
@@ -95,7 +95,7 @@ def map_at(span: Span) -> Map:
 
 
 def is_null(node: object) -> bool:
-    return node is None or (isinstance(node, Text) and node.plain and node in NULLS)
+    return node is None or (isinstance(node, Text) and node.is_null)
 
 
 def nodes_in(node: Node) -> Iterator[Node]:

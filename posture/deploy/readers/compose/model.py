@@ -28,7 +28,7 @@ class ComposeModel:
         return self._entries[section, name]
 
     def service(self, name: str) -> Map:
-        service = self._entries.get(("services", name)) or self.entry("services", name)
+        service = self.entry("services", name)
         assert service is not None
         return service
 
