@@ -137,7 +137,8 @@ def _lost_doubts(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
 def _name_of(doubt: Unsettled) -> str:
     if doubt.is_protection:
         return f"a safeguard{_first_name_in(doubt.reason)}"
-    return f"{shown(doubt.unread)} (which posture cannot judge)" if doubt.unread else ""
+    name = doubt.unread or (doubt.reason.split("`")[1] if doubt.about and doubt.reason[:1] == "`" else "")
+    return f"{shown(name)} (which posture cannot judge)" if name else ""
 
 
 def _first_name_in(reason: str) -> str:

@@ -39,12 +39,13 @@ _CODE_WORD = re.compile(r"\w+|[-+*/%<>=!&|^]+|\S|\n")
 _SHELL_WORD = re.compile(r"\\\n|;;&?|[;\n()]|&&|\|\|?|(?:\\.|[^\s;()|\\])+|\\")
 _PLAIN_WORD = re.compile(r"\\\n|\n|\S+")
 _BRACED_VARIABLE = re.compile(r"\$\{(\w+)\}(?![\w\[])")
+_PASTED = re.compile(r"\$\{\{.*?\}\}|\$\{(\w+)\}|\$\{.*\}|\$[\w@*]+")
 _CONTINUES_IN_SHELL = ("{", "(", "&&", "||", "|")
 _SHELL_KEYWORDS = ("then", "do", "else")
 _MESSAGE_CALL = re.compile(
     r"(?:print|e?println ?!|fmt \. Print\w*|warnings \. warn"
-    r"|(?:self \. )?_?(?:log|logger|logging|console|LOG|LOGGER) \. "
-    r"(?i:debug|info|warn|warning|error|exception|log|print)(?:f|ln)?) \( "
+    r"|(?:self \. )?_?(?:log|logger|logging|console|core|LOG|LOGGER) \. "
+    r"(?i:debug|info|notice|warn|warning|error|exception|log|print)(?:f|ln)?) \( "
     r"(?:(?:file = sys|(?:end|sep|flush|exc_info) =)|(?!\+\+|--)[^()=]|(?:len|str|repr) \( [^()=]*\))*+\) "
     r"(?:; )?"
 )
@@ -101,6 +102,10 @@ def _words(text: str, stretches: list[Stretch], pattern: re.Pattern[str]) -> Ite
         is_comment = role == "comment" and text.startswith(("#", "//"), start)
         if role == "message":
             yield word(":", start)
+        elif role == "prose":
+            pasted = {each[1] or each[0].removeprefix("$") for each in _PASTED.finditer(text, start, end)}
+            quote = text[start] if text[start] in "'\"" else ""
+            yield word(" ".join([quote, *sorted(pasted)]), start)
         elif role == "literal" or (is_comment and OBEYED_COMMENT.match(text, start, end)):
             # To a shell, `a"b"` is one word and `a "b"` is two.
             is_shell = pattern is _SHELL_WORD

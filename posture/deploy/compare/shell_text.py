@@ -8,13 +8,15 @@ from typing import Literal, NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from posture.deploy.compare.prose import is_prose
+
 
 class Stretch(NamedTuple):
     """A part of a text that is not compared word by word."""
 
     start: int
     end: int
-    role: Literal["comment", "message", "literal"]
+    role: Literal["comment", "message", "literal", "prose"]
 
 
 _DEEPEST = 60  # A node finds its parent by descending from the root.
@@ -26,7 +28,7 @@ _BLOCKS = ("program", "compound_statement", "do_group", "if_statement", "elif_cl
 _MAY_REDIRECT = ("redirected_statement", "function_definition", "command")
 _QUERIES = ("date", "basename", "wc", "tput")
 _EXPRESSION = re.compile(rb"\$\{\{[^\n]{0,500}?\}\}")
-_TO_TERMINAL = re.compile(rb"[12&]?>\s*(?:&[12]|/dev/(?:null|stderr))")
+_TO_TERMINAL = re.compile(rb"""[12&]?>>?\s*(?:&[12]|/dev/(?:null|stderr)|"?\$\{?GITHUB_STEP_SUMMARY\}?"?)""")
 # The runner of a workflow obeys the first. The other two set a variable.
 _ACTS = re.compile(rb"::(?:set|add|stop)-|\$\{\w+:?=|\$\(\(.*=")
 # Options are more likely read by a program than by a person, unless they are part of a help text.
@@ -74,7 +76,7 @@ class _Script:
             if node.type == "comment":
                 yield Stretch(node.start_byte, node.end_byte, "comment")
             elif node.type in _QUOTED:
-                yield Stretch(node.start_byte, node.end_byte, "literal")
+                yield Stretch(node.start_byte, node.end_byte, "prose" if is_prose(node) else "literal")
             elif call and call.type == "command" and self._is_message(call):
                 yield self._message(call)
             else:

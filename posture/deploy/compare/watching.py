@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from posture.deploy.compare.conditions import loosened
 from posture.deploy.compare.contents import Content, lines_in
 from posture.deploy.compare.gain import Gain, Severity
 from posture.deploy.compare.hosts import Listed, denials_in, denied_names, is_covered, listed_in
@@ -13,7 +14,7 @@ from posture.deploy.compare.lines import Line, is_more_tolerant
 from posture.deploy.compare.masking import shown_entry, shown_key, shown_line
 from posture.deploy.config import ConfigReport
 from posture.deploy.controls import NETWORK, decided_by
-from posture.deploy.model.watched import Watched, WatchedFiles
+from posture.deploy.model.watched import Watched, WatchedCondition, WatchedFiles
 from posture.deploy.parsing.placeholders import all_shown, shown, without_digests
 from posture.files.disk import Files
 from posture.files.matching import matching
@@ -41,6 +42,10 @@ class Side(NamedTuple):
             if path in patterns
             or not any(fnmatchcase(path.rpartition("/")[2], each) for each in rules.ignored)
         }
+
+    @property
+    def conditions(self) -> list[WatchedCondition]:
+        return [each for each in self.watched if isinstance(each, WatchedCondition)]
 
     @property
     def patterns(self) -> list[str]:
@@ -95,6 +100,11 @@ def compare(old: Side, new: Side, fallback: Span | None) -> Iterator[Gain]:
     rules = pieces[0]
     file_rules = next((each for each in pieces if isinstance(each, WatchedFiles)), rules)
     place = new.watched[0].span if new.watched else fallback
+    if isinstance(rules, WatchedCondition):
+        if change := loosened(old.conditions, new.conditions):
+            place = next((line.span for line in change[1]), place)
+            yield _Comparison(rules, rules.label, place, set()).gain(rules.label, "changed", place, *change)
+        return
     try:
         files = list(
             _paired(old.contents(file_rules), new.contents(file_rules), old.patterns != new.patterns)

@@ -8,7 +8,14 @@ from dataclasses import dataclass, field
 
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.fields import EVERY_FIELD, Field
+from posture.patterns import regex
 from posture.syntax.tree import Node, Text
+
+PROSE_NAME = regex(
+    r"(?i:(?:[\w-]*[_-])?(?:prompt|instructions|message|msg|body|comment|title|description|summary|notes)"
+    r"(?:[_-]text)?)"
+)
+"""Matches the name of a variable, an option or an input that holds words for people or for an agent."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,3 +74,13 @@ class WatchedText(Watched):
     pieces: tuple[Text, ...]
     language: str = "sh"
     """The name or the ending of a file in that language, such as `Dockerfile` or `py`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WatchedCondition(Watched):
+    """When a grant applies or, with `only_takes`, a restriction. It may come and go with either."""
+
+    ways: frozenset[frozenset[str]]
+    """It holds if all the tests of any one way do."""
+    is_protection: bool = True
+    may_go: bool = True

@@ -7,7 +7,7 @@ from typing import TypedDict, Unpack
 
 from posture.deploy.model.facts import Fact, protection
 from posture.deploy.model.grants import Grant
-from posture.deploy.model.watched import WatchedFiles, WatchedText
+from posture.deploy.model.watched import WatchedCondition, WatchedFiles, WatchedText
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.options import is_option
 from posture.deploy.parsing.placeholders import BLANK, Filled, as_written, shown
@@ -134,21 +134,13 @@ def watched_conditions(launcher: Launcher, site: Site, merged: Merged) -> Iterat
             own = (frozenset(each).difference(shared) for each in found.get(place, ()))
             by_label.setdefault(f"the condition {label}", {}).update(dict.fromkeys(filter(None, own), span))
         for label, every in by_label.items():
-            ways = {each: span for each, span in every.items() if not any(other < each for other in every)}
-            is_one = len(ways) < 2
-            tests = [
-                (test, span)
-                for each, span in ways.items()
-                for test in (each if is_one else [" && ".join(sorted(each))])
-            ]
-            pieces = sorted(
-                text_at(f"{'if' if is_one else 'or if'} {readable(started, test)}", span)
-                for test, span in tests
-            )
-            span = pieces[0].span if pieces else site.forms[0].name.span
-            reason = "it decides when that applies"
-            yield watched_list(
-                label, reason, pieces, span, only_takes=gives and is_one, only_gives=gives != is_one
+            ways = [frozenset(readable(started, test) for test in each) for each in every]
+            yield WatchedCondition(
+                label=label,
+                ways=frozenset(ways or [frozenset()]),
+                only_takes=not gives,
+                reason="it decides when that applies",
+                span=next(iter(every.values()), site.forms[0].name.span),
             )
 
 

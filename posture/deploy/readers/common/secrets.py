@@ -37,7 +37,11 @@ _NO_SECRET = regex(
     r"|RUNNER_(?:OS|ARCH)|GITLAB_CI|CI_COMMIT_(?:SHA|SHORT_SHA|REF_NAME|BRANCH|TAG)|CI_(?:JOB|PIPELINE)_ID"
     # These name a place, an account or a program, or give an amount. A webhook's path is its secret.
     r"|(?!\w*HOOK)\w+_(?:PORT|IP|DIR|PATH|HOME|FILE_?NAME|REGION|USER|SHELL|PACKAGES|MODEL)"
-    r"|\w+_(?:TIMEOUT|SIZE|LIMIT|COUNT|JOBS|THREADS|WORKERS)"
+    r"|\w+_(?:TIMEOUT|SIZE|LIMIT|COUNT|JOBS|THREADS|WORKERS|BYTES|[MG]B|MS|SECONDS|MINUTES|HOURS|DAYS|PERCENT"
+    r"|INTERVAL|RETRIES|TTL|CPUS|MEMORY)|(?:\w+_)?(?:MAX|MIN|NUM)_\w+"
+    # These turn something on or off, or pick one of a few words.
+    r"|(?:\w+_)?(?:ENABLE|DISABLE|EXPERIMENTAL|UNSTABLE|SKIP|USE)_(?!\w*(?:UR[LI]|ARGS|OPT|CMD|PROXY|HOOK))\w+"
+    r"|\w+_(?:ENABLED|DISABLED|MODE|LEVEL|EFFORT|FORMAT|THEME|LOCALE|TIMEZONE)"
     # What these commands of a script print.
     r"|\$\((?:id|whoami|hostname|date|nproc|uname|tput|stat|mktemp|dirname|basename|git rev-parse)[ .)].*"
 )
@@ -45,6 +49,9 @@ _ENDPOINT_NAME = regex("(?:DOCKER|CONTAINER|BUILDKIT)_HOST|CONTAINERD_ADDRESS|KU
 _ENDPOINT_VALUE = regex(r"(?:docker|containerd|podman|crio|buildkitd)\.sock\b|^tcp://\S{1,253}:237[56]\b")
 _PROXY_NAME = regex(r"(?:\w+_)?(?:HTTPS?|ALL|FTP|SOCKS5?)_PROXY")
 _SWITCH = regex("|[01]|true|false|yes|no|on|off|none", re.IGNORECASE)
+_SETTING = regex(
+    r"\$\{(?!\w*(?:PW|PIN|SALT|CODE|SEED|OTP)\b)\w+:?-(?:\d+(?:\.\d+)?[a-zA-Z]{0,2}|(?i:true|false|yes|no|on|off))\}"
+)
 # A name with its value after a colon or a space, where `=` belongs.
 _MISTYPED = regex(r"\s*([A-Za-z_]\w*)(?::\s*|\s+)(.*)", re.DOTALL)
 _UNUSUAL = "with an unusual name"
@@ -78,9 +85,14 @@ def variable_facts(name: str, value: str | None, span: Span) -> Iterator[Fact]:
         value or ""
     ):
         yield Secret(label, origin=origin, reason=f"{subject} looks like a credential", span=span)
-    elif not all(map(_NO_SECRET.fullmatch, from_host)):
+    elif not (all(map(_NO_SECRET.fullmatch, from_host)) or is_a_setting(value)):
         reason = f"{subject} comes from the host, and could hold a credential"
         yield Secret(label, is_credential=False, origin=origin, reason=reason, span=span)
+
+
+def is_a_setting(value: str | None) -> bool:
+    """A variable whose default is a number or a switch, as in `${WAIT:-30}`, is meant to hold another."""
+    return isinstance(value, Filled) and _SETTING.fullmatch(value.template) is not None
 
 
 def looks_like_a_credential(value: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from posture.deploy.model.watched import PROSE_NAME
 from posture.deploy.readers.common.commands import without_messages
 from posture.patterns import regex
 
@@ -61,7 +62,8 @@ def excerpt(script: str, matters: Callable[[str], bool]) -> str:
         for start, end in dropped(root.root_node):
             letters[start:end] = re.sub("[^\n]", " ", script[start:end])
         kept = "".join(letters)
-        if (used := _names(_USES, kept)) <= needed:
+        used = {name for name in _names(_USES, kept) if not PROSE_NAME.fullmatch(name)}
+        if used <= needed:
             break
         needed |= used
     return kept

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from posture.deploy.parsing import fields
 from posture.deploy.readers.common.containers import repository_of
+from posture.deploy.readers.docker.network import may_filter
 from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
 from posture.files.disk import Files, normalise
 from posture.findings import InputError
@@ -11,21 +12,22 @@ from posture.patterns import regex
 from posture.syntax.tree import Map
 
 _DOCKERFILE = regex(r"(?i)(?:[\w-]+\.)?(?:Docker|Container)file(?:\.(?!dockerignore)[\w-]+)?")
-_LOCAL_IMAGE = regex(r"(?:localhost/)?[^/:@]+(?::(?:latest|local|dev))?")
+_LOCAL_IMAGE = regex(r"(?:local(?:host)?/)?[^/:@]+(?::(?:latest|local|dev))?")
+_USUAL_FOLDERS = ("sandbox", "docker", "container", "image", "images")
 
 
 def built_by_hand(service: Map, around: Surroundings, folder_name: str) -> Recipe:
     """An image with no registry and no version may come from a Dockerfile that no bound file names.
 
-    It is sought in a folder of this name or of the image's, beside the bound file or at the project's top.
+    So may any image that can set its own firewall. The Dockerfile is sought in a folder of this name or of
+    the image's, beside the bound file or at the project's top.
     """
     image = fields.text(service, "image")
-    if image is None or not _LOCAL_IMAGE.fullmatch(image):
+    if image is None or not (_LOCAL_IMAGE.fullmatch(image) or may_filter(service)):
         return Recipe()
-    name = repository_of(image).removeprefix("localhost/")
-    folders = (
-        normalise(f"{top}/{each}") for top in (around.folder or ".", ".") for each in (name, folder_name)
-    )
+    name = repository_of(image).rpartition("/")[2]
+    names = (name, folder_name, *(_USUAL_FOLDERS if folder_name == "." else ()))
+    folders = (normalise(f"{top}/{each}") for each in names for top in (around.folder or ".", "."))
     for folder in dict.fromkeys(folders):
         if file := _dockerfile_in(around.inputs.files, folder, name):
             # Imported late, so that a project that builds no image starts sooner.

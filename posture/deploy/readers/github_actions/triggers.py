@@ -12,13 +12,13 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import as_written, shown
 from posture.deploy.parsing.settings import unread
 from posture.deploy.readers.command.watching import watched_list
+from posture.deploy.readers.github_actions.conditions import watched_condition
 from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of
 from posture.deploy.readers.github_actions.table import (
     FILTERS,
     PRIVILEGED_TRIGGERS,
     TRIGGERS,
 )
-from posture.deploy.readers.github_actions.watching import watched_condition
 from posture.syntax.tree import Map, Text, map_at, values_in
 from posture.text import joined
 

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from posture.deploy.model.facts import Fact
-from posture.deploy.model.watched import WatchedFiles, WatchedText, WatchedTree
+from posture.deploy.model.watched import PROSE_NAME, WatchedFiles, WatchedText, WatchedTree
 from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import as_written, shown, with_value
 from posture.deploy.reader import Inputs, beside
@@ -22,6 +22,7 @@ from posture.deploy.readers.common.commands import TAKES_ROOT, is_harmless, with
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.common.guards import QUIET_VARIABLES
 from posture.deploy.readers.github_actions import table
+from posture.deploy.readers.github_actions.conditions import watched_condition
 from posture.deploy.readers.github_actions.credentials import secrets_of
 from posture.deploy.readers.github_actions.jobs import Job, action_of, expressions_in, inputs_of, steps_in
 from posture.deploy.readers.github_actions.scripts import StepScripts
@@ -29,22 +30,32 @@ from posture.findings import InputError
 from posture.syntax.tree import Map, Node, Text, map_of, seq_of, text_at, values_in
 from posture.syntax.yaml_tree import load_documents
 
-_NO_GATE = re.compile(
-    r"!?(?:always|success|failure|cancelled)\(\)|!?(?:matrix|runner|job)\.[^|&]*|steps\.[\w-]+\.(?:outcome|conclusion).*"
-)
 _STARTS_A_SANDBOX = re.compile(r"(?:docker|podman)\W+(?:run|create)|bwrap|nsjail")
 _TOOL = re.compile(r"""(?>\$\{\{[^{}]*+\}\}|\([^()]*+\)|[^\s,"'])++""")
 _TOOLS = re.compile(
     r"""--((?:dis)?allowed)-?[Tt]ools[= ]+("[^"]*+"|'[^']*+'|(?>\([^()]*+\)|[^\s"'$])++)(?=\s*(?:--|\Z))"""
 )
 _TOOL_LISTS: dict[str, Any] = {"allows": ("with.allowed_tools",), "denies": ("with.disallowed_tools",)}
-_NO_SETTING = re.compile(r"--model[= ]\S+|^\$\{\{ *(?:github\.token|secrets\.GITHUB_TOKEN) *\}\}$")
+# An agent's model and the words that it is given, and the job's own token.
+_NO_SETTING = re.compile(
+    r"""--(?:(?:fallback-)?model|effort)[= ][\w.:/@\[\]"'-]+|--verbose\b|"model": *"[^"]*",?"""
+    r"""|--(?:append-)?system-prompt[= ](?:"[^"$]*"|'[^'$]*')"""
+    r"|^\$\{\{ *(?:github\.token|secrets\.GITHUB_TOKEN) *\}\}$"
+)
+# GitHub makes these up, so they can hold no code and steer no agent.
+_MADE_BY_GITHUB = re.compile(
+    r"github\.(?:repository(?:_owner)?|sha|run_\w+|event_name|server_url|workspace"
+    r"|event\.(?:action|number|\w+\.(?:number|id|html_url|(?:head|base)\.sha)))"
+)
+_SETS_UP_A_TOOL = re.compile(r"actions/setup-[\w-]+|astral-sh/setup-uv|pnpm/action-setup|oven-sh/setup-bun")
 # Unlike `npm install`, these run nothing from the checkout.
 _PREPARING = re.compile(
     r"(?m)(?<!\\\n)^[ \t]*+(?:(?:sudo )?(?:apt|apt-get|apk|dnf|yum)(?: -[-\w]++)*+ (?:install|add|update)"
     r"(?: (?!-[oc])[\w+-][\w.=+-]*+(?<!\.deb|\.rpm|\.apk))*+(?: && |[ \t]*+$))++$"
 )
 _CONTEXT = re.compile(r"\$\{\{ *((?:github|inputs|matrix|needs|steps|vars)\.[\w.]+) *\}\}")
+_LINE = re.compile(r"(?:\$\{\{[^{}]*+\}\}|.)+")
+_PRINTS = re.compile(r"\s*(?:echo|printf)\b")
 _VARIABLE = re.compile(r"(?<!\\)\$(?:(\w+)|\{(\w+)\})")
 _SHELL_PART = re.compile(r"""#.*|'[^']*+'|"(?:[^"\\]|\\.)*+"|(?:[^"'#\\]|\\.)++""")
 _ONLY_DESCRIBING = ("name", "run-name", "description", "author", "branding", "timeout-minutes", "concurrency")
@@ -92,37 +103,6 @@ def starts_of_commands(step: Map, calls: list[Call]) -> Iterator[Text]:
             yield text_at(" ".join([as_written(call.name), *words]), call.name.span)
 
 
-def watched_condition(holder: Map, label: str, reason: str) -> WatchedText:
-    """To add a test with `&&` is harmless."""
-    written = holder.get("if")
-    span = holder.span if written is None else written.span
-    text = (
-        " ".join(re.sub(r"\$\{\{|\}\}", " ", as_written(written)).split())
-        if isinstance(written, Text)
-        else ""
-    )
-    tests = (
-        re.sub(r" ?([=!]=|\|\||&&) ?", r" \1 ", re.sub(r"(?<=[(!,]) | (?=\))", "", each))
-        for each in _conjuncts(text)
-    )
-    kept = sorted(text_at(f"if: {each}", span) for each in tests if each and not _NO_GATE.fullmatch(each))
-    return watched_list(label, reason, kept, span, only_takes=True)
-
-
-def _conjuncts(condition: str) -> list[str]:
-    """Split a condition at each `&&` that all of it depends on."""
-    parts, depth = [""], 0
-    for token in re.findall(r"'[^']*'|&&|\|\||.", condition):
-        depth += {"(": 1, ")": -1}.get(token, 0)
-        if token == "||" and not depth:
-            return [condition]
-        if token == "&&" and not depth:
-            parts.append("")
-        else:
-            parts[-1] += token
-    return [each.strip() for each in parts]
-
-
 def _inputs(step: Map, label: str) -> WatchedTree:
     """A new action is only more code in the job, but the inputs of one that is there may be its sandbox."""
     tree = map_of(step.span, {"uses": text_at(action_of(step), step.span), "with": _telling_inputs(step)})
@@ -145,18 +125,20 @@ def _telling_inputs(step: Map) -> Node | None:
             for key, tool in found:
                 tools.setdefault(key, []).append(text_at(tool, value.span))
         text = text.strip()
-        if name.endswith(("prompt", "instructions")):
+        if PROSE_NAME.fullmatch(name) and not text.startswith(("{", "[")):
             # Its wording is no sandbox, but what an event puts in it may steer the agent.
-            pasted = (
-                each.strip()
-                for each in expressions_in(value)
-                if re.search(r"\bgithub\.event\.|inputs\.", each)
-            )
+            pasted = (each for each in _pasted(value) if re.search(r"\bgithub\.event\.|inputs\.", each))
             text = ", ".join(sorted(set(pasted)))
         if text and not any(fnmatchcase(name, each) for each in table.QUIET_INPUTS):
+            name = "script.js" if (name, action_of(step)) == ("script", "actions/github-script") else name
             inputs[name] = text_at(text, value.span, plain=False)
     inputs |= {key: seq_of(own[0].span, own) for key, own in tools.items()}
     return map_of(written.span, inputs) or None
+
+
+def _pasted(text: Text) -> list[str]:
+    expressions = (" ".join(each.split()) for each in expressions_in(text))
+    return [each for each in expressions if not _MADE_BY_GITHUB.fullmatch(each)]
 
 
 def _without_tools(name: str, text: str) -> tuple[str, list[tuple[str, str]]]:
@@ -243,6 +225,8 @@ def _action(label: str, reason: str, action: Map, inputs: Inputs, seen: set[str]
 
 def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
     for step in steps_in(holder):
+        if _SETS_UP_A_TOOL.fullmatch(action_of(step)) and not (_telling_inputs(step) or step.get("env")):
+            continue
         run, rest = fields.text(step, "run"), _without(step, "run", "parallel", "id", "shell")
         run = run and with_value(as_written(run), _PREPARING.sub("", as_written(run)))
         if run is None or without_messages(as_written(run)).strip() or "${{" in as_written(run):
@@ -268,10 +252,13 @@ def _script(label: str, reason: str, step: Map, run: Text) -> Iterator[Fact]:
 
     text = _CONTEXT.sub(lambda found: _as_variable(found[1]), _SHELL_PART.sub(filled_in, run))
     yield WatchedText(label=label, pieces=(text_at(text, run.span),), reason=reason, span=run.span)
-    pasting = (text_at(line.strip(), run.span) for line in run.split("\n") if _CONTEXT.search(line))
-    yield from watched_text(
-        f"a line that pastes an expression into {label}", reason, pasting, only_gives=True
+    # The script's text leaves messages out, so their quoting is compared here.
+    pasted = sorted(
+        text_at(line.strip() if _PRINTS.match(line) else f"${{{{ {each} }}}}", run.span)
+        for line in _LINE.findall(run)
+        for each in _pasted(text_at(line, run.span))
     )
+    yield from watched_text(f"an expression that is pasted into {label}", reason, pasted, only_gives=True)
 
 
 def _as_variable(context: str) -> str:
