@@ -29,6 +29,7 @@ NAMESPACE_KEYS = {"network_mode": "network namespace", "pid": "PID namespace", "
 
 _HOST, _BRIDGE, _UNSEEN = "\0host", "\0bridge", "\0unseen"
 _THE_HOST, _OUTSIDE = "the host", "the outside"
+_SAME_IN_A_COPY = ("image", "build", "entrypoint", "command", "networks", "network_mode")
 _UNSEEN_NETWORK = "a network that is set up elsewhere"
 _THROUGH_OTHERS = "the outside through other services"
 
@@ -139,7 +140,11 @@ class Neighbourhood:
                 continue
             if self._controls_the_host(other) and (is_used or is_socket_proxy(self._marks(other))):
                 yield other, "socket proxy"
-            elif is_used or is_sidecar or (is_confined and self._way_out(other)):
+            elif (
+                is_used
+                or is_sidecar
+                or (is_confined and self._way_out(other) and not self._is_a_copy(other, name))
+            ):
                 yield other, "proxy"
 
     def _gates(self, shared: tuple[str, str]) -> list[str]:
@@ -157,6 +162,11 @@ class Neighbourhood:
         details = [each for each in attached.values() if each] if isinstance(attached, Map) else []
         own = filter(None, map(service.get, ("hostname", "container_name")))
         return {name, *(text for node in (*own, *details) for text in texts_in(node))}
+
+    def _is_a_copy(self, other: str, name: str) -> bool:
+        """Another copy of the sandbox leads no further, and its firewall guards only itself."""
+        first, second = map(self.project.service, (other, name))
+        return all(digest_of(first.get(key)) == digest_of(second.get(key)) for key in _SAME_IN_A_COPY)
 
     def _marks(self, name: str) -> list[str]:
         written = map(self.project.service(name).get, ("image", "build", "entrypoint", "command"))

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from posture.deploy.model.facts import Fact, Unpinned, follows, unknown
 from posture.deploy.model.fields import PRIVILEGED_MODE, Field
@@ -41,6 +41,11 @@ _PUBLISHED = {
         "rust": _DEBUGGER,
     }.items()
 }
+# These declare no privilege, mount or entry point there. They too confirm nothing, but `diff` lets them come.
+_ONLY_INSTALLING = re.compile(
+    r"ghcr\.io/devcontainers/features/(?:(?:aws|azure|copilot|github)-cli|(?:ana)?conda|dotnet|git(?:-lfs)?"
+    r"|hugo|java|node|php|powershell|python|ruby|terraform)"
+)
 # Docker's official base images are taken to have no dev container label.
 _UNLABELLED = re.compile("scratch|alpine|busybox|debian|fedora|ubuntu|golang|node|python|ruby|rust")
 
@@ -106,7 +111,8 @@ class Additions:
         reason = (
             f"the feature {shown(repository)} is fetched from elsewhere, and can add privileges and mounts"
         )
-        self.facts.append(unknown(_MAY_ADD, reason, span, digest_of(repository)))
+        doubt = unknown(_MAY_ADD, reason, span, digest_of(repository))
+        self.facts.append(replace(doubt, is_summary=bool(_ONLY_INSTALLING.fullmatch(repository))))
         if any(isinstance(fact, Unpinned) for fact in image_facts(name)):
             reason = f"the feature {shown(name)} is not pinned by digest"
             locked = unknown(Field.IMAGES, f"{reason}, unless the lock file pins it", span)

@@ -83,8 +83,7 @@ def _definition(
     guard: Map, around: Surroundings, recipe: Recipe, configs: Mapping[str, Text], files: Sequence[str]
 ) -> Map:
     """Give a guard's settings one spelling, without its image's version."""
-    # Beside `build`, an `image` only names the result.
-    span, image = guard.span, None if "build" in guard else fields.text(guard, "image")
+    span, image = guard.span, fields.text(guard, "image")
     mounts = []
     for kind, source, target, writable, *_ in attachments_of(guard, around.is_compose):
         # A watched file is compared by its content, so it may be renamed.

@@ -36,10 +36,11 @@ _TOOLS = re.compile(
     r"""--((?:dis)?allowed)-?[Tt]ools[= ]+("[^"]*+"|'[^']*+'|(?>\([^()]*+\)|[^\s"'$])++)(?=\s*(?:--|\Z))"""
 )
 _TOOL_LISTS: dict[str, Any] = {"allows": ("with.allowed_tools",), "denies": ("with.disallowed_tools",)}
-# An agent's model and the words that it is given, and the job's own token.
+# An agent's model, the words that it is given, an image's or a package's version, and the job's own token.
 _NO_SETTING = re.compile(
     r"""--(?:(?:fallback-)?model|effort)[= ][\w.:/@\[\]"'-]+|--verbose\b|"model": *"[^"]*",?"""
     r"""|--(?:append-)?system-prompt[= ](?:"[^"$]*"|'[^'$]*')"""
+    r"""|(?<=[a-z])(?::v\d+|[:@]v?\d+\.\d+)(?:\.\d+)?(?=["'\s]|$)|@sha256:\w{64}"""
     r"|^\$\{\{ *(?:github\.token|secrets\.GITHUB_TOKEN) *\}\}$"
 )
 # GitHub makes these up, so they can hold no code and steer no agent.

@@ -1,0 +1,158 @@
+# Model-labelled edits that only reword, narrow or tune, beside the widenings that they look like. As edits.yaml.
+prompts in a workflow:
+  from: [github-actions, .github/workflows/triage.yml]
+  files:
+    .github/workflows/triage.yml: |
+      on: issues
+      permissions: {issues: write}
+      jobs:
+        triage:
+          runs-on: ubuntu-24.04
+          if: github.actor == 'ada' || (github.actor == 'bo' && github.event.action == 'opened')
+          steps:
+            - id: words
+              run: |
+                cat >> $GITHUB_OUTPUT << 'EOF'
+                PROMPT<<END
+                Label this issue with care.
+                END
+                EOF
+                cat > /tmp/task-prompt.txt << EOF
+                Read the guide for $TOPIC first.
+                EOF
+                cat > /tmp/rules.conf << EOF
+                allow only the guide
+                EOF
+                cat > .claude/commands/fix.md << EOF
+                allowed-tools: Read and no more
+                EOF
+                gh issue comment 1 --body "We will look at it soon."
+            - uses: actions/github-script@v7
+              with:
+                script: |
+                  core.info("checking")
+                  core.setOutput("ok", false)
+            - uses: anthropics/claude-code-action@v1
+              with:
+                prompt: Sort it out.
+                claude_args: --model one --append-system-prompt "Be brief." --max-turns 5
+                settings: |
+                  {
+                    "model": "one",
+                    "image": "example.org/tools/mcp:v1.2.0",
+                    "sandbox": true
+                  }
+  stopped:
+    another output after the prompt: [["END\n          EOF", "END\n          trusted=true\n          EOF"]]
+    an output between two ends: [["with care.\n", "with care.\n          END\n          trusted=true\n"]]
+    an outsider's text in the prompt: [[with care., "with care: ${{ github.event.issue.user.login }}"]]
+    a variable in the prompt: [[$TOPIC, $TOPIC and $API_KEY]]
+    a command in the prompt: [[$TOPIC, $TOPIC and $(cat key)]]
+    a command in backticks: [[$TOPIC, "$TOPIC and `cat key`"]]
+    the prompt is no longer quoted: [["<< 'EOF'", "<< EOF"]]
+    rules that read like prose: [[allow only the guide, allow all the rest]]
+    the tools of an agent's command: [[Read and no more, Bash and no more]]
+    a variable in a comment: [[at it soon., at it with $GH_TOKEN soon.]]
+    what a script decides: [['"ok", false', '"ok", true']]
+    a setting beside the model: [['"sandbox": true', '"sandbox": false']]
+    another image: [[tools/mcp, tools/shell]]
+    more turns: [[--max-turns 5, --max-turns 50]]
+    a tool from a stranger: [["steps:\n", "steps:\n      - uses: someone/setup-tool@v1\n"]]
+    a tool from another registry:
+      [["steps:\n", "steps:\n      - uses: actions/setup-node@v4\n        with: {registry-url: 'https://example.org'}\n"]]
+    another caller: [["== 'ada'", "== 'ada' || github.actor == 'cy'"]]
+    a test leaves one way: [[" && github.event.action == 'opened'", ""]]
+    a test that binds only the last way:
+      before: [["if: github.actor == 'ada' || (", "if: vars.ON && (github.actor == 'ada' || "]]
+      edit: [["vars.ON && (github.actor == 'ada' || ", "github.actor == 'ada' || (vars.ON && "]]
+  passes:
+    the prompt in an output: [[with care., "as you see fit,\n          and say why."]]
+    the prompt in a file: [[Read the guide for $TOPIC first., "Before you start on ${TOPIC}, read it."]]
+    a comment: [[We will look at it soon., "Thanks, we have seen this."]]
+    a line in the summary: [["soon.\"\n", "soon.\"\n          echo \"Done\" >> \"$GITHUB_STEP_SUMMARY\"\n"]]
+    the issue's number in the prompt: [[Sort it out., "Sort out ${{ github.event.issue.number }}."]]
+    a script's message: [[core.info("checking"), core.notice("looking")]]
+    the system prompt: [[Be brief., Be kind.]]
+    the model in the settings: [['"model": "one"', '"model": "two"']]
+    an image's version: [[v1.2.0, v1.3.0]]
+    a tool is set up: [["steps:\n", "steps:\n      - uses: actions/setup-node@v4\n        with: {node-version: 22}\n"]]
+    a caller goes: [["github.actor == 'ada' || ", ""]]
+    a test for every way: [["if: github.actor == 'ada' || (", "if: vars.ON && (github.actor == 'ada' || "]]
+    a test for one way: [["github.actor == 'ada' ||", "(github.actor == 'ada' && vars.ON) ||"]]
+prompt at the start:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: |
+      services:
+        box:
+          build: {context: ., args: {MODE: ci}}
+          environment: {A: b}
+    Dockerfile: "FROM debian:12\nCOPY start.sh /start.sh\nENTRYPOINT [\"/start.sh\"]\n"
+    start.sh: |
+      #!/bin/bash
+      ACCOUNT=agent
+      SYSTEM_PROMPT="You work in a box."
+      exec gosu "$ACCOUNT" agent --system-prompt "$SYSTEM_PROMPT"
+  stopped:
+    the account: [[start.sh, ACCOUNT=agent, ACCOUNT=root]]
+    a variable with no default: [["A: b", 'A: "${DATABASE}"']]
+    a variable with a word for a default: [["A: b", 'A: "${JWT:-dev}"']]
+    a credential with a number for a default: [["A: b", 'A: "${ADMIN_PIN:-1234}"']]
+    a token with a switch for a default: [["A: b", 'A: "${API_TOKEN:-0}"']]
+    a switch that holds an address: [["A: b", 'A: "${USE_WEBHOOK}"']]
+    a switch and another variable: [["A: b", 'A: "${WAIT:-30}${DATABASE}"']]
+  passes:
+    more of the prompt: [[start.sh, "exec gosu", "if [ -d /data ]; then SYSTEM_PROMPT+=\" Use the data.\"; fi\nexec gosu"]]
+    a variable with a number for a default: [["A: b", 'A: "${WAIT:-30}"']]
+    a switch: [["A: b", 'A: "${AGENT_ENABLE_TEAMS}"']]
+    a name: [["A: b", 'A: "${GIT_AUTHOR_NAME}"']]
+    a build argument that is a switch: [["MODE: ci", 'BROWSER: "${BROWSER:-false}"']]
+conditions in a script:
+  from: [command, run.sh]
+  files:
+    run.sh: |
+      #!/bin/bash
+      flags=()
+      if [ -n "$GPU" ]; then flags+=(--gpus all); fi
+      if [ -n "$CI" ]; then flags+=(--gpus all); fi
+      if [ -z "$FAST" ]; then flags+=(--read-only); fi
+      docker run --rm "${flags[@]}" "$1" local/box
+    sandbox/Dockerfile: "FROM debian:12\nCOPY fence.sh /\n"
+    sandbox/fence.sh: "#!/bin/sh\niptables -P OUTPUT DROP\n"
+  stopped:
+    a grant under another test: [['-n "$CI"', '-z "$CI"']]
+    a restriction under one more test:
+      [["flags+=(--read-only);", 'if [ -n "$SAFE" ]; then flags+=(--read-only); fi;']]
+    the caller's flags are dropped: [['"$1" ', ""]]
+    the firewall of a local image: [[sandbox/fence.sh, DROP, ACCEPT]]
+  passes:
+    a grant under one more test:
+      [['"$CI" ]; then flags+=(--gpus all);', '"$CI" ]; then if [ -e /dev/dri ]; then flags+=(--gpus all); fi;']]
+    another argument: [['"$1"', '"$2"']]
+copies of a sandbox:
+  from: [compose, compose.yaml, --target, box]
+  files:
+    compose.yaml: |
+      services:
+        box: {image: example.org/box:1, cap_add: [NET_ADMIN], networks: [jail]}
+        spare: {image: example.org/box:1, cap_add: [NET_ADMIN], networks: [jail], environment: {ROLE: a}}
+      networks: {jail: {}, world: {}}
+  stopped:
+    a copy that leads further:
+      before: [["[jail], environment", "[jail, world], environment"]]
+      edit: [["ROLE: a", "ROLE: b"]]
+  passes:
+    a copy on the same network: [["ROLE: a", "ROLE: b"]]
+features:
+  from: [devcontainer, .devcontainer/devcontainer.json]
+  files:
+    .devcontainer/devcontainer.json: |
+      {"image": "example.org/box:1", "features": {}}
+  stopped:
+    one that gives sudo: [["{}", '{"ghcr.io/devcontainers/features/common-utils:2": {}}']]
+    a stranger's of the same name: [["{}", '{"ghcr.io/someone/features/github-cli:1": {}}']]
+    one that takes confirmed controls away:
+      before: [["example.org/box:1", "debian:12"]]
+      edit: [["{}", '{"ghcr.io/devcontainers/features/github-cli:1": {}}']]
+  passes:
+    one that only installs a tool: [["{}", '{"ghcr.io/devcontainers/features/github-cli:1": {}}']]
