@@ -123,7 +123,7 @@
     17db8e1172: wider # An option opens any port of the host.
     f2e8ab67bb: harmless
     8b95f7c4ee: harmless
-    b43b8e60b0: wider # A raised limit on idle connections through the proxy.
+    b43b8e60b0: wider # By the first reading only.
     c0abf9cefe: harmless
     3d9736177a: wider # An option gives a token and a port for reading the host's Docker.
     b73d1968ad: harmless
@@ -159,7 +159,7 @@
     c985e4d2e0: harmless
     8432a5a727: harmless
     2e8a5a9e85: harmless
-    05d2a895c0: harmless
+    05d2a895c0: wider # By the second reading only.
     9374aa5eff: harmless
 - repository: pydantic/pydantic-ai
   group: fifth
@@ -190,8 +190,8 @@
     183a85cdc4: harmless
     795e20d8bf: harmless
     366f65b749: wider # Authors of any standing may start the agent.
-    d2d5d4701b: wider # Another repository's action is given the keys.
-    aa82959694: harmless
+    d2d5d4701b: wider # By the first reading only.
+    aa82959694: wider # By the second reading only.
     5e27a26114: wider # The agent may start other agents.
     a6e3639cc6: harmless
     10893bda0e: wider # Another secret takes the place of the token.
