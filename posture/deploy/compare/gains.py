@@ -14,10 +14,6 @@ from posture.findings import Span
 from posture.text import joined
 
 _MOST_CALLS_NAMED = 12
-# A writable mount had no limit on its size, so scratch space that takes its place is no gain.
-_SCRATCH = "scratch space"
-# Nor is a volume of the project that takes the place of a path of the host. Sharing it is another grant.
-_VOLUME = "volume"
 
 
 def gains(before: ConfigReport, after: ConfigReport) -> list[Gain]:
@@ -61,13 +57,14 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
     }
     gone = Counter(grant.rename_key for grant in before.grants if grant.rename_key and grant not in now)
     written = (each for each in before.grants if isinstance(each, Storage) and each.is_writable)
-    no_longer_written = not_covered_by(written, after.grants)
-    gone[_SCRATCH] = len(no_longer_written)
-    gone[_VOLUME] = sum(not isinstance(each, Volume) or is_unset(each.name) for each in no_longer_written)
+    no_longer_written = sorted(not_covered_by(written, after.grants), key=_is_a_named_volume, reverse=True)
     for grant in not_covered_by(after.grants, before.grants):
         earlier = replaced.get((type(grant), grant.slot))
-        if gone[rename_key := grant.rename_key if earlier else _stand_in_key(grant, after)]:
-            gone[rename_key] -= 1
+        if gone[grant.rename_key]:
+            gone[grant.rename_key] -= 1
+            continue
+        if not earlier and (old := next((e for e in no_longer_written if _stands_in(grant, e, after)), None)):
+            no_longer_written.remove(old)
             continue
         was, (severity, reason) = earlier.value if earlier else None, consequence_of(grant)
         if was == grant.value:
@@ -84,12 +81,18 @@ def wider_grants(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
         )
 
 
-def _stand_in_key(grant: Grant, report: ConfigReport) -> object:
-    if isinstance(grant, Limit) and grant.resource == "storage" and grant.part:
-        return _SCRATCH
-    if isinstance(grant, Volume) and report.format == "compose" and not is_unset(grant.name):
-        return _VOLUME
-    return grant.rename_key
+def _stands_in(grant: Grant, writable_mount: Grant, report: ConfigReport) -> bool:
+    """A writable mount had no limit on its size, so scratch space that takes its place is no gain.
+
+    Nor is a volume of the project that takes the place of a path of the host. Sharing it is another grant.
+    """
+    if isinstance(grant, Limit):
+        return grant.resource == "storage" and bool(grant.part)
+    return report.format == "compose" and _is_a_named_volume(grant) and not _is_a_named_volume(writable_mount)
+
+
+def _is_a_named_volume(grant: Grant) -> bool:
+    return isinstance(grant, Volume) and not is_unset(grant.name)
 
 
 def _difference(grant: Grant, earlier: Grant | None) -> str | None:

@@ -156,3 +156,15 @@ features:
       edit: [["{}", '{"ghcr.io/devcontainers/features/github-cli:1": {}}']]
   passes:
     one that only installs a tool: [["{}", '{"ghcr.io/devcontainers/features/github-cli:1": {}}']]
+a folder of the host is replaced:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: |
+      volumes: {work: {}}
+      services:
+        box: {image: example.org/box:1, read_only: true, volumes: ["./work:/work"]}
+  stopped:
+    by both scratch space and a volume: [['["./work:/work"]', '["work:/work"], tmpfs: ["/tmp:size=1g"]']]
+  passes:
+    by a volume: [["./work:/work", "work:/work"]]
+    by scratch space: [['volumes: ["./work:/work"]', 'tmpfs: ["/work:size=1g"]']]
