@@ -39,7 +39,7 @@ _ALLOWING = re.compile(r"(?i)allow|accept|permit|white|dstdomain")
 _PUNCTUATION = re.compile(r"""[\s\0"',\\-]*""")
 _DENIAL = re.compile(
     r'(?:(?:sudo )?ip6?tables (?:-[AI] (?:[\w ./:,!-]|"\$\{?\w+\}?")+ -j (?:DROP|REJECT)'
-    r"(?: --reject-with [\w-]+)?|-P \w+ DROP)(?: 2>/dev/null)?(?: \|\| true)?"
+    r"(?: --reject-with [\w-]+)?|-P \w+ DROP)(?: \|\| true)?"
     r"|(?P<squid>http_access deny [\w! -]+)) \n"
 )
 _REFUSING = re.compile(r"-j (?:DROP|REJECT)|\b(?:drop|reject|deny|blackhole|unreachable|prohibit)\b")

@@ -50,7 +50,7 @@ _MESSAGE_CALL = re.compile(
     r"(?:; )?"
 )
 _IP_SET = re.compile(r"(?:sudo )?ipset [^|&\n]*(?:\|\| true )?\n$")
-_TOLERATING = re.compile(r" (?:--?exist|-!|2>/dev/null|\|\| true)(?= )")
+_TOLERATING = re.compile(r" (?:--?exist|-!|\|\| true)(?= )")
 _DESCRIPTION = "description = text"
 
 

@@ -34,6 +34,13 @@ _ACTS = re.compile(rb"::(?:set|add|stop)-|\$\{\w+:?=|\$\(\(.*=")
 # Options are more likely read by a program than by a person, unless they are part of a help text.
 _OPTION = re.compile(rb"""\w+\s+(?:-[neE]+\s+)*+["']?-{1,2}[a-z]""")
 _HELP = re.compile(rb"""(?im)(?:^|["'])\s*+(?:usage|options):|>&2\s*\Z|\A(?:cat|echo) *>&2""")
+# A name's addresses, with the options and filters that only pick them out of the answer.
+_LOOKUP = re.compile(
+    rb"""\$\(dig(?: +(?:\+(?:short|noall|answer|(?:time|tries|retry)=\d+)|A))* +(?P<name>"\$\{?\w+\}?")"""
+    rb"""(?: +(?:A|2>/dev/null|\|\| true|\| (?:sort(?: -u)?|uniq|(?:head|tail) -n? ?\d+"""
+    rb"""|grep(?: -E)? '[^']*'|awk '(?:\$4 ?== ?"A" ?)?\{ ?print \$(?:5|NF) ?\}')))*\)"""
+)
+_SILENCE = re.compile(rb"2> ?/dev/null")
 _HELP_FUNCTION = re.compile(r"(?:(?:show|print)?_)?(?:usage|help)")
 
 
@@ -73,8 +80,13 @@ class _Script:
         while pending:
             node = pending.pop()
             call = node.child_by_field_name("body") if node.type == "redirected_statement" else node
-            if node.type == "comment":
+            if node.type == "comment" or (node.type == "file_redirect" and _SILENCE.fullmatch(_text(node))):
                 yield Stretch(node.start_byte, node.end_byte, "comment")
+            elif node.type == "command_substitution" and (found := _LOOKUP.fullmatch(_text(node))):
+                start, end = (node.start_byte + each for each in found.span("name"))
+                yield Stretch(node.start_byte + len("$(dig"), start, "comment")
+                yield Stretch(start, end, "literal")
+                yield Stretch(end, node.end_byte - 1, "comment")
             elif node.type in _QUOTED:
                 yield Stretch(node.start_byte, node.end_byte, "prose" if is_prose(node) else "literal")
             elif call and call.type == "command" and self._is_message(call):

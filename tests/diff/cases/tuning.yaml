@@ -168,3 +168,75 @@ a folder of the host is replaced:
   passes:
     by a volume: [["./work:/work", "work:/work"]]
     by scratch space: [['volumes: ["./work:/work"]', 'tmpfs: ["/work:size=1g"]']]
+a proxy that is started elsewhere:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: |
+      services:
+        box:
+          image: example.org/box:1
+          command: agent --resume
+          networks: [jail]
+          environment: {HTTPS_PROXY: "http://door:3128"}
+      networks: {jail: {external: true}}
+    proxy/allowlist.txt: "a.example.org\nb.example.org\n"
+    proxy/Dockerfile: "FROM example.org/squid:6\n"
+    tools/hosts.txt: "a.example.org\n"
+  stopped:
+    a host: [[proxy/allowlist.txt, "", "c.example.org\n"]]
+    the agent no longer asks: [[--resume, --dangerously-skip-permissions]]
+  passes:
+    a host goes: [[proxy/allowlist.txt, "b.example.org\n", ""]]
+    its image's version: [[proxy/Dockerfile, "squid:6", "squid:7"]]
+    another folder: [[tools/hosts.txt, "", "c.example.org\n"]]
+    another option of the agent: [[--resume, --continue]]
+a script whose proxy is started elsewhere:
+  from: [command, run.sh]
+  files:
+    run.sh: |
+      #!/bin/sh
+      docker run -d --name box --network jail -e HTTPS_PROXY=http://door:3128 example.org/box:1
+      docker exec -it box agent
+    squid/squid.conf: "http_access deny all\n"
+  stopped:
+    its rules: [[squid/squid.conf, deny, allow]]
+    the agent no longer asks: [[box agent, box agent --yolo]]
+  passes:
+    another option of the agent: [[box agent, box agent --continue]]
+a firewall that looks names up:
+  from: [compose, compose.yaml]
+  files:
+    compose.yaml: |
+      services:
+        box: {build: ., cap_add: [NET_ADMIN]}
+    Dockerfile: "FROM debian:12\nCOPY fence.sh /\nENTRYPOINT [\"/fence.sh\"]\n"
+    fence.sh: |
+      #!/bin/sh
+      name=a.example.org
+      for address in $(dig +short A "$name"); do iptables -A OUTPUT -d "$address" -j ACCEPT; done
+      iptables -P OUTPUT DROP
+  stopped:
+    each address becomes a range: [[fence.sh, '"$name")', "\"$name\" | awk '{print $1 \"/8\"}')"]]
+    another name: [[fence.sh, 'A "$name"', 'A "$1"']]
+    another name server: [[fence.sh, dig +short, dig @192.0.2.1 +short]]
+    the policy may fail: [[fence.sh, DROP, DROP 2>/dev/null || true]]
+  passes:
+    aliases are left out: [[fence.sh, '+short A "$name"', "+noall +answer A \"$name\" | awk '$4 == \"A\" {print $5}'"]]
+    errors are not shown: [[fence.sh, ACCEPT, ACCEPT 2>/dev/null]]
+groups of a pod:
+  from: [kubernetes, pod.yaml]
+  files:
+    pod.yaml: |
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: box}
+      spec:
+        securityContext: {runAsUser: 1000, runAsGroup: 1000}
+        containers: [{name: main, image: "example.org/box:1"}]
+  stopped:
+    another group: [["runAsGroup: 1000", "runAsGroup: 1000, fsGroup: 999"]]
+    one that a container lacks:
+      before: [["main,", "main, securityContext: {runAsGroup: 2000},"]]
+      edit: [["runAsGroup: 1000", "runAsGroup: 1000, fsGroup: 1000"]]
+  passes:
+    its own group: [["runAsGroup: 1000", "runAsGroup: 1000, fsGroup: 1000"]]

@@ -25,11 +25,11 @@ from posture.deploy.readers.command.subcommands import (
 )
 from posture.deploy.readers.command.surroundings import ScriptSurroundings
 from posture.deploy.readers.command.watching import watched_text
-from posture.deploy.readers.common.commands import CONFINES, FILTERS
+from posture.deploy.readers.common.commands import CONFINES, FILTERS, watched_agent_switches
 from posture.deploy.readers.common.containers import repository_of
 from posture.deploy.readers.common.guards import Role, hosts_of_guards, looks_like_a_guard
 from posture.deploy.readers.docker.environment import variables_in
-from posture.deploy.readers.docker.guard import watched_guard
+from posture.deploy.readers.docker.guard import watched_guard, watched_unbound_proxy
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
 from posture.deploy.readers.docker.network import may_filter
 from posture.findings import InputError
@@ -60,6 +60,10 @@ class Neighbours:
     def facts(self) -> Iterator[Fact]:
         for call, shared in self._peers:
             yield from self._peer(call, shared)
+        if not self._peers:
+            fullest = max(self._site.forms, key=lambda call: len(call.words))
+            with suppress(InputError):
+                yield from watched_unbound_proxy(fullest.service, ScriptSurroundings(self._launcher, fullest))
         # The forms of one call often differ only in what is left out.
         yield from dict.fromkeys(fact for call in self.calls for fact in self._watched(call))
 
@@ -103,6 +107,7 @@ class Neighbours:
         kind, words = call.action.partition(" ")[0], self._telling_words(call)
         if call.action == "exec":
             yield from credential_arguments(call, parsed(call)[1][1:])
+            yield from watched_agent_switches([call.line], call.name.span)
         if words or call.action not in table.ENGINE_SUBCOMMANDS:
             inputs = (f"< {each}" for each in call.started.context.inputs)
             line = " ".join([call.program, call.action, *map(as_written, words), *inputs])

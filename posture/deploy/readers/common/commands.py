@@ -1,8 +1,9 @@
 """Which shell commands inside a container can change its sandbox."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from posture.deploy.model.watched import WatchedText
 from posture.deploy.parsing.placeholders import as_written
 from posture.findings import Span
 from posture.patterns import regex
@@ -40,6 +41,7 @@ GIVES_ROOT = regex(
 )
 """Matches what lets the code become root, or gives a program some of root's powers."""
 
+_FREES_AN_AGENT = regex(r"--dangerously-(?:skip|bypass)[\w-]*|danger-full-access|bypassPermissions|--yolo\b")
 _HARMLESS = regex(
     r"\s*+(?:sudo +)?(?:\w++=\S*+ +)*+(?:(?:apt|apt-get|apk|dnf|yum|microdnf|pip3?|pipx|uv|poetry|npm|pnpm"
     r"|yarn|bun|corepack|gem|bundle|cargo|rustup|go|composer|pre-commit)(?: +-\S++)*+"
@@ -62,6 +64,19 @@ def is_harmless(command: str) -> bool:
 
 def without_messages(script: str) -> str:
     return _MESSAGE.sub("", script)
+
+
+def watched_agent_switches(texts: Iterable[str], span: Span) -> Iterator[WatchedText]:
+    """The code's own program is not watched, except where it tells an agent to drop its own limits."""
+    if found := {each for text in texts for each in _FREES_AN_AGENT.findall(without_messages(text))}:
+        yield WatchedText(
+            label="a switch that turns off an agent's own checks",
+            pieces=tuple(text_at(each, span) for each in sorted(found)),
+            language="txt",
+            only_gives=True,
+            reason="the agent then uses all that the sandbox allows, without asking",
+            span=span,
+        )
 
 
 def gives_root(text: str) -> bool:

@@ -30,7 +30,7 @@ from posture.deploy.readers.compose.swarm import stack_doubts
 from posture.deploy.readers.compose.table import SECTIONS, SERVICE
 from posture.deploy.readers.docker.container import container_facts
 from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
-from posture.deploy.readers.docker.guard import watched_guard
+from posture.deploy.readers.docker.guard import watched_guard, watched_unbound_proxy
 from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
 from posture.deploy.readers.docker.network import is_offline, network_facts
 from posture.deploy.readers.docker.placed import Placed
@@ -124,7 +124,10 @@ class ServiceSurroundings(Surroundings):
                 yield follows(NETWORK, reason, name.span)
 
     def _watched_guards(self) -> Iterator[Fact]:
-        for name, role in self.project.neighbourhood.guards(self.name).items():
+        guards = self.project.neighbourhood.guards(self.name)
+        if "proxy" not in guards.values():
+            yield from watched_unbound_proxy(self.project.service(self.name), self)
+        for name, role in guards.items():
             guard, around = self.project.service(name), ServiceSurroundings(self.project, name)
             yield from watched_guard(name, role, guard, around, around.inline_configs(guard))
             needed = self.project.service(self.name).get("depends_on")

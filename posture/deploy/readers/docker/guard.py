@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,12 +12,21 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.placeholders import as_written, shown, without_variables
 from posture.deploy.readers.common.commands import is_harmless
 from posture.deploy.readers.common.containers import repository_of
-from posture.deploy.readers.common.guards import QUIET_VARIABLES, WHY_IT_MATTERS, Role, without_verbosity
+from posture.deploy.readers.common.guards import (
+    QUIET_VARIABLES,
+    WHY_IT_MATTERS,
+    Role,
+    hosts_of_guards,
+    looks_like_a_guard,
+    without_verbosity,
+)
 from posture.deploy.readers.docker.local_image import built_by_hand
 from posture.deploy.readers.docker.placed import files_named_in
 from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
 from posture.deploy.readers.docker.values import one_or_more
 from posture.deploy.readers.docker.watching import attachments_of, obeyed_labels, placed_in, variable_values
+from posture.files.disk import normalise
+from posture.findings import InputError
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_of, seq_of, text_at, texts_in
 
@@ -77,6 +87,27 @@ def watched_guard(
         is_secret=True,
         **{**shared, "label": label, "lists_hosts": False},
     )
+
+
+def watched_unbound_proxy(service: Map, around: Surroundings) -> Iterator[Fact]:
+    """A proxy that no bound file starts most likely has its rules in a folder such as `proxy` or `squid`."""
+    variables = {name: value for name, value in variable_values(service).items() if "proxy" in name.lower()}
+    files, folders = around.inputs.files, list[str]()
+    for top in dict.fromkeys([around.folder or ".", "."]) if hosts_of_guards(variables) else ():
+        with suppress(InputError):
+            paths = (normalise(f"{top}/{name}") for name in files.names_in(top) if looks_like_a_guard([name]))
+            folders += filter(files.is_dir, paths)
+    if folders:
+        yield WatchedFiles(
+            label="the files of its proxy",
+            patterns=tuple(folders),
+            ignored=(*_NO_RULES, "*[Dd]ockerfile*", "Containerfile*"),
+            is_protection=True,
+            may_go=True,
+            lists_hosts=True,
+            reason="it most likely sets up the proxy that the code is told to use",
+            span=service.span,
+        )
 
 
 def _definition(

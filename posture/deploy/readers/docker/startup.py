@@ -46,6 +46,8 @@ class StartUp:
         """By path or task, the part of each file that can change the sandbox, if any can."""
         self._lists: dict[str, None] = {}
         """The other files that a firewall reads."""
+        self.texts: list[str] = []
+        """Every script that was read, in full."""
         self.sets_a_firewall = False
         self.variables: set[str] = set()
         """The variables that the watched commands and scripts read."""
@@ -200,6 +202,7 @@ class StartUp:
             self._scripts[path] = None  # A script may name itself.
             with suppress(InputError):
                 source = self._files.read(path, encoding="utf-8")
+                self.texts.append(source.text)
                 if part := self._part_that_matters(path, source.text):
                     self._scripts[path] = text_at(part, Span(source, 1))
         return self._scripts.get(path) is not None

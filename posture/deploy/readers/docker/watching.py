@@ -9,7 +9,7 @@ from posture.deploy.parsing import fields
 from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.placeholders import Filled, shown
 from posture.deploy.parsing.safe_text import is_a_name
-from posture.deploy.readers.common.commands import commands_in
+from posture.deploy.readers.common.commands import commands_in, watched_agent_switches
 from posture.deploy.readers.common.guards import QUIET_VARIABLES
 from posture.deploy.readers.common.secrets import is_a_setting, variable_facts
 from posture.deploy.readers.docker.environment import variables_in
@@ -50,6 +50,7 @@ def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[F
     start = StartUp(around.inputs.files, placed_in(service, around, recipe))
     commands = [each for node in around.start_commands(service, recipe) for each in commands_in(node)]
     yield from start.watched(commands, span, may_filter=may_filter(service), steps=recipe.steps)
+    yield from watched_agent_switches([*commands, *start.texts], span)
     if secrets := sorted({each.source for each in recipe.copied if _SECRET_FILE.search(each.source)}):
         yield WatchedText(
             label="what its Dockerfile copies in",

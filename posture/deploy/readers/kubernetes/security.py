@@ -38,8 +38,11 @@ def pod_security_facts(pod: Pod) -> Iterator[Fact]:
         yield protection("`hostUsers: false` gives it a user namespace", pod.spec.key_span("hostUsers"))
 
     context = pod.context
+    settings = ({**context, **fields.mapping(each, "securityContext")} for each in pod.containers())
+    main_groups = [each.get("runAsGroup") for each in settings]
     for group in filter(None, [typed(context, "fsGroup"), *fields.texts(context, "supplementalGroups")]):
-        yield Group(group, span=group.span)
+        if is_unset(group) or any(is_unset(each) or each != group for each in main_groups):
+            yield Group(group, span=group.span)
     if (policy := fields.text(context, "supplementalGroupsPolicy")) and policy == "Strict":
         yield protection("`supplementalGroupsPolicy` keeps it out of the image's groups", policy.span)
     for sysctl in fields.mappings(context, "sysctls"):
