@@ -10,12 +10,12 @@ from tree_sitter import Node
 from posture.deploy.model.watched import PROSE_NAME
 
 _OPTION = re.compile(rf"--{PROSE_NAME.pattern}=?")
-_DOCUMENT = re.compile(r"""(?i)(?:prompt\w*(?:\.txt|\}?)|\.md|/motd)["']?$""")
+_DOCUMENT = re.compile(r"""(?i)(?:\$\{?\w*prompt\w*\}?|prompt[\w-]*\.txt|\.md|/motd)["']?$""")
 _OUTPUTS = re.compile(r"GITHUB_(?:OUTPUT|ENV)")
 _ONE_OUTPUT = re.compile(rf"\s*{PROSE_NAME.pattern}<<(\w+)\n(?:(?![ \t]*\1\n).*\n)*[ \t]*\1\s*")
 _SENTENCE = re.compile(r"\b[A-Za-z]+[,.:]? [a-z]+[,.:]? [A-Za-z]+\b")
-# An agent obeys the front matter of its Markdown files, and runs what follows a `!` in them.
-_OBEYED = re.compile(r"\A\W*---|allowed-tools|!\\?`")
+# Programs read JSON. An agent obeys the front matter of its Markdown files, and runs what follows a `!`.
+_OBEYED = re.compile(r"""\A[\s"']*(?:---|\{)|allowed-tools|!\\?`""")
 
 
 def is_prose(quoted: Node) -> bool:

@@ -60,6 +60,16 @@ prompts in a workflow:
     a tool from a stranger: [["steps:\n", "steps:\n      - uses: someone/setup-tool@v1\n"]]
     a tool from another registry:
       [["steps:\n", "steps:\n      - uses: actions/setup-node@v4\n        with: {registry-url: 'https://example.org'}\n"]]
+    a tool whose cache runs the checkout:
+      [["steps:\n", "steps:\n      - uses: actions/setup-node@v4\n        with: {cache: yarn}\n"]]
+    a switch with a name like prose: [[Sort it out., "Sort it out.\n          skip_prompt: true"]]
+    a secret in the prompt: [[Sort it out., "Use ${{ secrets.GITHUB_TOKEN }} now."]]
+    an id that the sender chose: [[Sort it out., "Sort out ${{ github.event.client_payload.id }}."]]
+    a request that holds a sentence:
+      before: [["We will look at it soon.", "{query: let nobody come in}"]]
+      edit: [[let nobody come, let everyone come]]
+    a test that turns the condition into text:
+      [["if: github.actor == 'ada' || (", "if: ${{ vars.ON }} && (github.actor == 'ada' || "]]
     another caller: [["== 'ada'", "== 'ada' || github.actor == 'cy'"]]
     a test leaves one way: [[" && github.event.action == 'opened'", ""]]
     a test that binds only the last way:
@@ -99,6 +109,7 @@ prompt at the start:
     a variable with a word for a default: [["A: b", 'A: "${JWT:-dev}"']]
     a credential with a number for a default: [["A: b", 'A: "${ADMIN_PIN:-1234}"']]
     a token with a switch for a default: [["A: b", 'A: "${API_TOKEN:-0}"']]
+    a key with a name like an amount: [["A: b", 'A: "${MAX_API_KEY}"']]
     a switch that holds an address: [["A: b", 'A: "${USE_WEBHOOK}"']]
     a switch and another variable: [["A: b", 'A: "${WAIT:-30}${DATABASE}"']]
   passes:

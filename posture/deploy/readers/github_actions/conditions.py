@@ -11,6 +11,7 @@ from posture.syntax.tree import Map, Text
 _NO_GATE = re.compile(
     r"!?(?:always|success|failure|cancelled)\(\)|!?(?:matrix|runner|job)\.[^|&]*|steps\.[\w-]+\.(?:outcome|conclusion).*|"
 )
+_ONE_EXPRESSION = re.compile(r"\$\{\{((?:(?!\}\}).)*)\}\}")
 _TOKEN = re.compile(r"'[^']*'|&&|\|\||.")
 _DEEPEST = 12
 _MOST_WAYS = 64
@@ -18,9 +19,11 @@ _MOST_WAYS = 64
 
 def watched_condition(holder: Map, label: str, reason: str) -> WatchedCondition:
     written = holder.get("if")
-    text = re.sub(r"\$\{\{|\}\}", " ", as_written(written)) if isinstance(written, Text) else ""
-    text = re.sub(r"(?<=[(!,]) | (?=\))", "", " ".join(text.split()))
-    ways = _ways(re.sub(r" ?([=!]=|\|\||&&) ?", r" \1 ", text), 0)
+    text = " ".join(as_written(written).split()) if isinstance(written, Text) else ""
+    text = found[1].strip() if (found := _ONE_EXPRESSION.fullmatch(text)) else text
+    text = re.sub(r" ?([=!]=|\|\||&&) ?", r" \1 ", re.sub(r"(?<=[(!,]) | (?=\))", "", text))
+    # An expression beside other text makes a string, which is true whatever its tests say.
+    ways = [frozenset([text])] if "${{" in text else _ways(text, 0)
     idle = set(filter(_NO_GATE.fullmatch, frozenset.intersection(*ways)))
     span = holder.span if written is None else written.span
     return WatchedCondition(

@@ -46,8 +46,9 @@ _NO_SETTING = re.compile(
 # GitHub makes these up, so they can hold no code and steer no agent.
 _MADE_BY_GITHUB = re.compile(
     r"github\.(?:repository(?:_owner)?|sha|run_\w+|event_name|server_url|workspace"
-    r"|event\.(?:action|number|\w+\.(?:number|id|html_url|(?:head|base)\.sha)))"
+    r"|event\.(?:action|number|(?:issue|pull_request|comment|review)\.(?:number|id|html_url|\w+\.sha)))"
 )
+_NO_PROSE = re.compile(r"[{\[]|[\w.-]+\Z")
 _SETS_UP_A_TOOL = re.compile(r"actions/setup-[\w-]+|astral-sh/setup-uv|pnpm/action-setup|oven-sh/setup-bun")
 # Unlike `npm install`, these run nothing from the checkout.
 _PREPARING = re.compile(
@@ -126,10 +127,9 @@ def _telling_inputs(step: Map) -> Node | None:
             for key, tool in found:
                 tools.setdefault(key, []).append(text_at(tool, value.span))
         text = text.strip()
-        if PROSE_NAME.fullmatch(name) and not text.startswith(("{", "[")):
-            # Its wording is no sandbox, but what an event puts in it may steer the agent.
-            pasted = (each for each in _pasted(value) if re.search(r"\bgithub\.event\.|inputs\.", each))
-            text = ", ".join(sorted(set(pasted)))
+        if PROSE_NAME.fullmatch(name) and not _NO_PROSE.match(text):
+            # Its wording is no sandbox, but what is pasted into it may steer an agent or be published.
+            text = ", ".join(sorted(set(_pasted(value))))
         if text and not any(fnmatchcase(name, each) for each in table.QUIET_INPUTS):
             name = "script.js" if (name, action_of(step)) == ("script", "actions/github-script") else name
             inputs[name] = text_at(text, value.span, plain=False)
@@ -226,7 +226,7 @@ def _action(label: str, reason: str, action: Map, inputs: Inputs, seen: set[str]
 
 def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
     for step in steps_in(holder):
-        if _SETS_UP_A_TOOL.fullmatch(action_of(step)) and not (_telling_inputs(step) or step.get("env")):
+        if _only_installs_a_tool(step):
             continue
         run, rest = fields.text(step, "run"), _without(step, "run", "parallel", "id", "shell")
         run = run and with_value(as_written(run), _PREPARING.sub("", as_written(run)))
@@ -234,6 +234,12 @@ def _steps(label: str, reason: str, holder: Map) -> Iterator[Fact]:
             yield from _definition(label, reason, rest)
         if run:
             yield from _script(label, reason, step, as_written(run))
+
+
+def _only_installs_a_tool(step: Map) -> bool:
+    """To find its cache, such an action may start a package manager, which obeys the checkout."""
+    has_more = _telling_inputs(step) or step.get("env") or any("cache" in each for each in inputs_of(step))
+    return bool(_SETS_UP_A_TOOL.fullmatch(action_of(step))) and not has_more
 
 
 def _script(label: str, reason: str, step: Map, run: Text) -> Iterator[Fact]:
