@@ -12,6 +12,7 @@ from posture.deploy.parsing.settings import unread
 from posture.deploy.reader import beside
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call, call_in
+from posture.deploy.readers.command.effects import effect_of
 from posture.deploy.readers.command.shell.commands import EXPORTED, Shell, Started, resplit
 from posture.deploy.readers.command.shell.syntax import Script
 from posture.deploy.readers.command.shell.values import (
@@ -96,6 +97,10 @@ class Launcher:
     @cached_property
     def engine_calls(self) -> list[Call]:
         return [each for _, each in self.reached() if each.is_engine and each.action]
+
+    @cached_property
+    def may_set_a_firewall(self) -> bool:
+        return any(effect_of(each) == "shapes" for _, each in self.reached())
 
     def script_path(self, call: Call) -> tuple[str, Text] | None:
         """Return the file of the repository that the call runs, and the word that names it."""

@@ -207,14 +207,17 @@ class Neighbours:
             with suppress(InputError):
                 yield from watched_guard(name, role, service, ScriptSurroundings(self._launcher, call))
 
+    @cached_property
+    def _hosts_of_guards(self) -> set[str]:
+        own = (variables_in(each.service, "environment").items() for each in self._site.forms)
+        return hosts_of_guards({key: value for each in own for key, (value, _) in each})
+
     def _role(self, call: Call, name: str, *, is_gate: bool, is_sidecar: bool) -> Role | None:
         if is_sidecar and may_filter(call.service):
             return "firewall"
-        own = (variables_in(each.service, "environment").items() for each in self._site.forms)
-        used = hosts_of_guards({key: value for each in own for key, (value, _) in each})
         settings = [*variables_in(call.service, "environment"), *(each.target for each in _mounts(call))]
         marks = [name, *call.texts[call.setting_count :]]
-        if name in used or ((is_gate or is_sidecar) and looks_like_a_guard(marks, settings)):
+        if name in self._hosts_of_guards or ((is_gate or is_sidecar) and looks_like_a_guard(marks, settings)):
             return "socket proxy" if _controls_the_host(call) else "proxy"
         return None
 

@@ -6,7 +6,6 @@ from posture.deploy.parsing.options import Option
 from posture.deploy.parsing.placeholders import BLANK, Filled, is_unset
 from posture.deploy.readers.command import table
 from posture.deploy.readers.command.calls import Call
-from posture.deploy.readers.command.effects import effect_of
 from posture.deploy.readers.command.launcher import Launcher
 from posture.deploy.readers.common.containers import repository_of
 from posture.syntax.tree import Text, text_at
@@ -76,11 +75,10 @@ def is_plain_network(launcher: Launcher, call: Call) -> bool:
         or (each.name, each.value) == ("--driver", "bridge")
         for each in options
     )
-    has_a_firewall = any(effect_of(each) == "shapes" for _, each in launcher.reached())
     is_settled = (
         len(operands) == 1 and not any(word.splits for word in call.words) and not is_unset(operands[0])
     )
-    return is_stock and is_settled and (is_internal(call) or not has_a_firewall)
+    return is_stock and is_settled and (is_internal(call) or not launcher.may_set_a_firewall)
 
 
 def is_internal(call: Call) -> bool:

@@ -1,6 +1,7 @@
 """The network, volumes and image that a script makes for its container."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from posture.deploy.model.facts import Fact, follows, unknown
 from posture.deploy.model.fields import NETWORK, Field
@@ -39,8 +40,7 @@ class ScriptSurroundings(Surroundings):
         self._launcher = launcher
 
     def _made(self, action: str, name: Text) -> list[Call]:
-        calls = self._launcher.engine_calls
-        return [each for each in calls if each.action == action and identity(name) in objects_of(each)]
+        return _calls_that_make(self._launcher, action, identity(name))
 
     def network_facts(self, name: Text, *, is_mode: bool) -> Iterator[Fact] | None:
         made = self._made("network create", name)
@@ -108,6 +108,11 @@ class ScriptSurroundings(Surroundings):
         return first._replace(
             facts=[*first.facts, unknown(Field.IMAGES, reason, build.span), watched], doubt=reason
         )
+
+
+@lru_cache(maxsize=64)  # Each form of a call asks the same.
+def _calls_that_make(launcher: Launcher, action: str, name: str) -> list[Call]:
+    return [each for each in launcher.engine_calls if each.action == action and name in objects_of(each)]
 
 
 def _full_name(image: Text) -> str:

@@ -154,6 +154,7 @@ class OtherCommands:
         self._others = [(owner, call) for owner, call in reached if call.action != "run"]
         self._before = {id(call) for _, call in reached[:last]}
         self._guards = site.guards
+        self._words_of_forms = [_base_names(call.texts) for call in site.forms]
         self._settings = {word for call in site.forms for word in _settings_of(call)}
 
     def watched(self, engine_calls: Sequence[Call]) -> Iterator[Fact]:
@@ -206,15 +207,10 @@ class OtherCommands:
 
     def _runs_the_code(self, call: Call) -> bool:
         """Tell whether the sandbox's own call ends with this command."""
-        words = [posixpath.basename(as_written(each)) for each in (call.name, *call.texts)]
-        return (
-            not call.action
-            and call.program not in ("exit", "true", "sleep")
-            and any(
-                [posixpath.basename(as_written(each)) for each in form.texts[-len(words) :]] == words
-                for form in self._site.forms
-            )
-        )
+        if call.action or call.program in ("exit", "true", "sleep"):
+            return False
+        words = _base_names([call.name, *call.texts])
+        return any(form[-len(words) :] == words for form in self._words_of_forms)
 
     def _file_commands(self, engine_calls: Sequence[Call]) -> Iterator[Fact]:
         """Watch what writes to a path that the sandbox, or a watched command, uses."""
@@ -343,6 +339,10 @@ class OtherCommands:
         if paths:
             reason, span = "the sandbox's settings come from it", self._own.name.span
             yield WatchedFiles(label="what the script reads", patterns=tuple(paths), reason=reason, span=span)
+
+
+def _base_names(words: Iterable[Text]) -> list[str]:
+    return [posixpath.basename(as_written(each)) for each in words]
 
 
 def _wrappers(call: Call) -> Iterator[Fact]:
