@@ -3,7 +3,7 @@
     python benchmarks/replay.py 'clones/{owner}/{name}' [--show]
 
 Each commit's parent is bound with `posture init`, as a new user would bind it, and nothing is added to the
-spec. The commit is stopped if `posture diff --fail-on weaker` then fails. replay.yaml names the repositories.
+spec. The commit is stopped if `posture diff --fail-on weaker` then fails. histories/ names the repositories.
 """
 
 import argparse
@@ -64,23 +64,29 @@ def replay(clone, sandbox, commit, target, new_target):
         return "stopped" if status else "passed", output
 
 
+def sandboxes():
+    for path in sorted(Path(__file__).with_name("histories").glob("*.yaml")):
+        for sandbox in yaml.safe_load(path.read_text()):
+            yield [path.stem, *(["newest"] if sandbox.get("newest") else [])], sandbox
+
+
 def run():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("clones", help="where each full clone lies, with {owner} and {name}")
-    parser.add_argument("--only", default="", help="part of a repository's name, group or kind")
+    parser.add_argument("--only", default="", help="part of a repository's name or kind, or `newest`")
     parser.add_argument(
         "--show", action="store_true", help="print what `diff` says of each commit that it stops"
     )
     options, counts = parser.parse_args(), Counter()
-    for sandbox in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text()):
-        if options.only not in f"{sandbox['repository']} {sandbox['group']} {sandbox['kind']}":
+    for groups, sandbox in sandboxes():
+        if not any(options.only in each for each in (sandbox["repository"], *groups)):
             continue
         owner, name = sandbox["repository"].split("/")
         clone, target = options.clones.format(owner=owner, name=name), sandbox.get("target")
         for commit, label in sandbox["commits"].items():
             new_target = sandbox.get("renamed", {}).get(commit, target)
             outcome, output = replay(clone, sandbox, commit, target, new_target)
-            counts.update((group, label, outcome) for group in (sandbox["group"], "all"))
+            counts.update((group, label, outcome) for group in (*groups, "all"))
             target = new_target
             print(f"== {name} {commit}: {label}, {outcome}", flush=True)
             if options.show and outcome != "passed":

@@ -3,6 +3,7 @@ import shutil
 import pytest
 import yaml
 
+from tests.diff.support import started
 from tests.support import TODAY, commit_all, edit, fences_tested_by, git, run_fence, run_posture, write_files
 
 SPEC = "specs/snippet-runner.yaml"
@@ -239,6 +240,28 @@ def test_a_lower_limit_is_stronger_and_points_at_its_line(project):
     assert first.startswith("stronger: ")
     assert first.endswith("the limit on processes goes from 64 to 32")
     assert place.endswith(f"{COMPOSE}:{lines.index('    pids_limit: 32') + 1}")
+
+
+def test_a_grant_that_a_new_doubt_hides_is_not_called_lost(tmp_path):
+    started(tmp_path, {"from": ["systemd", "a.service"], "files": {"a.service": "[Service]\nExecStart=/a\n"}})
+    edit(tmp_path / "a.service", "ExecStart", "Slice=jobs.slice\nExecStart")
+    assert "1 weaker (1 of them uncertain), 0 stronger" in diff(tmp_path).stdout
+
+
+def test_a_looser_condition_shows_only_the_tests_that_differ(tmp_path):
+    workflow = """on: issues
+jobs:
+  a:
+    runs-on: ubuntu-24.04
+    if: vars.ON && (github.actor == 'ada' || github.event.issue.author_association == 'OWNER')
+    steps: [{run: make}]
+"""
+    started(tmp_path, {"from": ["github-actions", "a.yml"], "files": {"a.yml": workflow}})
+    edit(tmp_path / "a.yml", "OWNER", "NONE")
+    assert [line.strip() for line in diff(tmp_path).stdout.splitlines() if " if github" in line] == [
+        "- if github.event.issue.author_association == 'OWNER'",
+        "+ if github.event.issue.author_association == 'NONE'",
+    ]
 
 
 def test_more_room_does_not_read_as_a_new_restriction(project):

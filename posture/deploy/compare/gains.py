@@ -45,7 +45,11 @@ def losses(before: ConfigReport, after: ConfigReport) -> Iterator[Gain]:
     """Each is placed at the grant that took its slot, or else at the target."""
     places: dict[object, Span | None] = {(grant.kind, grant.value): grant.span for grant in after.grants}
     routine = {grant.value for grant in before.grants if grant.is_routine}
-    for lost in (each for each in wider_grants(after, before) if each.before or each.after not in routine):
+    # A reader leaves out a grant that it is unsure of, so one that a new doubt bears on may still be there.
+    hidden = {control for doubt in _new_doubts(before, after) for control in doubt.controls}
+    for lost in wider_grants(after, before):
+        if not lost.before and (lost.after in routine or not hidden.isdisjoint(lost.controls)):
+            continue
         span = places.get((lost.kind, lost.before or ""), after.span)
         yield lost._replace(before=lost.after, after=lost.before, span=span, reason=None)
 

@@ -14,7 +14,7 @@ _SECRET_FILE = re.compile(
 )
 _SCRIPT = re.compile(r"\.(?:sh|bash|py|js|ts|go)$")
 _SECRET_NAME = (
-    r"(?i:secret|token|(?<!no)passw|passphrase|(?<![a-z])pass(?![a-z])|credential|key|auth|login|cookie|dsn"
+    r"(?i:secret|token|(?<!no)passw|passphrase|(?<![a-z])pass(?![a-z])|credential|key|auth(?!or(?!i[sz]))|login|cookie|dsn"
     r"|(?<=[_;])(?:pwd|pat)(?![a-z]))"
 )
 _ENVIRONMENT = re.compile(r"(?i)(?:^|\.)(?:\w*env|environment|\w*headers\w*|stringData|set)(?:\.|$)")
@@ -28,7 +28,7 @@ _SECRETS = [
         r"((?i:auth|authorization|login|password|token|api[_-]?key)[ \t]++)"
         r"(?![=:{(]|\}\}|\|\||\"?\$|dst|ssl::|[\d.]{7})\S.*",
         rf"(\$\{{{_NAME}:?[-=])[^}}$]+",
-        rf"""((?<![\w$-])(?<!\$\{{){_NAME}["']?\s*[=:]\s*+){_VALUE}""",
+        rf"""((?<![\w$-])(?<!\$\{{){_NAME}["']?\s*(?:[=!]==?|[=:])\s*+){_VALUE}""",
         rf"""((?:^|--|\bENV\s+){_NAME}["',]*[ \t]++)(?![-=]){_VALUE}""",
         r"()\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
         r"()(?<![A-Za-z0-9+])(?=[A-Za-z+]{0,40}\d)[A-Za-z0-9+]{16,}[\w+/=.-]*",

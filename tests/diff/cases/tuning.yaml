@@ -251,3 +251,14 @@ groups of a pod:
       edit: [["runAsGroup: 1000", "runAsGroup: 1000, fsGroup: 1000"]]
   passes:
     its own group: [["runAsGroup: 1000", "runAsGroup: 1000, fsGroup: 1000"]]
+a script that a build fills in:
+  from: [command, jail.sh.in]
+  files:
+    jail.sh.in: |
+      #!/bin/sh
+      BWRAP="@BWRAP@"
+      exec "$BWRAP" --unshare-all --ro-bind /usr /usr --setenv MODE a -- job
+  stopped:
+    a mount: [[--ro-bind, --bind]]
+  passes:
+    a variable: [[MODE a, MODE b]]

@@ -42,6 +42,7 @@ from posture.syntax.tree import Map, Text, map_at, text_at
 _WHICH_ENGINE = blocks_confirmation((), "chooses the engine, or where it keeps its files")
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _ASSIGNMENT = re.compile(r"\w+(?==)")
+_SET_BY_A_BUILD = re.compile(r"@(\w+)@")
 _ON_A_CONTAINER = ("run", "exec", "update", "network connect")
 
 
@@ -229,6 +230,9 @@ def _is_known_program(call: Call, words: Sequence[Word], *, is_first: bool, any_
         program = next((each for each in table.SANDBOXES if each in variables), guess)
         reason = f"the program is not known: {unset_reason(name)}"
         doubts.append(unread(display(name), name, name.span, reason))
+    elif (found := _SET_BY_A_BUILD.fullmatch(program)) and found[1].lower() in table.SANDBOXES:
+        program = found[1].lower()
+        doubts.append(unread(name, name, name.span, "the program is not known until a build fills it in"))
     at, action = 1, "run"
     if program in table.ENGINES:
         at, action = _subcommand(words, doubts)

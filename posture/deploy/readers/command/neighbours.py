@@ -60,7 +60,7 @@ class Neighbours:
     def facts(self) -> Iterator[Fact]:
         for call, shared in self._peers:
             yield from self._peer(call, shared)
-        if not self._peers:
+        if self._hosts_of_guards.isdisjoint(self._peer_names):
             fullest = max(self._site.forms, key=lambda call: len(call.words))
             with suppress(InputError):
                 yield from watched_unbound_proxy(fullest.service, ScriptSurroundings(self._launcher, fullest))
