@@ -9,7 +9,7 @@ from posture.deploy.model.watched import WatchedCondition
 def loosened(
     was: Sequence[WatchedCondition], now: Sequence[WatchedCondition]
 ) -> tuple[list[Line], list[Line]] | None:
-    """Return tests that went and that came. Each earlier condition needs a later one of its own, as strict."""
+    """Return tests that went and came. Each earlier condition needs a later one of its own, as strict."""
     unmatched, lost = sorted(now, key=lambda each: each not in was), []
     for earlier in sorted(was, key=lambda each: each not in now):
         if (later := next((each for each in unmatched if _is_as_strict(each, earlier)), None)) is None:
