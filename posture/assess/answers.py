@@ -87,7 +87,7 @@ class AnswerJudge:
         self.outdated = {item.place: item for item in self._records if not self._fits(item)}
 
     def assess(self, control: str, entry: MergedAnswer) -> AssessedAnswer:
-        answer, spec = entry.answer, entry.place.spec
+        answer, spec = entry.answer, entry.section.spec
         evidence = self._index.lookup(spec, answer.evidence) if answer.evidence else ()
         disputed_by = self._index.lookup(spec, answer.disputed_by) if answer.disputed_by else ()
         is_cited = bool(evidence) and any(item.is_support for item in evidence)

@@ -12,10 +12,15 @@ from posture.spec.vocabulary import Execution
 
 class MergedAnswer(NamedTuple):
     answer: Answer
-    place: Place
+    section: Place
+    key: str
     withheld: bool
     inherited_from: str | None
     """The `surface/environment` at the top of the chain that it came down."""
+
+    @property
+    def place(self) -> Place:
+        return self.section.child(self.key)
 
 
 class MergedEnvironment(NamedTuple):
@@ -148,13 +153,14 @@ def _entries(
         for key, answer in spec.surface.controls.items()
         if key in applicable or key in wildcards or key in entries or key in written.controls
     }
-    for base, answers in (((), shared), (place.path, written.controls)):
+    for holder, answers in ((Place(spec), shared), (place, written.controls)):
+        section = holder.child("controls")
         for key, answer in answers.items():
             withheld = answer.withheld
             if withheld is None:
                 earlier = entries.get(key) or (parent.answers.get(key) if parent else None)
                 withheld = earlier is not None and earlier.withheld
-            entries[key] = MergedAnswer(answer, Place(spec, (*base, "controls", key)), withheld, None)
+            entries[key] = MergedAnswer(answer, section, key, withheld, None)
     return entries
 
 

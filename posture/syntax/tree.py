@@ -60,9 +60,11 @@ class Map(dict[str, "Node"]):
 
     def key_span(self, name: str) -> Span:
         """Where a key was written, or the mapping's own place if it has no such key."""
+        if name not in self:
+            return self.span
         if not hasattr(self, "_keys") or name not in self._keys:
             self._keys = {key: key for key in self}
-        key = self._keys.get(name)
+        key = self._keys[name]
         return key.span if isinstance(key, Text) else self.span
 
 
@@ -71,31 +73,27 @@ Node: TypeAlias = Text | Seq | Map
 
 def text_at(value: str, span: Span, *, plain: bool = True) -> Text:
     text = Text(value)
-    text.source, text.line, text.column, text.plain, text.tag = (
-        span.source,
-        span.line,
-        span.column,
-        plain,
-        None,
-    )
+    text.source, text.line, text.column, _ = span
+    text.plain, text.tag = plain, None
     return text
 
 
 def seq_at(span: Span) -> Seq:
     seq = Seq()
-    seq.source, seq.line, seq.column, seq.tag = span.source, span.line, span.column, None
+    seq.source, seq.line, seq.column, _ = span
+    seq.tag = None
     return seq
 
 
 def map_at(span: Span) -> Map:
     mapping = Map()
-    mapping.source, mapping.line, mapping.column = span.source, span.line, span.column
+    mapping.source, mapping.line, mapping.column, _ = span
     mapping.tag, mapping.flow = None, False
     return mapping
 
 
 def is_null(node: object) -> bool:
-    return node is None or (isinstance(node, Text) and node.is_null)
+    return node is None or (isinstance(node, Text) and node.plain and node in _NULLS)
 
 
 def nodes_in(node: Node) -> Iterator[Node]:

@@ -109,15 +109,19 @@ class _Builder:
         documents: list[Node] = []
         children = documents
         open_collections: list[tuple[Map | Seq, list[Node]]] = []
-        node: Node
+        node: Map | Seq
         inner: list[Node]
         for _ in range(limits.NODES):
             event = next_event()
             kind = type(event)
             if kind is ScalarEvent:
-                node = Text(event.value)
-                node.plain = not event.style
-                children.append(node)
+                # Sharing these lines with the next branch would keep Python from specialising them.
+                text, mark = Text(event.value), event.start_mark
+                text.source, text.line, text.column = source, lines[mark.line], mark.column + 1
+                text.plain, text.tag = not event.style, None
+                children.append(text)
+                if event.anchor is not None or event.tag is not None:
+                    self._apply_properties(text, event)
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if kind is MappingStartEvent:
                     node = Map()
@@ -125,39 +129,37 @@ class _Builder:
                     inner = []
                 else:
                     inner = node = Seq()
+                mark = event.start_mark
+                node.source, node.line, node.column = source, lines[mark.line], mark.column + 1
+                node.tag = None
                 children.append(node)
                 open_collections.append((node, children))
                 children = inner
                 if len(open_collections) > limits.NESTING:
-                    raise too_deep_error(self.span_of(event.start_mark))
+                    raise too_deep_error(self.span_of(mark))
+                if event.anchor is not None or event.tag is not None:
+                    self._apply_properties(node, event)
             elif kind is MappingEndEvent or kind is SequenceEndEvent:
                 closed, siblings = open_collections.pop()
                 if type(closed) is Map:
                     self._fill(closed, children)
                 children = siblings
-                continue
             elif kind is AliasEvent:
                 children.append(self._follow(event, [collection for collection, _ in open_collections]))
-                continue
             elif event is None:
                 self.parsed.documents = [document for document in documents if not is_null(document)]
                 return
-            else:
-                if kind is DocumentStartEvent:
-                    self.anchors.clear()
-                continue
-            mark = event.start_mark
-            node.source = source
-            node.line = lines[mark.line]
-            node.column = mark.column + 1
-            node.tag = None
-            if event.anchor is not None:
-                self.anchors[event.anchor] = node
-            if event.tag is not None:
-                self._apply_tag(node, event.tag)
+            elif kind is DocumentStartEvent:
+                self.anchors.clear()
         raise InputError(
             f"the file has more than {limits.NODES:,} keys and values", "split it", Span(self.source)
         )
+
+    def _apply_properties(self, node: Node, event: Any) -> None:
+        if event.anchor is not None:
+            self.anchors[event.anchor] = node
+        if event.tag is not None:
+            self._apply_tag(node, event.tag)
 
     def _apply_tag(self, node: Node, tag: str) -> None:
         if tag in self.tags:

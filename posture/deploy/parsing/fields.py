@@ -19,7 +19,7 @@ _INTEGER = regex(r"[-+]?(?:0[xX][0-9a-fA-F]{1,32}|0[oO][0-7]{1,32}|0[bB][01]{1,6
 
 def get(parent: Map, key: str) -> Node | None:
     node = parent.get(key)
-    return None if is_null(node) else node
+    return None if node is None or is_null(node) else node
 
 
 def mapping(parent: Map, *keys: str) -> Map:
@@ -43,8 +43,8 @@ def as_text(node: Node, what: str) -> Text:
 
 
 def text(parent: Map, key: str) -> Text | None:
-    node = get(parent, key)
-    return None if node is None else as_text(node, f"`{key}`")
+    node = parent.get(key)
+    return None if node is None or is_null(node) else as_text(node, f"`{key}`")
 
 
 def required_text(parent: Map, key: str, what: str) -> Text:
@@ -54,8 +54,8 @@ def required_text(parent: Map, key: str, what: str) -> Text:
 
 
 def items(parent: Map, key: str) -> list[Node]:
-    node = get(parent, key)
-    if node is None:
+    node = parent.get(key)
+    if node is None or is_null(node):
         return []
     if not isinstance(node, Seq):
         raise InputError(f"`{key}` must be a list", "put its items in `[...]`", node.span)
