@@ -1,14 +1,11 @@
 import compileall
-import json
 import shutil
-from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 from jinja2 import FileSystemBytecodeCache
 from mkdocs.theme import Theme
 
-from posture.reference import model_schema
 from tests.support import EXAMPLE, REPOSITORY
 
 settings.register_profile(
@@ -50,21 +47,4 @@ def _themes_compiled_once(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Theme, "get_env", get_env)
-        yield
-
-
-@pytest.fixture(autouse=True, scope="session")
-def _models_described_once():
-    """Every `init` writes a schema, and pydantic's part of that is the same each time."""
-
-    @cache
-    def described(models, generate=model_schema.models_json_schema, **options):
-        return json.dumps(generate(models, **options)[1])
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            model_schema,
-            "models_json_schema",
-            lambda models, **options: (None, json.loads(described(tuple(models), **options))),
-        )
         yield

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-from pydantic import BaseModel
-
 from posture.files.writing import write_text
 from posture.reference.explain import control_facts, controls_in
 from posture.reference.schema import schema_text
@@ -34,6 +32,7 @@ from posture.spec.model import (
 )
 from posture.spec.settings import Settings
 from posture.spec.team_checklist import Drop, TeamChecklist, TeamControl, TeamLayer
+from posture.syntax.validating import Model
 
 CLASS_MEANINGS = {
     "parse": "The code is read but never run.",
@@ -45,7 +44,7 @@ CLASS_MEANINGS = {
 _GENERATED = "<!-- Written by `python -m tools.manual`. Change the source, then run that again. -->"
 
 # For each kind of file: its own keys, then the heading, place and model of each mapping inside it.
-KEY_SECTIONS: dict[str, tuple[type[BaseModel], list[tuple[str, str, type[BaseModel]]]]] = {
+KEY_SECTIONS: dict[str, tuple[type[Model], list[tuple[str, str, type[Model]]]]] = {
     "A spec": (
         Surface,
         [
@@ -176,13 +175,13 @@ def _keys() -> Iterator[str]:
             yield from _model(part, f"Under `{place}`.")
 
 
-def _model(model: type[BaseModel], place: str) -> Iterator[str]:
+def _model(model: type[Model], place: str) -> Iterator[str]:
     yield f"{place} {model.__doc__ or ''}".strip()
     yield _table(
         ("Key", "Required", "Meaning"),
         (
-            (f"`{key}`", "yes" if field.is_required() else "", field.description or "")
-            for key, field in model.model_fields.items()
+            (f"`{key}`", "yes" if field.is_required else "", field.description)
+            for key, field in model.fields.items()
         ),
     )
 

@@ -86,7 +86,7 @@ def bound_sandbox(root: Path, layers: Sequence[TypedLayer]) -> Sandbox:
         for stem, boundary in _boundaries_of(layer.kind, config, report):
             names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
             name = next(each for each in names if each not in boundaries)
-            boundaries[name] = boundary.model_copy(update={"watch": watch}) if boundary.config else boundary
+            boundaries[name] = boundary.replaced(watch=watch) if boundary.config else boundary
             if boundary.config:
                 reports[name] = report
     is_parsed = any(layer.kind == "parsed" for layer in layers)
@@ -100,7 +100,7 @@ def _bind(root: Path, configs: Configs, layer: TypedLayer) -> tuple[Config, Conf
     except SeveralTargetsError as error:
         raise InputError(error.message, f"after its files, add `--target T` to {error.help}") from None
     _refuse_credentials(report)
-    config = Config.model_construct(
+    config = Config(
         format=request.format,
         files=request.paths,
         # Naming the only service keeps the spec right when a second one is added.
@@ -114,14 +114,14 @@ def _bind(root: Path, configs: Configs, layer: TypedLayer) -> tuple[Config, Conf
         and (agent := agent_settings(request.paths[0], configs.files))
     ):
         files = tuple(dict.fromkeys([*request.paths, *agent[1]["files"]]))
-        config = config.model_copy(update={**agent[1], "files": files})
+        config = config.replaced(**{**agent[1], "files": files})
     return config, report
 
 
 def _watch(root: Path, files: Files, typed: str) -> Watch:
     pattern = from_root(root, typed)
     named_files(files, [pattern], (), must_be_tracked=True)
-    return Watch.model_construct(files=(pattern,))
+    return Watch(files=(pattern,))
 
 
 def _refuse_credentials(report: ConfigReport) -> None:
@@ -185,4 +185,4 @@ def _runtime_with_its_own_kernel(report: ConfigReport) -> str | None:
 
 def _boundary(kind: str, **fields: object) -> Boundary:
     defaults = {"kind": kind, "name": _NAMES[kind], "bypassed": _UNDESCRIBED if kind == "other" else None}
-    return Boundary.model_construct(None, **{**defaults, **fields})
+    return Boundary(**{**defaults, **fields})

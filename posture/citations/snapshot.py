@@ -6,8 +6,6 @@ from enum import Enum
 from functools import cache
 from typing import Any, get_args, get_type_hints
 
-from pydantic import TypeAdapter
-
 from posture.citations.stored_grants import STORED_NAMES, STORED_TYPES, up_to_date
 from posture.deploy.config import ConfigReport, ConfigRequest
 from posture.deploy.model.grants import Grant
@@ -137,5 +135,7 @@ def _valid(hint: Any, value: Any) -> Any:
 
 
 @cache
-def _adapter(hint: Any) -> TypeAdapter[Any]:
+def _adapter(hint: Any) -> Any:
+    from pydantic import TypeAdapter  # It is slow to load, and few projects have a recorded config.
+
     return TypeAdapter(hint)

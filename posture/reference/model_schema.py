@@ -1,11 +1,9 @@
-"""pydantic's JSON Schema, loosened to what people may write: `x-` keys, and one value in place of a list."""
+"""The JSON Schema of a model, with all that people may write: `x-` keys, and one value in place of a list."""
 
-from typing import Any, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
-from pydantic import BaseModel
-from pydantic.json_schema import GenerateJsonSchema, models_json_schema
-
-from posture.syntax.models import ID_PATTERN, at_least_one
+from posture.syntax.models import ID_PATTERN, TEXT_SCHEMA, Id, at_least_one
+from posture.syntax.validating import Model, Read
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -36,14 +34,11 @@ def mapping_by_id(value: Schema) -> Schema:
     return closed_mapping({}, {f"^(?!x-){ID_PATTERN}$": value})
 
 
-def document(model: type[BaseModel], title: str, *further: type[BaseModel]) -> Schema:
+def document(model: type[Model], title: str, *further: type[Model]) -> Schema:
     """`further` are models that the fields do not lead to."""
-    _, generated = models_json_schema(
-        [(each, "validation") for each in (model, *further)],
-        ref_template=reference("{model}")["$ref"],
-        schema_generator=_AsWritten,
-    )
-    definitions = generated["$defs"]
+    definitions: Schema = {}
+    for each in (model, *further):
+        _schema_of(each, definitions)
     return {"$schema": _DRAFT, "title": title, **definitions.pop(model.__name__), "definitions": definitions}
 
 
@@ -52,47 +47,48 @@ def set_key(mapping: Schema, key: str, schema: Schema) -> None:
     mapping["properties"][key] = described(schema, mapping["properties"][key]["description"])
 
 
-class _AsWritten(GenerateJsonSchema):
-    def generate_inner(self, schema: Any) -> Schema:
-        generated = super().generate_inner(schema)
-        # posture reads `1.10` and an all-digit commit as text, but an editor's YAML parser sees numbers.
-        is_text = generated.get("type") == "string" and not generated.keys() & {"enum", "const", "examples"}
-        return {**generated, "type": ["string", "number"]} if is_text else generated
-
-    def sort(self, value: Schema, parent_key: str | None = None) -> Schema:
-        return value
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def nullable_schema(self, schema: Any) -> Schema:
-        return self.generate_inner(schema["schema"])
-
-    default_schema = nullable_schema
-
-    def model_schema(self, schema: Any) -> Schema:
-        generated = super().model_schema(schema)
-        del generated["title"]
-        keys = {
-            key: described(each, each.pop("description")) for key, each in generated["properties"].items()
-        }
-        return {**generated, **closed_mapping(keys)}
-
-    def tuple_schema(self, schema: Any) -> Schema:
-        item = self.generate_inner(schema["items_schema"][0])
+def _schema_of(annotation: Any, definitions: Schema) -> Schema:
+    """Each model on the way is added to `definitions`."""
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        base, *marks = parts
+        own = marks[0].schema if isinstance(marks[0], Read) else None
+        schema = _schema_of(base, definitions) if own is None else own
+        return _not_empty(schema) if any(mark.function is at_least_one for mark in marks) else schema
+    if origin is Literal:
+        return {**({"enum": list(parts)} if len(parts) > 1 else {"const": parts[0]}), "type": "string"}
+    if origin is tuple:
+        item = _schema_of(parts[0], definitions)
         return {"anyOf": [{"type": "array", "items": item}, item]}
+    if origin is dict:
+        return (mapping_by_id if parts[0] is Id else open_mapping)(_schema_of(parts[1], definitions))
+    if parts:
+        return _schema_of(parts[0], definitions)  # The rest of a union is a default, or is left to `set_key`.
+    if annotation is str:
+        return TEXT_SCHEMA
+    if annotation.__name__ not in definitions:
+        definitions[annotation.__name__] = _definition(annotation, definitions)
+    return reference(annotation.__name__)
 
-    def dict_schema(self, schema: Any) -> Schema:
-        is_by_id = "pattern" in self.generate_inner(schema["keys_schema"])
-        return (mapping_by_id if is_by_id else open_mapping)(self.generate_inner(schema["values_schema"]))
 
-    def function_after_schema(self, schema: Any) -> Schema:
-        generated = super().function_after_schema(schema)
-        if schema["function"]["function"] is not at_least_one:
-            return generated
-        if "anyOf" in generated:
-            return {"anyOf": [{**generated["anyOf"][0], "minItems": 1}, generated["anyOf"][1]]}
-        return {**generated, "minProperties": 1}
+def _definition(model: type[Model], definitions: Schema) -> Schema:
+    keys = {
+        name: described(_schema_of(field.annotation, definitions), field.description)
+        for name, field in model.fields.items()
+    }
+    schema = {
+        "type": "object",
+        "properties": keys,
+        "required": [name for name, field in model.fields.items() if field.is_required],
+        "description": model.__doc__,
+    }
+    return {key: value for key, value in schema.items() if value} | {
+        "additionalProperties": False,
+        "patternProperties": _OWN_KEYS,
+    }
 
-    def function_plain_schema(self, schema: Any) -> Schema:
-        return {}
+
+def _not_empty(schema: Schema) -> Schema:
+    if "anyOf" in schema:
+        return {"anyOf": [{**schema["anyOf"][0], "minItems": 1}, schema["anyOf"][1]]}
+    return {**schema, "minProperties": 1}

@@ -29,7 +29,8 @@ _ADVISORY_KEY = rf"^(?!x-)(?:{ADVISORY_ID.pattern})$"
 
 def spec_schema(checklist: Checklist) -> Schema:
     surface = document(Surface, "posture spec, format 1", *EVIDENCE_MODELS.values())
-    definitions = surface["definitions"]
+    # Projects commit this file, so its order stays as it was released.
+    definitions = surface["definitions"] = {"Answer": {}, "Acceptance": {}} | surface["definitions"]
     environment = definitions["Environment"]
     for holder in (surface, environment):
         set_key(holder, "controls", reference("Controls"))

@@ -1,17 +1,13 @@
 """Models of `evidence` entries."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
-
-from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo, WithJsonSchema
+from typing import Annotated, Any, Literal, TypeAlias
 
 from posture.files.disk import is_absolute, normalise
 from posture.spec.vocabulary import EvidenceBasis, EvidenceKind
 from posture.syntax.models import (
-    BadValueError,
     FilePath,
     Many,
-    Model,
     OneOrMore,
     PastDate,
     Prose,
@@ -20,6 +16,7 @@ from posture.syntax.models import (
     text_of,
     whole_number,
 )
+from posture.syntax.validating import BadValueError, Model, Read, field, reader_of
 
 WEB_URL = r"(?i:https?)://[^\s/?#<>\"]+[^\s<>\"]*"
 WebUrl = Annotated[str, matching(WEB_URL, "a web address", "start it with https:// and leave out spaces")]
@@ -64,19 +61,18 @@ def _repository_path(value: object) -> str:
     return path
 
 
-Commit = Annotated[str, BeforeValidator(_commit)]
+Commit = Annotated[str, Read(_commit)]
 _Lines = Annotated[
     tuple[int, int],
-    PlainValidator(_lines),
-    WithJsonSchema({"type": ["array", "integer", "string"], "items": {"type": "integer"}, "maxItems": 2}),
+    Read(_lines, {"type": ["array", "integer", "string"], "items": {"type": "integer"}, "maxItems": 2}),
 ]
 _KIND = "`source`, `file`, `link`, `search`, `probe` or `test`."
 _ANY_KIND = choice(EvidenceKind)
 
 
 class _Evidence(Model):
-    says: Prose = Field(description="What it shows, in your own words.")
-    basis: Annotated[EvidenceBasis, choice(EvidenceBasis)] | None = Field(
+    says: Prose = field(description="What it shows, in your own words.")
+    basis: Annotated[EvidenceBasis, choice(EvidenceBasis)] | None = field(
         None, description="What it rests on: `code`, `docs`, `observed` or `inferred`."
     )
 
@@ -84,53 +80,53 @@ class _Evidence(Model):
 class SourceEvidence(_Evidence):
     """Lines in a git repository, pinned to a commit. `posture verify` checks it."""
 
-    kind: Annotated[Literal["source"], _ANY_KIND] = Field(description=_KIND)
-    repo: RepositoryUrl = Field(description="The repository's URL.")
-    commit: Commit = Field(description="The full commit id.")
-    path: Annotated[str, BeforeValidator(_repository_path)] = Field(description="The file, in that commit.")
-    lines: _Lines = Field(description="The first and last line, as `[10, 24]`.")
-    contains: Prose = Field(description="Text that lies within those lines.")
-    date: PastDate = Field(description="The commit's date.")
+    kind: Annotated[Literal["source"], _ANY_KIND] = field(description=_KIND)
+    repo: RepositoryUrl = field(description="The repository's URL.")
+    commit: Commit = field(description="The full commit id.")
+    path: Annotated[str, Read(_repository_path)] = field(description="The file, in that commit.")
+    lines: _Lines = field(description="The first and last line, as `[10, 24]`.")
+    contains: Prose = field(description="Text that lies within those lines.")
+    date: PastDate = field(description="The commit's date.")
 
 
 class FileEvidence(_Evidence):
     """A file in this project. `posture check` checks it."""
 
-    kind: Annotated[Literal["file"], _ANY_KIND] = Field(description=_KIND)
-    path: FilePath = Field(description="The file, from the project folder.")
-    contains: Prose | None = Field(None, description="Text that the file must hold.")
-    lacks: Many[Prose] = Field((), description="Text that must not be in the file, or a list of such texts.")
+    kind: Annotated[Literal["file"], _ANY_KIND] = field(description=_KIND)
+    path: FilePath = field(description="The file, from the project folder.")
+    contains: Prose | None = field(None, description="Text that the file must hold.")
+    lacks: Many[Prose] = field((), description="Text that must not be in the file, or a list of such texts.")
 
 
 class LinkEvidence(_Evidence):
     """A web page. Nothing checks it, and the site says so."""
 
-    kind: Annotated[Literal["link"], _ANY_KIND] = Field(description=_KIND)
-    url: WebUrl = Field(description="The page's address.")
-    date: PastDate = Field(description="The day on which it was written or read.")
+    kind: Annotated[Literal["link"], _ANY_KIND] = field(description=_KIND)
+    url: WebUrl = field(description="The page's address.")
+    date: PastDate = field(description="The day on which it was written or read.")
 
 
 class SearchEvidence(_Evidence):
     """Where you looked and found nothing. An answer that rests on searches alone must be `unknown`."""
 
-    kind: Annotated[Literal["search"], _ANY_KIND] = Field(description=_KIND)
-    looked_in: OneOrMore[Prose] = Field(description="The places that were searched.")
-    date: PastDate = Field(description="The day of the search.")
+    kind: Annotated[Literal["search"], _ANY_KIND] = field(description=_KIND)
+    looked_in: OneOrMore[Prose] = field(description="The places that were searched.")
+    date: PastDate = field(description="The day of the search.")
 
 
 class ProbeEvidence(_Evidence):
     """A record written by `posture probe`. `posture check` checks it against the answers."""
 
-    kind: Annotated[Literal["probe"], _ANY_KIND] = Field(description=_KIND)
-    path: FilePath = Field(description="The record, from the project folder.")
+    kind: Annotated[Literal["probe"], _ANY_KIND] = field(description=_KIND)
+    path: FilePath = field(description="The record, from the project folder.")
 
 
 class TestEvidence(_Evidence):
     """One of your own tests. `posture check --tests REPORT` looks up its result in a JUnit report."""
 
-    kind: Annotated[Literal["test"], _ANY_KIND] = Field(description=_KIND)
-    name: Prose = Field(description="The test's name in the report. It covers the parametrised cases too.")
-    classname: Prose | None = Field(
+    kind: Annotated[Literal["test"], _ANY_KIND] = field(description=_KIND)
+    name: Prose = field(description="The test's name in the report. It covers the parametrised cases too.")
+    classname: Prose | None = field(
         None, description="Its `classname` in the report. Without it, every test of that name must pass."
     )
 
@@ -148,8 +144,7 @@ EVIDENCE_MODELS: dict[str, type[Evidence]] = {
 }
 
 
-def _evidence(node: Any, info: ValidationInfo) -> Evidence:
-    # Choosing by hand gives one error for a wrong kind, where a union would give one per model.
+def _evidence(node: Any) -> Any:
     if not isinstance(node, dict):
         raise BadValueError(
             "evidence must be a mapping", "indent `kind`, `says` and the kind's keys below it"
@@ -157,14 +152,10 @@ def _evidence(node: Any, info: ValidationInfo) -> Evidence:
     if "kind" not in node:
         raise BadValueError("this evidence has no `kind`", f"add `kind`: {_KIND.rstrip('.')}", "kind")
     try:
-        kind = _ANY_KIND.func(node["kind"])  # type: ignore[call-arg]
+        kind = _ANY_KIND.function(node["kind"])
     except BadValueError as error:
         raise BadValueError(error.message, error.help, key="kind") from None
-    return EVIDENCE_MODELS[kind].model_validate(node, context=info.context)
+    return reader_of(EVIDENCE_MODELS[kind])(node)
 
 
-# To pydantic the entry is opaque, so that a run builds only the models of the kinds that it meets.
-if TYPE_CHECKING:
-    EvidenceEntry: TypeAlias = Evidence
-else:
-    EvidenceEntry = Annotated[Any, PlainValidator(_evidence)]
+EvidenceEntry = Annotated[Evidence, Read(_evidence, {})]

@@ -123,9 +123,7 @@ def _rebound(inherited: Mapping[str, Boundary], written: Environment) -> Mapping
     boundaries = dict(inherited)
     for name, change in written.rebind.items():
         if (boundary := boundaries.get(name)) and boundary.config:
-            given = {key: getattr(change, key) for key in change.model_fields_set}
-            config = boundary.config.model_copy(update=given)
-            boundaries[name] = boundary.model_copy(update={"config": config})
+            boundaries[name] = boundary.replaced(config=boundary.config.replaced(**change.written))
     return boundaries
 
 
@@ -194,5 +192,5 @@ def _inherited_detections(
     detections = {}
     for key, (detection, place) in parent.detections.items() if parent else ():
         if watches := tuple(name for name in detection.watches if name in boundaries):
-            detections[key] = Placed(detection.model_copy(update={"watches": watches}), place)
+            detections[key] = Placed(detection.replaced(watches=watches), place)
     return detections

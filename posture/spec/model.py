@@ -1,18 +1,7 @@
 """The models of a spec: a surface, its environments, and what they hold."""
 
 import datetime
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeAlias
-
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    PlainValidator,
-    ValidatorFunctionWrapHandler,
-    WithJsonSchema,
-    WrapValidator,
-    model_validator,
-)
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from posture import limits
 from posture.deploy.config import ConfigRequest
@@ -33,7 +22,6 @@ from posture.spec.vocabulary import (
     Visibility,
 )
 from posture.syntax.models import (
-    BadValueError,
     Count,
     Date,
     Entries,
@@ -42,7 +30,6 @@ from posture.syntax.models import (
     FormatVersion,
     Id,
     Many,
-    Model,
     OneOrMore,
     PastDate,
     Positive,
@@ -55,6 +42,7 @@ from posture.syntax.models import (
     text_of,
 )
 from posture.syntax.tree import Text, is_null, map_at
+from posture.syntax.validating import After, BadValueError, Before, Model, Read, field, reader_of
 from posture.text import listed, shown
 
 _NOT_APPLICABLE = ("n/a", "na", "n.a.", "n-a", "notapplicable")
@@ -77,31 +65,29 @@ def _credit(by: str) -> str:
 class Answer(Model):
     """What is true of one control. `unknown` alone is short for `{status: unknown}`."""
 
-    status: Annotated[Status, choice(Status, dict.fromkeys(_NOT_APPLICABLE, "not-applicable"))] = Field(
+    status: Annotated[Status, choice(Status, dict.fromkeys(_NOT_APPLICABLE, "not-applicable"))] = field(
         description="`enforced`, `partial`, `planned`, `absent`, `unknown` or `not-applicable`."
     )
-    how: Prose | None = Field(
+    how: Prose | None = field(
         None,
         description="The mechanism, what is missing, or why it does not apply. `unknown` needs none. "
         "Nor does an `enforced` or `absent` that the bound config settles: it takes the config's words.",
     )
-    by: Annotated[Reference, AfterValidator(_credit)] | None = Field(
+    by: Annotated[Reference, After(_credit)] | None = field(
         None,
         description="The boundary that enforces it, or `elsewhere`. "
         "Without it, the answer is checked against the innermost config.",
     )
-    evidence: Many[Reference] = Field((), description="Evidence ids that support the answer.")
-    disputed_by: Many[Reference] = Field((), description="Evidence ids that disagree with it.")
-    internal: Prose | None = Field(None, description="A note that is never published.")
-    withheld: Flag | None = Field(
+    evidence: Many[Reference] = field((), description="Evidence ids that support the answer.")
+    disputed_by: Many[Reference] = field((), description="Evidence ids that disagree with it.")
+    internal: Prose | None = field(None, description="A note that is never published.")
+    withheld: Flag | None = field(
         None, description="If true, the answer is checked as usual but published only as `withheld`."
     )
 
-    @model_validator(mode="after")
-    def _explained(self) -> Self:
+    def check(self) -> None:
         if self.how is None and self.status != "unknown" and self.status not in SETTLED_BY:
             raise missing_how(self.status)
-        return self
 
 
 def missing_how(status: Status) -> BadValueError:
@@ -122,7 +108,7 @@ def _long_form(node: object) -> object:
     return answer
 
 
-AnswerEntry = Annotated[Answer, BeforeValidator(_long_form)]
+AnswerEntry = Annotated[Answer, Before(_long_form)]
 
 
 def _covered_gaps(value: object) -> frozenset[tuple[str, str]]:
@@ -138,21 +124,20 @@ def _covered_gaps(value: object) -> frozenset[tuple[str, str]]:
 _GAP_LIST = {"type": ["array", "string"], "items": {"type": "string"}}
 _CoveredGaps = Annotated[
     frozenset[tuple[str, str]],
-    PlainValidator(_covered_gaps),
-    WithJsonSchema({"anyOf": [_GAP_LIST, {"type": "object", "additionalProperties": _GAP_LIST}]}),
+    Read(_covered_gaps, {"anyOf": [_GAP_LIST, {"type": "object", "additionalProperties": _GAP_LIST}]}),
 ]
 
 
 class Acceptance(Model):
     """Someone owns a gap until a date. The gap stays on the page, with this beside it."""
 
-    reason: Prose = Field(description="Why the gap can be lived with.")
-    by: Prose = Field(description="Who accepts it.")
-    until: Date = Field(description="The last day on which this holds.")
-    basis: Annotated[AcceptanceBasis, choice(AcceptanceBasis)] = Field(
+    reason: Prose = field(description="Why the gap can be lived with.")
+    by: Prose = field(description="Who accepts it.")
+    until: Date = field(description="The last day on which this holds.")
+    basis: Annotated[AcceptanceBasis, choice(AcceptanceBasis)] = field(
         description="`compensated`, `low-impact`, `unlikely` or `temporary`."
     )
-    covers: _CoveredGaps | None = Field(
+    covers: _CoveredGaps | None = field(
         None,
         description="The only gaps that it covers: a list of ids, or such a list for each environment. "
         "Without it, it covers whatever its key matches.",
@@ -162,14 +147,14 @@ class Acceptance(Model):
 class SharedAcceptance(Acceptance):
     """An acceptance in posture.yaml, written once for several surfaces."""
 
-    surfaces: OneOrMore[Reference] = Field(description="The ids of the surfaces that it applies to.")
+    surfaces: OneOrMore[Reference] = field(description="The ids of the surfaces that it applies to.")
 
 
 def _variable(value: object) -> str:
     return "" if is_null(value) else str(value) if isinstance(value, str) else text_of(value)
 
 
-def _in_words(message: str, fix: str) -> BeforeValidator:
+def _in_words(message: str, fix: str) -> Read:
     """Make a validator for a key that acts by being there, so that `no` must not pass as its text."""
 
     def words(value: object) -> str:
@@ -177,7 +162,7 @@ def _in_words(message: str, fix: str) -> BeforeValidator:
             raise BadValueError(message, fix)
         return text_of(value)
 
-    return BeforeValidator(words)
+    return Read(words)
 
 
 _BYPASS = _in_words(
@@ -188,9 +173,7 @@ _OPERATOR = _in_words(
 )
 
 
-_Variable = Annotated[
-    str, PlainValidator(_variable), WithJsonSchema({"type": ["string", "number", "boolean", "null"]})
-]
+_Variable = Annotated[str, Read(_variable, {"type": ["string", "number", "boolean", "null"]})]
 
 
 if TYPE_CHECKING:
@@ -205,7 +188,7 @@ def _two_markers(markers: tuple[str, ...]) -> tuple[str, ...]:
     return markers
 
 
-_Markers = Annotated[Many[Prose], AfterValidator(_two_markers)]
+_Markers = Annotated[Many[Prose], After(_two_markers)]
 
 
 _Hosts = Annotated[Literal["allowed"], choice(Literal["allowed"])]
@@ -215,22 +198,20 @@ _KEY_LISTS = ("inert", "allows", "denies")
 class Watch(Model):
     """Files that can change the sandbox. `posture diff` says that a change to them may be weaker."""
 
-    files: OneOrMore[FilePath] = Field(description="Files, folders or globs, from the project folder.")
-    between: _Markers = Field(
+    files: OneOrMore[FilePath] = field(description="Files, folders or globs, from the project folder.")
+    between: _Markers = field(
         (), description="Two marker texts, as `[FIRST, LAST]`. Only the lines between count."
     )
-    hosts: _Hosts | None = Field(
+    hosts: _Hosts | None = field(
         None, description="`allowed` if the host names and addresses in the text are ones the code may reach."
     )
-    inert: Many[Reference] = Field((), description="Dotted keys whose change gives the code nothing.")
-    allows: Many[Reference] = Field((), description="Dotted keys of lists in which a new entry is weaker.")
-    denies: Many[Reference] = Field((), description="Dotted keys of lists in which a lost entry is weaker.")
+    inert: Many[Reference] = field((), description="Dotted keys whose change gives the code nothing.")
+    allows: Many[Reference] = field((), description="Dotted keys of lists in which a new entry is weaker.")
+    denies: Many[Reference] = field((), description="Dotted keys of lists in which a lost entry is weaker.")
 
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
+    def check(self) -> None:
         if problem := self.inconsistency():
             raise problem
-        return self
 
     def inconsistency(self) -> BadValueError | None:
         seen: dict[str, str] = {}
@@ -248,30 +229,30 @@ class Watch(Model):
 class Config(Watch):
     """The files that really configure a boundary. `posture check` holds the answers against them."""
 
-    format: Annotated[_FormatName, choice(_FormatName)] = Field(description=f"{listed(FORMATS)}.")
-    files: OneOrMore[FilePath] = Field(description="Paths from the project folder, merged in this order.")
-    target: Reference | None = Field(
+    format: Annotated[_FormatName, choice(_FormatName)] = field(description=f"{listed(FORMATS)}.")
+    files: OneOrMore[FilePath] = field(description="Paths from the project folder, merged in this order.")
+    target: Reference | None = field(
         None, description="A service, a job or `Kind/name[/container]`. Needed if there are several."
     )
-    variables: dict[str, _Variable] = Field(
-        default_factory=dict, description="Values for placeholders. The checker's environment is never read."
+    variables: dict[str, _Variable] = field(
+        {}, description="Values for placeholders. The checker's environment is never read."
     )
-    overridden: Many[Reference] = Field(
+    overridden: Many[Reference] = field(
         (),
         description="Controls that the launcher changes at run time. The config never confirms these.",
     )
-    between: _Markers = Field((), description="For `opaque`: as in `watch`.")
-    hosts: _Hosts | None = Field(None, description="For `opaque`: as in `watch`.")
-    inert: Many[Reference] = Field((), description="For `opaque`: as in `watch`.")
-    allows: Many[Reference] = Field((), description="For `opaque`: as in `watch`.")
-    denies: Many[Reference] = Field((), description="For `opaque`: as in `watch`.")
-    publish: Flag = Field(
+    between: _Markers = field((), description="For `opaque`: as in `watch`.")
+    hosts: _Hosts | None = field(None, description="For `opaque`: as in `watch`.")
+    inert: Many[Reference] = field((), description="For `opaque`: as in `watch`.")
+    allows: Many[Reference] = field((), description="For `opaque`: as in `watch`.")
+    denies: Many[Reference] = field((), description="For `opaque`: as in `watch`.")
+    publish: Flag = field(
         False, description="Whether pages and exports list what the code is given. Default: false."
     )
-    repo: RepositoryUrl | None = Field(
+    repo: RepositoryUrl | None = field(
         None, description="The URL of another repository that holds the files. `posture verify` reads them."
     )
-    commit: Commit | None = Field(None, description="With `repo`: the full id of the commit to read.")
+    commit: Commit | None = field(None, description="With `repo`: the full id of the commit to read.")
 
     def inconsistency(self) -> BadValueError | None:
         for key in (each for each in ("between", "hosts", *_KEY_LISTS) if getattr(self, each)):
@@ -300,19 +281,19 @@ class Config(Watch):
 class Rebinding(Model):
     """Other files for an inherited boundary. Each key replaces that key of its `config`; the rest stay."""
 
-    files: OneOrMore[FilePath] = Field((), description="As in `config`.")
-    format: Annotated[_FormatName, choice(_FormatName)] | None = Field(None, description="As in `config`.")
-    target: Reference | None = Field(None, description="As in `config`.")
-    variables: dict[str, _Variable] = Field(default_factory=dict, description="As in `config`.")
-    overridden: Many[Reference] = Field((), description="As in `config`.")
-    between: _Markers = Field((), description="As in `config`.")
-    hosts: _Hosts | None = Field(None, description="As in `config`.")
-    inert: Many[Reference] = Field((), description="As in `config`.")
-    allows: Many[Reference] = Field((), description="As in `config`.")
-    denies: Many[Reference] = Field((), description="As in `config`.")
-    publish: Flag | None = Field(None, description="As in `config`.")
-    repo: RepositoryUrl | None = Field(None, description="As in `config`.")
-    commit: Commit | None = Field(None, description="As in `config`.")
+    files: OneOrMore[FilePath] = field((), description="As in `config`.")
+    format: Annotated[_FormatName, choice(_FormatName)] | None = field(None, description="As in `config`.")
+    target: Reference | None = field(None, description="As in `config`.")
+    variables: dict[str, _Variable] = field({}, description="As in `config`.")
+    overridden: Many[Reference] = field((), description="As in `config`.")
+    between: _Markers = field((), description="As in `config`.")
+    hosts: _Hosts | None = field(None, description="As in `config`.")
+    inert: Many[Reference] = field((), description="As in `config`.")
+    allows: Many[Reference] = field((), description="As in `config`.")
+    denies: Many[Reference] = field((), description="As in `config`.")
+    publish: Flag | None = field(None, description="As in `config`.")
+    repo: RepositoryUrl | None = field(None, description="As in `config`.")
+    commit: Commit | None = field(None, description="As in `config`.")
 
 
 class Component(Model):
@@ -323,49 +304,47 @@ class Component(Model):
         matching(
             r"(?i:pkg):/*[A-Za-z][\w.+-]*/\S+", "a package URL", "write it as `pkg:TYPE/NAMESPACE/NAME`"
         ),
-    ] = Field(description="Its package URL, such as `pkg:github/google/gvisor`.")
-    version: Prose = Field(description="The version that is deployed.")
+    ] = field(description="Its package URL, such as `pkg:github/google/gvisor`.")
+    version: Prose = field(description="The version that is deployed.")
 
 
 class Boundary(Model):
     """One layer around the code. Layers that one flaw would defeat together count as one barrier."""
 
-    kind: Annotated[BoundaryKind, choice(BoundaryKind, {"micro-vm": "microvm"})] = Field(
+    kind: Annotated[BoundaryKind, choice(BoundaryKind, {"micro-vm": "microvm"})] = field(
         description="`process`, `container`, `userspace-kernel`, `microvm`, `vm`, `wasm`, "
         "`language-isolate`, `browser` (the visitor's own) or `other`."
     )
-    name: Prose = Field(description="What readers see.")
-    how: Prose | None = Field(None, description="How it works.")
-    protects: Many[Reference] = Field(
+    name: Prose = field(description="What readers see.")
+    how: Prose | None = field(None, description="How it works.")
+    protects: Many[Reference] = field(
         (), description="Assets that come within reach once this boundary and all inside it have failed."
     )
-    evidence: Many[Reference] = Field((), description="Evidence ids that show that it is there.")
-    component: Component | None = Field(None, description="The software that it is made of.")
-    rests_on: Reference | None = Field(None, description="Another boundary that fails along with this one.")
-    bypassed: Annotated[str, _BYPASS] | None = Field(
+    evidence: Many[Reference] = field((), description="Evidence ids that show that it is there.")
+    component: Component | None = field(None, description="The software that it is made of.")
+    rests_on: Reference | None = field(None, description="Another boundary that fails along with this one.")
+    bypassed: Annotated[str, _BYPASS] | None = field(
         None,
         description="How the code can go around it, or that it only prevents accidents. It adds no depth.",
     )
-    config: Config | None = Field(None, description="The files that configure it.")
-    watch: Many[Watch] = Field((), description="Other files that can change it. They settle no control.")
-    runtime: Reference | None = Field(
+    config: Config | None = field(None, description="The files that configure it.")
+    watch: Many[Watch] = field((), description="Other files that can change it. They settle no control.")
+    runtime: Reference | None = field(
         None,
         description="The runtime or runtime class that provides it, such as `runsc`. "
         "Its own config, or the nearest one inside it, must select that runtime.",
     )
 
-    @model_validator(mode="after")
-    def _other_is_bypassed(self) -> Self:
+    def check(self) -> None:
         if self.kind == "other" and self.bypassed is None:
             raise BadValueError(
                 "a boundary of kind `other` needs `bypassed`",
                 "add `bypassed` and say what it does not stop, or choose the kind that it really is",
                 "bypassed",
             )
-        return self
 
 
-def boundaries_or_word(node: Any, as_mapping: ValidatorFunctionWrapHandler) -> Any:
+def _boundaries_or_word(node: Any) -> Any:
     if isinstance(node, str) and node.strip().lower() in ("none", "unknown"):
         return node.strip().lower()
     if not isinstance(node, dict) or not node:
@@ -379,60 +358,54 @@ def boundaries_or_word(node: Any, as_mapping: ValidatorFunctionWrapHandler) -> A
         raise BadValueError(
             "`elsewhere` cannot be a boundary's id: `by` uses that word", "rename it", ELSEWHERE
         )
-    return as_mapping(node)
+    return reader_of(dict[Id, Boundary])(node)
 
 
 class Drill(Model):
     """Harmless events that were staged to see whether a detection notices."""
 
-    date: PastDate = Field(description="The day of the drill.")
-    staged: Positive = Field(description="How many events were staged; at least 1.")
-    caught: Count = Field(description="How many of them were noticed.")
+    date: PastDate = field(description="The day of the drill.")
+    staged: Positive = field(description="How many events were staged; at least 1.")
+    caught: Count = field(description="How many of them were noticed.")
 
-    @model_validator(mode="after")
-    def _caught_at_most_staged(self) -> Self:
+    def check(self) -> None:
         if self.caught > self.staged:
             raise BadValueError(
                 f"the drill caught {self.caught} events, but staged only {self.staged}",
                 "correct one of the two numbers",
                 "caught",
             )
-        return self
 
 
 class Detection(Model):
     """How an escape would be noticed."""
 
-    signal: Prose = Field(description="What the sensor would see.")
-    watches: OneOrMore[Reference] = Field(description="The boundaries whose failure it would show.")
-    sensor: Annotated[Sensor, choice(Sensor)] = Field(
+    signal: Prose = field(description="What the sensor would see.")
+    watches: OneOrMore[Reference] = field(description="The boundaries whose failure it would show.")
+    sensor: Annotated[Sensor, choice(Sensor)] = field(
         description="`inside` or `outside` of the code's reach after an escape."
     )
-    since: Date = Field(description="The day on which it began.")
-    until: Date | None = Field(None, description="The day on which it ended, if it has.")
-    evidence: Many[Reference] = Field((), description="Evidence ids that show that it is there.")
-    drills: Many[Drill] = Field((), description="Each drill, failed ones too.")
+    since: Date = field(description="The day on which it began.")
+    until: Date | None = field(None, description="The day on which it ended, if it has.")
+    evidence: Many[Reference] = field((), description="Evidence ids that show that it is there.")
+    drills: Many[Drill] = field((), description="Each drill, failed ones too.")
 
-    @model_validator(mode="after")
-    def _in_order(self) -> Self:
+    def check(self) -> None:
         _require_order(self.since, self.until)
-        return self
 
 
 class Claim(Model):
     """A track record, such as "no escapes in ten years"."""
 
-    statement: Prose = Field(description="The claim, as you would say it.")
-    since: PastDate = Field(description="The start of the period.")
-    until: PastDate = Field(description="Its end.")
-    incidents: Count = Field(description="How many incidents it had.")
-    falsified_by: Prose | None = Field(None, description="What would show the claim to be wrong.")
-    detected_by: Many[Reference] = Field((), description="The detections that would have noticed.")
+    statement: Prose = field(description="The claim, as you would say it.")
+    since: PastDate = field(description="The start of the period.")
+    until: PastDate = field(description="Its end.")
+    incidents: Count = field(description="How many incidents it had.")
+    falsified_by: Prose | None = field(None, description="What would show the claim to be wrong.")
+    detected_by: Many[Reference] = field((), description="The detections that would have noticed.")
 
-    @model_validator(mode="after")
-    def _in_order(self) -> Self:
+    def check(self) -> None:
         _require_order(self.since, self.until)
-        return self
 
 
 def _require_order(since: datetime.date, until: datetime.date | None) -> None:
@@ -442,11 +415,7 @@ def _require_order(since: datetime.date, until: datetime.date | None) -> None:
         )
 
 
-# To pydantic this is a mapping with a wrapper, because a union would give one error per alternative.
-if TYPE_CHECKING:
-    Boundaries: TypeAlias = dict[str, Boundary] | NoBoundaries
-else:
-    Boundaries = Annotated[dict[Id, Boundary], WrapValidator(boundaries_or_word)]
+Boundaries = Annotated[dict[Id, Boundary] | NoBoundaries, Read(_boundaries_or_word)]
 
 _ChecklistId: TypeAlias = Literal["layered-defense@1"]
 _Contact = Annotated[
@@ -460,7 +429,7 @@ _Contact = Annotated[
 _EnvironmentName = Annotated[
     str,
     matching(r"[^/\\]+[/\\][^/\\]+", "an environment's full name", "write it as `surface-id/environment-id`"),
-    AfterValidator(lambda name: name.replace("\\", "/")),
+    After(lambda name: name.replace("\\", "/")),
 ]
 _UNLESS_INHERITED = {
     "name": "what readers see",
@@ -472,8 +441,8 @@ _UNLESS_INHERITED = {
 class Owner(Model):
     """Who maintains the spec."""
 
-    name: Prose = Field(description="A team or a person.")
-    contact: _Contact | None = Field(
+    name: Prose = field(description="A team or a person.")
+    contact: _Contact | None = field(
         None, description="A URL or an email address. A published site needs one."
     )
 
@@ -481,8 +450,8 @@ class Owner(Model):
 class UntrustedCode(Model):
     """The code that the surface handles."""
 
-    what: Prose = Field(description="What is submitted.")
-    submitters: Annotated[Submitters, choice(Submitters)] = Field(
+    what: Prose = field(description="What is submitted.")
+    submitters: Annotated[Submitters, choice(Submitters)] = field(
         description="Who can submit: `anyone`, `registered`, `vetted`, `internal` or `unknown`."
     )
 
@@ -490,66 +459,63 @@ class UntrustedCode(Model):
 class Attacker(Model):
     """Capability sets the bar. Intent is shown, and never lowers a requirement."""
 
-    name: Prose = Field(description="What readers see.")
-    capability: Annotated[Capability, choice(Capability)] = Field(
+    name: Prose = field(description="What readers see.")
+    capability: Annotated[Capability, choice(Capability)] = field(
         description="`accidents`, `known-exploits` or `novel-exploits`."
     )
-    automated: Flag = Field(False, description="Whether it can try without tiring. Default: false.")
-    intent: Annotated[Intent, choice(Intent)] = Field(
+    automated: Flag = field(False, description="Whether it can try without tiring. Default: false.")
+    intent: Annotated[Intent, choice(Intent)] = field(
         "unknown", description="`hostile`, `indifferent` or `unknown` (the default)."
     )
-    since: Date | None = Field(None, description="The day from which it has had this capability.")
+    since: Date | None = field(None, description="The day from which it has had this capability.")
 
 
 class Asset(Model):
     """Something worth protecting."""
 
-    name: Prose = Field(description="What readers see.")
-    sensitivity: Annotated[Sensitivity, choice(Sensitivity)] = Field(description="`low` or `high`.")
+    name: Prose = field(description="What readers see.")
+    sensitivity: Annotated[Sensitivity, choice(Sensitivity)] = field(description="`low` or `high`.")
 
 
 class Environment(Model):
     """One distinct place where the surface handles the code."""
 
-    name: Prose | None = Field(None, description="What readers see. Required unless inherited.")
-    summary: Prose | None = Field(None, description="What happens here.")
-    run_by: Annotated[str, _OPERATOR] | None = Field(
+    name: Prose | None = field(None, description="What readers see. Required unless inherited.")
+    summary: Prose | None = field(None, description="What happens here.")
+    run_by: Annotated[str, _OPERATOR] | None = field(
         None,
         description="Who runs it, if those who run the surface do not. "
         "The checklist then requires no answers here. Not inherited.",
     )
-    inherits: _EnvironmentName | None = Field(
+    inherits: _EnvironmentName | None = field(
         None,
         description="`surface-id/environment-id`: start from that environment, and override entry by entry.",
     )
-    execution: Annotated[Execution, choice(Execution)] | None = Field(
+    execution: Annotated[Execution, choice(Execution)] | None = field(
         None,
         description="`runs`, `may-run` (checked as `runs`) or `parsed` (read, never run). "
         "Required unless inherited.",
     )
-    boundaries: Boundaries | None = Field(
+    boundaries: Boundaries | None = field(
         None,
         description="Boundaries by id, innermost first; or `none`; or `unknown`. Required unless inherited.",
     )
-    rebind: Entries[Id, Rebinding] = Field(
-        default_factory=dict, description="With `inherits`: other config files for a boundary, by its id."
+    rebind: Entries[Id, Rebinding] = field(
+        {}, description="With `inherits`: other config files for a boundary, by its id."
     )
-    reaches: Many[Reference] = Field((), description="Assets that the code can reach by design.")
-    evidence: Many[Reference] = Field(
+    reaches: Many[Reference] = field((), description="Assets that the code can reach by design.")
+    evidence: Many[Reference] = field(
         (),
         description="Evidence ids for the statements above. A probe record here is held against all answers.",
     )
-    controls: Entries[str, AnswerEntry] = Field(
-        default_factory=dict, description="Answers by control id. They override the surface's."
+    controls: Entries[str, AnswerEntry] = field(
+        {}, description="Answers by control id. They override the surface's."
     )
-    accepted: Entries[str, Acceptance] = Field(
-        default_factory=dict, description="Acceptances. They override the surface's."
-    )
-    detections: Entries[Id, Detection] = Field(default_factory=dict, description="Detections by id.")
-    claims: Entries[Id, Claim] = Field(default_factory=dict, description="Claims by id.")
+    accepted: Entries[str, Acceptance] = field({}, description="Acceptances. They override the surface's.")
+    detections: Entries[Id, Detection] = field({}, description="Detections by id.")
+    claims: Entries[Id, Claim] = field({}, description="Claims by id.")
 
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
+    def check(self) -> None:
         for key, meaning in _UNLESS_INHERITED.items():
             if self.inherits is None and getattr(self, key) is None:
                 raise BadValueError(f"this environment has no `{key}`", f"add `{key}`: {meaning}", key)
@@ -559,7 +525,6 @@ class Environment(Model):
                 "remove `rebind`, and name the files in the boundary's `config`",
                 "rebind",
             )
-        return self
 
 
 def _not_too_many(environments: Any) -> Any:
@@ -571,37 +536,37 @@ def _not_too_many(environments: Any) -> Any:
 class Surface(Model):
     """One place where a team takes in other people's code. Each spec file holds one."""
 
-    format: FormatVersion = Field(description="Always `1`.")
-    id: Id = Field(description="Unique in the project. It names the page.")
-    name: Prose = Field(description="The page's title.")
-    summary: Prose = Field(description="What the surface does, in a sentence or two.")
-    notice: Prose | None = Field(None, description="A caveat to show wherever the surface is published.")
-    checklist: Annotated[_ChecklistId, choice(_ChecklistId)] = Field(
+    format: FormatVersion = field(description="Always `1`.")
+    id: Id = field(description="Unique in the project. It names the page.")
+    name: Prose = field(description="The page's title.")
+    summary: Prose = field(description="What the surface does, in a sentence or two.")
+    notice: Prose | None = field(None, description="A caveat to show wherever the surface is published.")
+    checklist: Annotated[_ChecklistId, choice(_ChecklistId)] = field(
         "layered-defense@1", description="`layered-defense@1`, which stays the default in every release."
     )
-    authority: Annotated[Authority, choice(Authority)] = Field(
+    authority: Annotated[Authority, choice(Authority)] = field(
         description="`operator` (you run it) or `third-party` (an outside reading of public sources)."
     )
-    visibility: Annotated[Visibility, choice(Visibility)] = Field(
+    visibility: Annotated[Visibility, choice(Visibility)] = field(
         "public", description="`public` (the default) or `internal`: checked, but never published."
     )
-    owner: Owner = Field(description="Who maintains this spec: `name`, and optionally `contact`.")
-    reviewed: PastDate = Field(description="The day on which someone last read it against the real system.")
-    untrusted_code: UntrustedCode = Field(description="The code that comes in: `what` and `submitters`.")
-    attackers: Annotated[Entries[Id, Attacker], AfterValidator(at_least_one)] = Field(
+    owner: Owner = field(description="Who maintains this spec: `name`, and optionally `contact`.")
+    reviewed: PastDate = field(description="The day on which someone last read it against the real system.")
+    untrusted_code: UntrustedCode = field(description="The code that comes in: `what` and `submitters`.")
+    attackers: Annotated[Entries[Id, Attacker], After(at_least_one)] = field(
         description="One or more attackers by id, each with `name` and `capability`."
     )
-    assets: Entries[Id, Asset] = Field(default_factory=dict, description="Assets by id.")
-    out_of_scope: Many[Prose] = Field((), description="What this spec leaves out.")
-    open_questions: Many[Prose] = Field((), description="What its authors could not settle.")
-    evidence: Entries[Id, EvidenceEntry] = Field(default_factory=dict, description="Evidence by id.")
-    controls: Entries[str, AnswerEntry] = Field(
-        default_factory=dict,
+    assets: Entries[Id, Asset] = field({}, description="Assets by id.")
+    out_of_scope: Many[Prose] = field((), description="What this spec leaves out.")
+    open_questions: Many[Prose] = field((), description="What its authors could not settle.")
+    evidence: Entries[Id, EvidenceEntry] = field({}, description="Evidence by id.")
+    controls: Entries[str, AnswerEntry] = field(
+        {},
         description="Answers by control id, for every environment to which each applies.",
     )
-    accepted: Entries[str, Acceptance] = Field(
-        default_factory=dict, description="Acceptances by control, `layer.*`, rule or advisory id."
+    accepted: Entries[str, Acceptance] = field(
+        {}, description="Acceptances by control, `layer.*`, rule or advisory id."
     )
-    environments: Annotated[Entries[Id, Environment], AfterValidator(_not_too_many)] = Field(
+    environments: Annotated[Entries[Id, Environment], After(_not_too_many)] = field(
         description="One or more environments by id."
     )

@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from pydantic import Field
-
 from posture.files.disk import DiskFiles, Files
 from posture.findings import Finding, InputError, Source, Span
 from posture.spec.checklist import AddonId, Checklist, builtin_checklist, with_addons
@@ -16,36 +14,37 @@ from posture.spec.model import SharedAcceptance
 from posture.spec.team_checklist import with_team_checklists
 from posture.syntax.document import Document
 from posture.syntax.loading import parse_file, read_document
-from posture.syntax.models import Entries, FilePath, Flag, FormatVersion, Many, Model, Positive, choice
+from posture.syntax.models import Entries, FilePath, Flag, FormatVersion, Many, Positive, choice
+from posture.syntax.validating import Model, field
 
 
 class Settings(Model):
     """The optional posture.yaml in the project folder."""
 
-    format: FormatVersion = Field(description="Always `1`.")
-    specs: FilePath = Field(
+    format: FormatVersion = field(description="Always `1`.")
+    specs: FilePath = field(
         "specs",
         description="The folder that is searched, at any depth, for `.yaml` and `.yml`. Default: `specs`.",
     )
-    addons: Many[Annotated[AddonId, choice(AddonId)]] = Field(
+    addons: Many[Annotated[AddonId, choice(AddonId)]] = field(
         (), description="Add-on checklists that ship with posture: `ai-agents@1`."
     )
-    checklists: Many[FilePath] = Field(
+    checklists: Many[FilePath] = field(
         (), description="Your own checklist files, laid over the built-in one."
     )
-    advisories: Many[FilePath] = Field((), description="OSV records: JSON files, folders or zip exports.")
-    publish_advisories: Flag = Field(
+    advisories: Many[FilePath] = field((), description="OSV records: JSON files, folders or zip exports.")
+    publish_advisories: Flag = field(
         False, description="Whether pages say which advisories affect a boundary. Default: false."
     )
-    review_days: Positive = Field(
+    review_days: Positive = field(
         365, description="The age at which a review, drill or probe record is stale. Default: 365."
     )
-    history: Flag = Field(False, description="Whether the site has a page of past changes. Default: false.")
-    repository: WebUrl | None = Field(
+    history: Flag = field(False, description="Whether the site has a page of past changes. Default: false.")
+    repository: WebUrl | None = field(
         None, description="The web address of this project's repository, for links to the bound lines."
     )
-    accepted: Entries[str, SharedAcceptance] = Field(
-        default_factory=dict,
+    accepted: Entries[str, SharedAcceptance] = field(
+        {},
         description="Acceptances for several surfaces. A spec's own acceptance overrides one with its key.",
     )
 
@@ -59,7 +58,7 @@ class Requirements(NamedTuple):
 
 def read_requirements(files: Files, today: datetime.date) -> Requirements:
     document = _read_settings(files, today)
-    settings = document.value or Settings.model_construct(format=1)
+    settings = document.value or Settings(format=1)
     checklist, findings = _read_checklists(files, settings, document, today)
     return Requirements(settings, document, checklist, [*document.findings, *findings])
 
@@ -69,7 +68,7 @@ def _read_settings(files: Files, today: datetime.date) -> Document[Settings]:
         return read_document(
             parse_file(files, SETTINGS_FILE), Settings, "a settings file", today, {"format": 1}
         )
-    document: Document[Settings] = Document(Source(SETTINGS_FILE), value=Settings.model_construct(format=1))
+    document: Document[Settings] = Document(Source(SETTINGS_FILE), value=Settings(format=1))
     if files.exists("posture.yml"):
         message = "posture.yml is not read, so its settings would be ignored"
         span = Span(Source("posture.yml"))
@@ -109,7 +108,7 @@ def setup_around(folder: Path, today: datetime.date) -> Setup:
     try:
         root = find_root(folder)
     except NoSpecsError:
-        return Setup(None, Settings.model_construct(format=1), builtin_checklist())
+        return Setup(None, Settings(format=1), builtin_checklist())
     settings, _, checklist, findings = read_requirements(DiskFiles.of_project(root), today)
     problems = (InputError(each.message, each.help, each.span) for each in findings)
     return Setup(root, settings, checklist, next(problems, None))

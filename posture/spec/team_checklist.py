@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import Field
-
 from posture.files.disk import Files
 from posture.findings import Finding, Span
 from posture.spec.checklist import (
@@ -28,50 +26,48 @@ from posture.syntax.models import (
     FormatVersion,
     Id,
     Many,
-    Model,
     OneOrMore,
     Prose,
     choice,
 )
+from posture.syntax.validating import Model, field
 from posture.text import did_you_mean, listed, nearest, shown
 
 _ClassName = Annotated[EnvironmentClass, choice(EnvironmentClass)]
 
 
 class TeamLayer(Model):
-    title: Prose = Field(description="A short name for the layer.")
-    summary: Prose = Field("", description="What the layer is for.")
+    title: Prose = field(description="A short name for the layer.")
+    summary: Prose = field("", description="What the layer is for.")
 
 
 class TeamControl(Model):
     """A new control, or a higher `level` for one that exists."""
 
-    level: Annotated[ControlLevel, choice(ControlLevel)] = Field(description="`must` or `should`.")
-    question: Prose | None = Field(None, description="What an answer settles. A new control needs it.")
-    title: Prose | None = Field(None, description="A short name. The default is made from the id.")
-    applies_to: OneOrMore[_ClassName] = Field(CLASSES, description="Environment classes. Default: all.")
-    why: Prose = Field("", description="Why it matters.")
-    how_to_check: Prose = Field("", description="How to find the answer.")
-    nist_800_53: Many[Prose] = Field((), description="Related NIST SP 800-53 controls.")
-    attack: Many[Prose] = Field((), description="Related MITRE ATT&CK techniques.")
-    sources: Many[Prose] = Field((), description="Where the control comes from.")
+    level: Annotated[ControlLevel, choice(ControlLevel)] = field(description="`must` or `should`.")
+    question: Prose | None = field(None, description="What an answer settles. A new control needs it.")
+    title: Prose | None = field(None, description="A short name. The default is made from the id.")
+    applies_to: OneOrMore[_ClassName] = field(CLASSES, description="Environment classes. Default: all.")
+    why: Prose = field("", description="Why it matters.")
+    how_to_check: Prose = field("", description="How to find the answer.")
+    nist_800_53: Many[Prose] = field((), description="Related NIST SP 800-53 controls.")
+    attack: Many[Prose] = field((), description="Related MITRE ATT&CK techniques.")
+    sources: Many[Prose] = field((), description="Where the control comes from.")
 
 
 class Drop(Model):
-    reason: Prose = Field(description="Why the team does not ask this. It is published.")
+    reason: Prose = field(description="Why the team does not ask this. It is published.")
 
 
 class TeamChecklist(Model):
     """A file that `checklists` in posture.yaml names."""
 
-    format: FormatVersion = Field(description="Always `1`.")
-    id: Id | None = Field(None, description="An id for your own use.")
-    name: Prose | None = Field(None, description="A name for your own use.")
-    layers: Entries[Id, TeamLayer] = Field(default_factory=dict, description="New layers, by id.")
-    controls: Entries[str, TeamControl] = Field(default_factory=dict, description="By id, as `layer.name`.")
-    dropped: Entries[str, Drop] = Field(
-        default_factory=dict, description="Controls that are not asked, by id."
-    )
+    format: FormatVersion = field(description="Always `1`.")
+    id: Id | None = field(None, description="An id for your own use.")
+    name: Prose | None = field(None, description="A name for your own use.")
+    layers: Entries[Id, TeamLayer] = field({}, description="New layers, by id.")
+    controls: Entries[str, TeamControl] = field({}, description="By id, as `layer.name`.")
+    dropped: Entries[str, Drop] = field({}, description="Controls that are not asked, by id.")
 
 
 def with_team_checklists(
@@ -133,7 +129,7 @@ class _Overlay:
                 self._unknown(f"there is no control {shown(name)}", fix, document.key_span("dropped", name))
 
     def _raise(self, name: str, change: TeamControl, document: Document[TeamChecklist]) -> None:
-        if others := sorted(change.model_fields_set - {"level"}):
+        if others := sorted(change.written.keys() - {"level"}):
             self._refuse(
                 f"`{name}` already exists, so only its `level` can change",
                 f"remove {listed(others, 'and')}, or add a control with an id of its own",
@@ -165,7 +161,7 @@ class _Overlay:
                 self._refuse(f"the new control `{name}` has no `question`", "add `question`", span)
         else:
             title = control.title or name.partition(".")[2].replace("-", " ").capitalize()
-            self.controls[name] = Control(name, **{**dict(control), "title": title}, origin="added")
+            self.controls[name] = Control(name, **{**control.as_dict(), "title": title}, origin="added")
 
     def _refuse(self, message: str, help: str, span: Span) -> None:
         self.findings.append(Finding("invalid-spec", "error", message, help, span))

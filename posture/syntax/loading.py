@@ -5,16 +5,14 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from pydantic import ValidationError
-
 from posture import limits
 from posture.files.disk import Files
 from posture.findings import InputError, Source, Span, finding_from
 from posture.syntax.document import Document
-from posture.syntax.models import Context, Model
 from posture.syntax.private_keys import slipped_keys
 from posture.syntax.repair import Repair
 from posture.syntax.tree import Map, Text
+from posture.syntax.validating import Context, MistakesError, Model, validated
 from posture.syntax.yaml_tree import ParsedYaml, parse_yaml
 from posture.text import nearest
 
@@ -68,11 +66,11 @@ def read_document(
     document.skipped = list(islice(_skipped(tree, parsed), limits.PROBLEMS_PER_FILE))
     slipped = list(islice(slipped_keys(document.source, parsed), limits.PROBLEMS_PER_FILE))
     document.findings += (each.finding for each in slipped)
-    if slipped and "visibility" not in model.model_fields:
+    if slipped and "visibility" not in model.fields:
         return document  # A draft leaves out a spec with a mistake, but would use any other file.
     try:
-        document.value = model.model_validate(tree, context=Context(today))
-    except ValidationError:
+        document.value = validated(model, tree, Context(today))
+    except MistakesError:
         Repair(document, tree, model, today, stand_ins).run()
     if any(each.key == "visibility" for each in slipped):
         document.damaged.add(("visibility",))
@@ -96,7 +94,7 @@ def _skipped(tree: Map, parsed: ParsedYaml) -> Iterator[tuple[str, Text, Map]]:
 
 
 def _resembles(tree: Map, model: type[Model]) -> bool:
-    keys = model.model_fields
+    keys = model.fields
     return any(key in keys for key in tree) or any(nearest(key, keys, 0.8) for key in list(tree)[:20])
 
 

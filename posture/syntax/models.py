@@ -1,4 +1,4 @@
-"""The base and the field types of every model that people write by hand.
+"""The field types of every model that people write by hand.
 
 Every scalar arrives as text, and the field decides what it means.
 """
@@ -6,25 +6,14 @@ Every scalar arrives as text, and the field decides what it means.
 import datetime
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar, get_args
-
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    PlainValidator,
-    ValidationInfo,
-    WithJsonSchema,
-    model_validator,
-)
 
 from posture import limits
 from posture.files.disk import normalise
 from posture.findings import InputError
 from posture.syntax.dates import parse_date
 from posture.syntax.tree import Map, Text, is_null
+from posture.syntax.validating import CONTEXT, After, BadValueError, Before, Read
 from posture.text import listed, nearest, shown
 
 _Key = TypeVar("_Key")
@@ -38,38 +27,6 @@ _FLAGS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),
 }
-
-
-class BadValueError(ValueError):
-    """A validator's complaint. `key` places it on one key of the mapping that was validated."""
-
-    def __init__(self, message: str, help: str, key: str | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.help = help
-        self.key = key
-
-
-@dataclass(slots=True)
-class Context:
-    """What validators share during one pass over a file."""
-
-    today: datetime.date
-    models: dict[int, type[BaseModel]] = field(default_factory=dict)
-    """The model that each mapping was read as, by the mapping's `id`, so that errors can list its keys."""
-    reported_ids: set[str] = field(default_factory=set)
-    """Badly spelt ids that were reported once and are now let through."""
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _note_model(cls, node: Any, info: ValidationInfo) -> Any:
-        if (context := info.context) is not None:
-            context.models[id(node)] = cls
-        return node
 
 
 def text_of(value: object) -> str:
@@ -87,7 +44,7 @@ def text_of(value: object) -> str:
     )
 
 
-def choice(literal: Any, spellings: Mapping[str, str] | None = None) -> BeforeValidator:
+def choice(literal: Any, spellings: Mapping[str, str] | None = None) -> Read:
     """One of a Literal's values, in any letter case, with spaces or underscores for hyphens."""
     options: tuple[str, ...] = get_args(literal)
     known = {**{option: option for option in options}, **(spellings or {})}
@@ -104,17 +61,17 @@ def choice(literal: Any, spellings: Mapping[str, str] | None = None) -> BeforeVa
         suggestion = f"did you mean `{match}`? " if match else ""
         raise BadValueError(f"{shown(value)} is not one of the choices", f"{suggestion}use {listed(options)}")
 
-    return BeforeValidator(convert)
+    return Read(convert)
 
 
-def matching(pattern: str, expected: str, help: str) -> BeforeValidator:
+def matching(pattern: str, expected: str, help: str) -> Read:
     def convert(value: object) -> str:
         text = text_of(value)
         if not re.fullmatch(pattern, text):
             raise BadValueError(f"this is not {expected}", help)
         return text
 
-    return BeforeValidator(convert)
+    return Read(convert)
 
 
 def whole_number(least: int) -> Callable[[object], int]:
@@ -146,15 +103,15 @@ def _flag(value: object) -> bool:
     raise BadValueError("expected true or false", "write `true` or `false`")
 
 
-def _id(value: object, info: ValidationInfo) -> str:
+def _id(value: object) -> str:
     # A key such as `null` is a fine id, so keys are not put through `text_of`.
     text = str(value) if isinstance(value, str) and value else text_of(value)
     if _ID.fullmatch(text) and len(text) <= LONGEST_ID:
         return text
-    if isinstance(info.context, Context):
-        if text in info.context.reported_ids:
-            return text
-        info.context.reported_ids.add(text)
+    reported = CONTEXT.get().reported_ids
+    if text in reported:
+        return text
+    reported.add(text)
     mended = "-".join(re.findall("[a-z0-9]+", text.lower()))[:40].strip("-") or "my-id"
     raise BadIdError(
         f"{shown(text)} is not a valid id",
@@ -173,11 +130,11 @@ def _date(value: object) -> datetime.date:
         raise BadValueError(error.message, error.help) from None
 
 
-def _past_date(value: object, info: ValidationInfo) -> datetime.date:
-    date = _date(value)
-    if isinstance(info.context, Context) and date > info.context.today:
+def _past_date(value: object) -> datetime.date:
+    date, today = _date(value), CONTEXT.get().today
+    if date > today:
         raise BadValueError(
-            f"{date} is in the future", f"give the day on which it happened; today is {info.context.today}"
+            f"{date} is in the future", f"give the day on which it happened; today is {today}"
         )
     return date
 
@@ -204,20 +161,20 @@ def _format_version(value: object) -> int:
     return 1
 
 
-_DATE_SCHEMA = WithJsonSchema({"type": "string", "pattern": r"^\d{4}", "examples": ["2026-12-01"]})
+# posture reads `1.10` and an all-digit commit as text, but an editor's YAML parser sees numbers.
+TEXT_SCHEMA = {"type": ["string", "number"]}
+_DATE_SCHEMA = {"type": "string", "pattern": r"^\d{4}", "examples": ["2026-12-01"]}
 
-Prose = Annotated[
-    str, PlainValidator(text_of), WithJsonSchema({"type": ["string", "number"], "minLength": 1})
-]
-Reference = Annotated[str, PlainValidator(text_of), WithJsonSchema({"type": "string"})]
-Id = Annotated[str, PlainValidator(_id), WithJsonSchema({"type": "string", "pattern": f"^{ID_PATTERN}$"})]
-Flag = Annotated[bool, BeforeValidator(_flag)]
-Date = Annotated[datetime.date, PlainValidator(_date), _DATE_SCHEMA]
-PastDate = Annotated[datetime.date, PlainValidator(_past_date), _DATE_SCHEMA]
-Count = Annotated[int, PlainValidator(whole_number(0)), WithJsonSchema({"type": "integer", "minimum": 0})]
-Positive = Annotated[int, PlainValidator(whole_number(1)), WithJsonSchema({"type": "integer", "minimum": 1})]
-FilePath = Annotated[str, BeforeValidator(lambda value: normalise(text_of(value)))]
-FormatVersion = Annotated[int, PlainValidator(_format_version), WithJsonSchema({"const": 1})]
-Entries = Annotated[dict[_Key, _Item], BeforeValidator(_not_too_many)]
-Many = Annotated[tuple[_Item, ...], BeforeValidator(_as_list)]
-OneOrMore = Annotated[tuple[_Item, ...], BeforeValidator(_as_list), AfterValidator(at_least_one)]
+Prose = Annotated[str, Read(text_of, {**TEXT_SCHEMA, "minLength": 1})]
+Reference = Annotated[str, Read(text_of)]
+Id = Annotated[str, Read(_id, {**TEXT_SCHEMA, "pattern": f"^{ID_PATTERN}$"})]
+Flag = Annotated[bool, Read(_flag, {"type": "boolean"})]
+Date = Annotated[datetime.date, Read(_date, _DATE_SCHEMA)]
+PastDate = Annotated[datetime.date, Read(_past_date, _DATE_SCHEMA)]
+Count = Annotated[int, Read(whole_number(0), {"type": "integer", "minimum": 0})]
+Positive = Annotated[int, Read(whole_number(1), {"type": "integer", "minimum": 1})]
+FilePath = Annotated[str, Read(lambda value: normalise(text_of(value)))]
+FormatVersion = Annotated[int, Read(_format_version, {"const": 1})]
+Entries = Annotated[dict[_Key, _Item], Before(_not_too_many)]
+Many = Annotated[tuple[_Item, ...], Before(_as_list)]
+OneOrMore = Annotated[tuple[_Item, ...], Before(_as_list), After(at_least_one)]

@@ -5,14 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
-
 from posture import limits
 from posture.findings import Finding, Span
 from posture.syntax.document import Document, KeyPath, built, copied, node_at, remove_all
-from posture.syntax.models import BadIdError, BadValueError, Context, Model
+from posture.syntax.models import BadIdError
 from posture.syntax.tree import Map, Node, Seq, Text, is_null, text_at
+from posture.syntax.validating import BadValueError, Context, Mistake, MistakesError, Model, validated
 from posture.text import listed, nearest, shown
 
 _Model = TypeVar("_Model", bound=Model)
@@ -50,39 +48,39 @@ class Repair(Generic[_Model]):
         for _ in range(_MOST_PASSES):
             self.context.models.clear()
             try:
-                self.document.value = self.model.model_validate(self.tree, context=self.context)
-            except ValidationError as failure:
-                if self._mend(failure.errors(include_url=False)):
+                self.document.value = validated(self.model, self.tree, self.context)
+            except MistakesError as failure:
+                if self._mend(failure.mistakes):
                     continue
             break
         if self.document.value is None and not self.document.findings:
             self._report((), BadValueError("the file holds nothing to check", "fill it in"), self.tree.span)
 
-    def _mend(self, errors: list[ErrorDetails]) -> bool:
+    def _mend(self, mistakes: list[Mistake]) -> bool:
         """One pass. False if there is no point in another."""
-        for error in errors:
-            if error["loc"] == ("format",) and "not supported" in error["msg"]:
-                self._mend_value(error)
+        for mistake in mistakes:
+            if mistake.path == ("format",) and "not supported" in str(mistake.complaint):
+                self._mend_value(mistake)
                 return False
-        self.keys |= {key for model in set(self.context.models.values()) for key in model.model_fields}
-        if self._mend_indentation(errors):
+        self.keys |= {key for model in set(self.context.models.values()) for key in model.fields}
+        if self._mend_indentation(mistakes):
             return self._apply_removals()
         stray: dict[KeyPath, list[str]] = defaultdict(list)
-        for error in errors:
-            if error["type"] == "extra_forbidden":
-                stray[error["loc"][:-1]].append(str(error["loc"][-1]))
+        for mistake in mistakes:
+            if mistake.kind == "stray key":
+                stray[mistake.path[:-1]].append(str(mistake.path[-1]))
         for path, keys in stray.items():
             if not self._is_full():
                 self._mend_keys(path, keys)
-        for error in errors:
+        for mistake in mistakes:
             # A renamed key may be the missing one, so those mappings wait for the next pass.
-            waits = error["type"] == "missing" and error["loc"][:-1] in stray
-            if error["type"] != "extra_forbidden" and not waits and not self._is_full():
-                self._mend_value(error)
+            waits = mistake.kind == "missing key" and mistake.path[:-1] in stray
+            if mistake.kind != "stray key" and not waits and not self._is_full():
+                self._mend_value(mistake)
         return not self._is_full() and self._apply_removals()
 
-    def _mend_indentation(self, errors: list[ErrorDetails]) -> bool:
-        failed = {error["loc"][:end]: None for error in errors for end in range(1, len(error["loc"]) + 1)}
+    def _mend_indentation(self, mistakes: list[Mistake]) -> bool:
+        failed = {mistake.path[:end]: None for mistake in mistakes for end in range(1, len(mistake.path) + 1)}
         for path in failed:
             if not self._is_full() and is_key_among_entries(self.tree, path, self.context, self.keys):
                 self._report(path[:-1], key_among_entries(path), self.document.key_span(*path))
@@ -102,9 +100,9 @@ class Repair(Generic[_Model]):
             self._report(path, COMMA_SPLIT, mapping.key_span(split[0]))
         unplaced = []
         for key in keys:
-            unused = [name for name in model.model_fields if name not in mapping]
-            needed = (name for name in unused if model.model_fields[name].is_required())
-            is_misspelt = not split and key not in self.keys and len(keys) <= len(model.model_fields)
+            unused = [name for name in model.fields if name not in mapping]
+            needed = (name for name in unused if model.fields[name].is_required)
+            is_misspelt = not split and key not in self.keys and len(keys) <= len(model.fields)
             match = (nearest(key, unused, cutoff=0.7) or nearest(key, needed)) if is_misspelt else None
             if match:
                 span = mapping.key_span(key)
@@ -115,10 +113,10 @@ class Repair(Generic[_Model]):
             self.removals.add((*path, key))
         self._report_unplaced(path, mapping, model, unplaced)
 
-    def _report_unplaced(self, path: KeyPath, mapping: Map, model: type[BaseModel], keys: list[str]) -> None:
+    def _report_unplaced(self, path: KeyPath, mapping: Map, model: type[Model], keys: list[str]) -> None:
         if len(keys) > _MOST_STRAY_KEYS or (keys and len(keys) == len(mapping) > 1):
             self._report(path, misplaced_keys(model, keys, path), mapping.key_span(keys[0]))
-            self.document.damaged |= {(*path, "?"), *((*path, name) for name in model.model_fields)}
+            self.document.damaged |= {(*path, "?"), *((*path, name) for name in model.fields)}
             return
         for key in keys:
             is_block = isinstance(mapping[key], Map)
@@ -126,20 +124,19 @@ class Repair(Generic[_Model]):
                 complaint = misplaced_keys(model, [key], path)
                 self.document.damaged.update(likely_homes(self.tree, (*path, key)))
             else:
-                complaint = unknown_key(model, key, nearest(key, model.model_fields))
+                complaint = unknown_key(model, key, nearest(key, model.fields))
             self._report(path, complaint, mapping.key_span(key))
             if is_block:
                 self.document.damaged.add((*path, "?"))
 
-    def _mend_value(self, error: ErrorDetails) -> None:
-        path: KeyPath = error["loc"]
-        complaint = error.get("ctx", {}).get("error")
-        if path[-1:] == ("[key]",):
-            self._report(path[:-1], complaint, self.document.key_span(*path[:-1]))
+    def _mend_value(self, mistake: Mistake) -> None:
+        path, kind, complaint = mistake
+        if kind == "bad key":
+            self._report(path, complaint, self.document.key_span(*path))
             if not isinstance(complaint, BadIdError):
-                self._discard(path[:-1])
+                self._discard(path)
             return
-        if isinstance(complaint, BadValueError) and complaint.key:
+        if complaint and complaint.key:
             path = (*path, complaint.key)
         holder, node = node_at(self.tree, path[:-1]), node_at(self.tree, path)
         model = self.context.models.get(id(holder))
@@ -147,13 +144,13 @@ class Repair(Generic[_Model]):
             key = str(path[-1])
             if is_comma_split(holder, key):
                 complaint = COMMA_SPLIT
-            elif not model.model_fields[key].is_required() and key not in _NEVER_BLANK:
+            elif not model.fields[key].is_required and key not in _NEVER_BLANK:
                 self.removals.add(path)
                 return
-        if error["type"] == "missing" and model:
+        if kind == "missing key" and model:
             complaint = missing_key(model, path)
-        elif not isinstance(complaint, BadValueError):
-            complaint = wrong_shape(error["input"], self.context.models.get(id(node)), path)
+        elif complaint is None:
+            complaint = wrong_shape(node, self.context.models.get(id(node)), path)
         if not self._follows_from_damage(path, node):
             self._report(path, complaint, self.document.value_span(*path))
         if not isinstance(complaint, BadIdError):
@@ -234,26 +231,26 @@ def likely_homes(tree: Node, path: KeyPath) -> Iterator[KeyPath]:
             yield (*home, key)
 
 
-def missing_key(model: type[BaseModel], path: KeyPath) -> BadValueError:
+def missing_key(model: type[Model], path: KeyPath) -> BadValueError:
     key = str(path[-1])
-    description = model.model_fields[key].description or ""
-    meaning = f": {description[:1].lower()}{description[1:].rstrip('.')}" if description else ""
+    description = model.fields[key].description
+    meaning = f": {description[:1].lower()}{description[1:].rstrip('.')}"
     return BadValueError(f"{_name_of(path[:-1])} has no `{key}`", f"add `{key}`{meaning}")
 
 
-def unknown_key(model: type[BaseModel], key: str, match: str | None) -> BadValueError:
-    keys = f"the keys here are {listed(model.model_fields, 'and')}; start your own with `x-`"
+def unknown_key(model: type[Model], key: str, match: str | None) -> BadValueError:
+    keys = f"the keys here are {listed(model.fields, 'and')}; start your own with `x-`"
     return BadValueError(
         f"{shown(key)} is not a known key here", f"did you mean `{match}`?" if match else keys
     )
 
 
-def misplaced_keys(model: type[BaseModel], keys: Collection[str], path: KeyPath) -> BadValueError:
+def misplaced_keys(model: type[Model], keys: Collection[str], path: KeyPath) -> BadValueError:
     first = shown(next(iter(keys)))
     what = f"{first} and {len(keys) - 1} more keys do" if len(keys) > 1 else f"{first} does"
     return BadValueError(
         f"{what} not belong {f'in {_name_of(path)}' if path else 'at the top level'}",
-        f"check the indentation; the keys here are {listed(model.model_fields, 'and')}",
+        f"check the indentation; the keys here are {listed(model.fields, 'and')}",
     )
 
 
@@ -264,11 +261,11 @@ def key_among_entries(path: KeyPath) -> BadValueError:
     )
 
 
-def wrong_shape(value: Any, model: type[BaseModel] | None, path: KeyPath) -> BadValueError:
+def wrong_shape(value: Any, model: type[Model] | None, path: KeyPath) -> BadValueError:
     found = "nothing" if is_null(value) else "a list" if isinstance(value, list) else "text"
     if model:
-        required = [name for name, field in model.model_fields.items() if field.is_required()]
-        fix = f"indent its keys below it: {listed(required or model.model_fields, 'and')}"
+        required = [name for name, field in model.fields.items() if field.is_required]
+        fix = f"indent its keys below it: {listed(required or model.fields, 'and')}"
     else:
         fix = "write each entry as `id:` with its keys indented below it, and no leading dash"
     return BadValueError(f"{_name_of(path)} must be a mapping, but holds {found}", fix)

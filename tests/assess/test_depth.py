@@ -93,9 +93,9 @@ def test_opening_a_boundary_or_adding_rests_on_never_adds_depth(kinds, data):
     def depth(boundaries, open_ids=()):
         return len(set(barriers_of(boundaries, open_ids).values()))
 
-    boundaries = {str(n): Boundary.model_construct(kind=kind, name="B") for n, kind in enumerate(kinds)}
+    boundaries = {str(n): Boundary(kind=kind, name="B") for n, kind in enumerate(kinds)}
     one, other = data.draw(st.permutations(list(boundaries)))[:2]
-    resting = {**boundaries, one: boundaries[one].model_copy(update={"rests_on": other})}
+    resting = {**boundaries, one: boundaries[one].replaced(rests_on=other)}
     assert depth(boundaries, {one}) <= depth(boundaries)
     assert depth(resting) <= depth(boundaries)
     assert depth(resting, {one}) <= depth(resting)

@@ -139,7 +139,7 @@ def test_a_full_disk_is_one_line(example):
     [
         (["--help"], ("pydantic", "mkdocs")),
         (["--version"], ("pydantic", "mkdocs")),
-        (["check"], ("mkdocs", "jinja2")),
+        (["check"], ("pydantic", "mkdocs", "jinja2")),
     ],
 )
 def test_start_up_imports_only_what_it_needs(example, args, unwanted):

@@ -260,6 +260,7 @@ def test_it_does_not_load_the_specs_models(folder):
     )
     assert "SYS_PTRACE" in done.stdout
     assert "pydantic" not in done.stdout
+    assert "posture.spec.model" not in done.stdout
 
 
 def test_an_agents_settings_are_judged_by_the_starting_table(folder):

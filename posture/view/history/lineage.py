@@ -179,7 +179,7 @@ def _environment_marks(environment: AssessedEnvironment) -> Sequence[object]:
     written = environment.merged.written
     layers = written.boundaries if isinstance(written.boundaries, dict) else {}
     configs = [each.config.request for each in layers.values() if each.config] or written.rebind
-    return written.model_copy(update={"name": None, "summary": None}), written.name, configs
+    return written.replaced(name=None, summary=None), written.name, configs
 
 
 def _boundary_marks(each: AssessedBoundary) -> Sequence[object]:
@@ -204,7 +204,7 @@ def _renamed(
                 environment._replace(boundaries={name: each._replace(id=name) for name, each in layers}),
             )
 
-    spec = replace(old.spec, surface=old.spec.surface.model_copy(update={"id": surface_id}))
+    spec = replace(old.spec, surface=old.spec.surface.replaced(id=surface_id))
     return old._replace(spec=spec, environments=dict(rekeyed()))
 
 
