@@ -11,13 +11,14 @@ from posture.assess.result import (
     AssessedBoundary,
     AssessedEvidence,
     Observation,
+    digest_of,
 )
 from posture.deploy.controls import NETWORK
 from posture.deploy.verdict import Outcome, Verdict
 from posture.spec.checklist import Checklist, keys_accepting
 from posture.spec.merging import MergedAnswer, MergedEnvironment
 from posture.spec.model import SETTLED_BY, Answer
-from posture.spec.vocabulary import GAPS, Assurance
+from posture.spec.vocabulary import GAPS, Assurance, Status
 
 _UNEXPLAINED_GAP = "The spec gives no reason, and the config does not show this gap."
 _CLAIMS_PROTECTION = ("enforced", "partial", "not-applicable")
@@ -40,10 +41,11 @@ def as_sentence(clause: str) -> str:
     return f"{start}{clause[1:].rstrip('.')}."
 
 
-def _speaker_for(answer: Answer, config: Observation | None) -> Observation | None:
-    """Returns the config, if it settles an answer that has no words of its own."""
-    is_settled = config is not None and config.verdict.outcome == SETTLED_BY.get(answer.status)
-    return config if is_settled and answer.how is None else None
+def _in_words_of(config: Observation | None, status: Status) -> tuple[str | None, Observation | None]:
+    """For an answer that has no words of its own: those of the config, if it settles the answer."""
+    if config and config.verdict.outcome == SETTLED_BY.get(status):
+        return as_sentence(config.verdict.reason), config
+    return _UNEXPLAINED_GAP if status == "absent" else None, None
 
 
 def _verdict_of(evidence: AssessedEvidence, control: str) -> Verdict | None:
@@ -63,13 +65,11 @@ class AnswerJudge:
         boundaries: Mapping[str, AssessedBoundary],
         evidence: Sequence[AssessedEvidence],
         acceptances: Mapping[str, AssessedAcceptance],
-        config_digest: str | None,
         checklist: Checklist,
         index: EvidenceIndex,
     ) -> None:
         self._environment = environment
         self._acceptances = acceptances
-        self._config_digest = config_digest
         self._controls = checklist.known
         self._applicable = checklist.by_class[environment.environment_class]
         self._index = index
@@ -87,9 +87,9 @@ class AnswerJudge:
         self.outdated = {item.place: item for item in self._records if not self._fits(item)}
 
     def assess(self, control: str, entry: MergedAnswer) -> AssessedAnswer:
-        answer, spec = entry.answer, entry.section.spec
-        evidence = self._index.lookup(spec, answer.evidence) if answer.evidence else ()
-        disputed_by = self._index.lookup(spec, answer.disputed_by) if answer.disputed_by else ()
+        answer = entry.answer
+        evidence = self._index.lookup(entry.section.spec, answer.evidence) if answer.evidence else ()
+        disputed_by = self._index.lookup(entry.section.spec, answer.disputed_by) if answer.disputed_by else ()
         is_cited = bool(evidence) and any(item.is_support for item in evidence)
 
         config, refuted_by, contradictions, not_repeated = self._against_configs(control, answer, is_cited)
@@ -112,15 +112,18 @@ class AnswerJudge:
             elif config and config.verdict.outcome == "holds":
                 assurance = "configured"
 
-        is_gap, speaker = answer.status in GAPS, _speaker_for(answer, config)
-        own_words = answer.how or (_UNEXPLAINED_GAP if answer.status == "absent" else None)
+        is_gap = answer.status in GAPS
+        how, how_from = (answer.how, None) if answer.how else _in_words_of(config, answer.status)
         return AssessedAnswer(
             self._controls[control],
             entry,
+            answer.status,
+            is_gap,
+            entry.withheld,
             control in self._applicable,
             assurance,
-            as_sentence(speaker.verdict.reason) if speaker else own_words,
-            speaker,
+            how,
+            how_from,
             evidence,
             disputed_by,
             config,
@@ -199,4 +202,4 @@ class AnswerJudge:
         if record is None or (record.subject is None and record.config_digest is None):
             return True
         is_same_sandbox = record.subject is None or record.subject in self._environment.same_sandbox
-        return is_same_sandbox and record.config_digest == self._config_digest
+        return is_same_sandbox and record.config_digest == digest_of(self._boundaries)

@@ -2,7 +2,7 @@
 
 from posture.assess.acceptances import assess_acceptance, first_of, within
 from posture.assess.answers import AnswerJudge
-from posture.assess.boundaries import BoundaryAssessor, assets_named, digest_of
+from posture.assess.boundaries import BoundaryAssessor, assets_named
 from posture.assess.claims import assess_claim
 from posture.assess.depth import checked_depth, within_reach
 from posture.assess.evidence import EvidenceIndex
@@ -102,8 +102,7 @@ class _Assessor:
         evidence = tuple(
             item for name, place in merged.evidence for item in self.evidence.lookup(place.spec, [name])
         )
-        digest = digest_of(boundaries)
-        judge = AnswerJudge(merged, boundaries, evidence, acceptances, digest, checklist, self.evidence)
+        judge = AnswerJudge(merged, boundaries, evidence, acceptances, checklist, self.evidence)
         answers = {control: judge.assess(control, entry) for control, entry in merged.answers.items()}
         return AssessedEnvironment(
             merged=merged,
@@ -127,7 +126,6 @@ class _Assessor:
                 name: assess_claim(claim, merged.place.child("claims", name), detections, boundaries)
                 for name, claim in merged.written.claims.items()
             },
-            config_digest=digest,
             outdated_probes=tuple(judge.outdated.values()),
         )
 

@@ -1,6 +1,5 @@
 """Each boundary with its config, its place among the barriers, and its advisories."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 
 from posture.advisories.matching import Advisories
@@ -142,15 +141,6 @@ def assets_named(references: Iterable[Placed[str]]) -> tuple[NamedAsset, ...]:
         if asset := place.spec.surface.assets.get(name):
             assets[place.spec, name] = NamedAsset(place.spec.id, name, asset.name, asset.sensitivity, place)
     return tuple(assets.values())
-
-
-def digest_of(boundaries: Mapping[str, AssessedBoundary]) -> str | None:
-    digests = [
-        each.config.digest if each.config else "unreadable"
-        for each in boundaries.values()
-        if each.boundary.config
-    ]
-    return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:32] if digests else None
 
 
 def _advisories_of(project: Project) -> Advisories:

@@ -13,6 +13,7 @@ from posture.spec.vocabulary import Capability
 from posture.text import DAYS_PER_YEAR
 
 _TAIL = 0.05
+_CAPABILITIES = get_args(Capability)
 
 
 def assess_claim(
@@ -97,7 +98,7 @@ def _objection_to(found: AssessedDetection, boundaries: Mapping[str, AssessedBou
 
 
 def _threat_since(attackers: Iterable[Attacker]) -> datetime.date | None:
-    ranked = [(get_args(Capability).index(attacker.capability), attacker.since) for attacker in attackers]
+    ranked = [(_CAPABILITIES.index(attacker.capability), attacker.since) for attacker in attackers]
     highest = max(rank for rank, _ in ranked)
     dates = [since for rank, since in ranked if rank == highest]
     return None if None in dates else max(date for date in dates if date)

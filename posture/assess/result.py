@@ -1,6 +1,7 @@
 """The assessment of a project. It holds private text too, so publish only through the public view."""
 
 import datetime
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -21,7 +22,7 @@ from posture.spec.evidence import Evidence
 from posture.spec.merging import MergedAnswer, MergedEnvironment
 from posture.spec.model import SETTLED_BY, Acceptance, Answer, Boundary, Claim, Detection, Watch
 from posture.spec.project import Place, Project, Spec
-from posture.spec.vocabulary import GAPS, Assurance, BoundaryAssurance, Sensitivity, Status
+from posture.spec.vocabulary import Assurance, BoundaryAssurance, Sensitivity, Status
 
 EvidenceState: TypeAlias = Literal["checked", "unchecked", "stale", "broken"]
 AdvisoryCoverage: TypeAlias = Literal["no-component", "not-checked", "incomplete", "no-record", "checked"]
@@ -92,6 +93,10 @@ class Observation(NamedTuple):
 class AssessedAnswer(NamedTuple):
     control: Control
     merged: MergedAnswer
+    status: Status
+    is_gap: bool
+    withheld: bool
+    """Use this, never `answer.withheld`, since it persists through overrides."""
     in_class: bool
     """False if the control does not apply to the environment's class, or was dropped."""
     assurance: Assurance
@@ -123,22 +128,9 @@ class AssessedAnswer(NamedTuple):
         return self.merged.place
 
     @property
-    def withheld(self) -> bool:
-        """Use this, never `answer.withheld`, since it persists through overrides."""
-        return self.merged.withheld
-
-    @property
-    def status(self) -> Status:
-        return self.merged.answer.status
-
-    @property
     def is_settled(self) -> bool:
         """Whether its config confirms an `enforced` answer, or shows the gap of an `absent` one."""
         return self.config is not None and self.config.verdict.outcome == SETTLED_BY.get(self.status)
-
-    @property
-    def is_gap(self) -> bool:
-        return self.merged.answer.status in GAPS
 
 
 class Failure(NamedTuple):
@@ -219,6 +211,15 @@ class AssessedBoundary(NamedTuple):
     advisories: tuple[BoundaryAdvisory, ...]
 
 
+def digest_of(boundaries: Mapping[str, AssessedBoundary]) -> str | None:
+    digests = [
+        each.config.digest if each.config else "unreadable"
+        for each in boundaries.values()
+        if each.boundary.config
+    ]
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:32] if digests else None
+
+
 class AssessedDetection(NamedTuple):
     id: str
     detection: Detection
@@ -275,24 +276,27 @@ class AssessedEnvironment(NamedTuple):
     acceptances: Mapping[str, AssessedAcceptance]
     detections: Mapping[str, AssessedDetection]
     claims: Mapping[str, AssessedClaim]
-    config_digest: str | None
-    """Of the meaning of every bound config; None if there is none."""
     outdated_probes: tuple[AssessedEvidence, ...]
     """Records that confirm nothing here: they were made for another environment, or another config."""
 
     def source_dates(self, *, public_only: bool = False) -> list[datetime.date]:
         """Of the commits that it rests on: its `source` evidence, and its configs in other repositories."""
-        answers = (each for each in self.answers.values() if not (public_only and each.withheld))
+        answers = [each for each in self.answers.values() if each.evidence]
         cited = (
             *self.evidence,
             *(item for each in self.boundaries.values() for item in each.evidence),
             *(item for each in self.detections.values() for item in each.evidence),
-            *(item for each in answers for item in each.evidence),
+            *(item for each in answers if not (public_only and each.withheld) for item in each.evidence),
         )
         return [
             *(each.item.date for each in cited if each.item.kind == "source"),
             *(each.recorded.commit_date for each in self.boundaries.values() if each.recorded),
         ]
+
+    @property
+    def config_digest(self) -> str | None:
+        """Of the meaning of every bound config; None if there is none."""
+        return digest_of(self.boundaries)
 
     @property
     def newest_source(self) -> datetime.date | None:

@@ -36,6 +36,7 @@ def report_from(snapshot: Any, request: ConfigRequest) -> ConfigReport:
     """Raises ValueError if it is damaged, or holds a grant that this version does not know."""
     try:
         facts = [_fact_from(**entry) for stored in snapshot["facts"] for entry in up_to_date(stored)]
+        digest: str = _valid(str, snapshot["digest"])
         return ConfigReport(
             request=request,
             target=_valid(str | None, snapshot["target"]),
@@ -44,7 +45,7 @@ def report_from(snapshot: Any, request: ConfigRequest) -> ConfigReport:
             verdicts={control: _verdict_from(*entry) for control, entry in snapshot["verdicts"].items()},
             opening=_verdict_from(*snapshot["opening"]) if snapshot["opening"] is not None else None,
             boundary_kind=_valid(str | None, snapshot["kind"]),
-            digest=_valid(str, snapshot["digest"]),
+            work_out_digest=lambda: digest,
             paths=_valid(tuple[str, ...], snapshot["paths"]),
             span=_span_from(*snapshot["start"]) if snapshot["start"] else None,
             parts={name: report_from(part, request) for name, part in snapshot["parts"].items()},

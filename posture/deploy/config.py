@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import NamedTuple, TypeVar
 
 from posture.deploy import controls
@@ -36,7 +36,7 @@ class ConfigRequest(NamedTuple):
     between: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ConfigReport:
     request: ConfigRequest
     target: str | None
@@ -48,8 +48,7 @@ class ConfigReport:
     """Set if a grant amounts to the host itself."""
     boundary_kind: str | None
     """The kind of boundary that the files show, if any."""
-    digest: str
-    """Of the meaning of what configures the target."""
+    work_out_digest: Callable[[], str] = field(compare=False)
     paths: tuple[str, ...]
     """Every file that was read."""
     span: Span | None = None
@@ -59,6 +58,11 @@ class ConfigReport:
     watched: tuple[Watched, ...] = ()
     files: Files | None = field(default=None, compare=False)
     """Where the watched files are read from."""
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the meaning of what configures the target."""
+        return self.work_out_digest()
 
     @property
     def format(self) -> str:
@@ -126,7 +130,7 @@ class Configs:
             target=target,
             **judged(facts, reading.span, request.overridden, always)._asdict(),
             boundary_kind=reading.boundary_kind or FORMATS[request.format].boundary_kind,
-            digest=digest_of([request.format, reading.meaning]),
+            work_out_digest=partial(digest_of, [request.format, reading.meaning]),
             paths=paths,
             span=reading.span,
             watched=tuple(fact for fact in facts if isinstance(fact, Watched)),

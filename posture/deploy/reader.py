@@ -4,7 +4,7 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.fields import Field
@@ -38,7 +38,7 @@ class Inputs:
         if path not in self.opened:
             try:
                 source = self.files.read(path, encoding=encoding or self.encoding)
-                self.opened[path] = replace(source, may_hold_secrets=True)
+                self.opened[path] = Source(source.path, source.text, may_hold_secrets=True)
             except InputError as error:
                 error.span = error.span or named_at
                 raise

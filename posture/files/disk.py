@@ -15,6 +15,8 @@ from posture.files.decoding import decode
 from posture.files.git import Git
 from posture.findings import InputError, MissingFileError, Source
 
+_ROOT = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
+
 
 def normalise(path: str) -> str:
     """The one spelling of a path: forward slashes, and no `.` or inner `..`."""
@@ -22,7 +24,7 @@ def normalise(path: str) -> str:
 
 
 def is_absolute(path: str) -> bool:
-    return re.match(r"[/\\]|[A-Za-z]:[/\\]", path) is not None
+    return _ROOT.match(path) is not None
 
 
 def outside_error(path: str) -> InputError:
@@ -155,7 +157,13 @@ class DiskFiles(Files):
             raise _unreadable_error(folder, error) from None
 
     def identity(self, path: str) -> str:
-        return os.path.realpath(self._joined(path))
+        # The root is real already, so only a name below it can lead elsewhere.
+        located = self._root.rstrip("/")
+        for name in to_native(normalise(path)).split("/"):
+            located = f"{located}/{name}"
+            if name in ("", ".", "..") or os.name != "posix" or "\0" in name or os.path.islink(located):
+                return os.path.realpath(self._joined(path))
+        return located
 
     def is_ignored(self, path: str) -> bool:
         names = self.from_top(path).split("/")

@@ -69,14 +69,15 @@ _SHORTEST_QUOTE = 8
 
 def check(scope: SurfaceScope) -> Iterator[Finding]:
     environments = scope.surface.environments.values()
-    answers = [(each, answer) for each in environments for answer in each.answers.values()]
     hidden = [
         (answer, seen.verdict)
-        for _, answer in answers
+        for each in environments
+        for answer in each.answers.values()
         if answer.withheld
         for seen in (answer.config, *answer.contradictions, *answer.not_repeated)
         if seen and seen.boundary and seen.verdict.outcome != "cannot-tell"
     ]
+    answers = ((each, answer) for each in environments for answer in each.answers.values())
     for environment, answer in answers if hidden and not scope.is_private else ():
         found = (each for each in hidden if not answer.withheld and _reveals(environment, answer, each[1]))
         if first := next(found, None):

@@ -69,7 +69,7 @@ _MEND = "mend the config, say in `how` what you know, or run `posture sync` to m
 
 def check(scope: EnvironmentScope) -> Iterator[Finding]:
     for answer in scope.environment.answers.values():
-        if answer.answer.how is not None or answer.status not in SETTLED_BY or answer.refuted_by:
+        if answer.merged.answer.how is not None or answer.status not in SETTLED_BY or answer.refuted_by:
             continue
         verdict = answer.config.verdict if answer.config else None
         if (verdict and verdict.outcome != "cannot-tell") or _has_another_finding(answer, scope):

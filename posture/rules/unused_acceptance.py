@@ -61,7 +61,7 @@ def _used_in(environment: AssessedEnvironment) -> Iterator[Place]:
     advisories = (each for boundary in environment.boundaries.values() for each in boundary.advisories)
     applied = [
         environment.depth_acceptance,
-        *(answer.acceptance for answer in environment.answers.values()),
+        *(answer.acceptance for answer in environment.answers.values() if answer.is_gap),
         *(advisory.acceptance for advisory in advisories),
     ]
     return (accepted.place for accepted in applied if accepted)

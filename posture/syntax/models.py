@@ -30,7 +30,7 @@ _FLAGS = {
 
 
 def text_of(value: object) -> str:
-    if isinstance(value, Text) and not value.is_null and (text := value.strip()):
+    if isinstance(value, Text) and not is_null(value) and (text := value.strip()):
         return text
     if isinstance(value, str):
         raise BadValueError("this value is empty", "fill it in; text that starts with `#` needs quotes")

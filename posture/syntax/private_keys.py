@@ -35,8 +35,7 @@ class SlippedKey(NamedTuple):
 
 
 def slipped_keys(source: Source, parsed: ParsedYaml) -> Iterator[SlippedKey]:
-    lowered = source.text.lower()
-    suspects = sum(len(each.findall(lowered)) for each in _SUSPECTS)
+    suspects = set(_suspects_in(source.text.lower()))
     if not suspects:
         return
     read = list(_keys_in(parsed.documents[0], ""))
@@ -53,14 +52,18 @@ def slipped_keys(source: Source, parsed: ParsedYaml) -> Iterator[SlippedKey]:
 
     keys = (*(key for key, _, _ in (*read, *skipped)), *(key for _, key, _ in parsed.dropped))
     # In most files every suspect is a real key, which spares them a second scan.
-    if suspects > len({id(key) for key in keys if _is_written_plainly(key, source)}):
+    if suspects - {(key.line, key.column) for key in keys if isinstance(key, Text)}:
         yield from _swallowed(source)
 
 
-def _is_written_plainly(key: str, source: Source) -> bool:
-    """Whether the key accounts for one of the suspects."""
-    start = source.line(key.line)[key.column - 1 : key.column + 200].lower() if isinstance(key, Text) else ""
-    return any(each.match(start) for each in _SUSPECTS)
+def _suspects_in(text: str) -> Iterator[tuple[int, int]]:
+    """Yields the line and column of whatever looks like a private key."""
+    offsets = (found.start() for each in _SUSPECTS for found in each.finditer(text))
+    line, line_end, counted = 1, -1, 0
+    for offset in sorted(offsets):
+        line += text.count("\n", counted, offset)
+        line_end, counted = max(line_end, text.rfind("\n", counted, offset)), offset
+        yield line, offset - line_end
 
 
 def _keys_in(tree: Node, name: str) -> Iterator[tuple[Text, Node, str]]:

@@ -224,18 +224,19 @@ def _model_reader(model: type[Model]) -> Reader:
         CONTEXT.get().models[id(node)] = model
         if not isinstance(node, dict):
             raise MistakesError([Mistake((), "no mapping")])
+        entries = dict(node)  # A subclass, such as `Map`, is much slower to search.
         value = object.__new__(model)
         written = value.__dict__
         mistakes: list[Mistake] = []
         for name, read_field, is_required in fields:
-            if name in node:
+            if name in entries:
                 try:
-                    written[name] = read_field(node[name])
+                    written[name] = read_field(entries[name])
                 except (BadValueError, MistakesError) as error:
                     mistakes += _below(name, error)
             elif is_required:
                 mistakes.append(Mistake((name,), "missing key"))
-        if mistakes or len(written) < len(node):
+        if mistakes or len(written) < len(entries):
             mistakes += (Mistake((str(each),), "stray key") for each in node if each not in model.fields)
             raise MistakesError(mistakes)
         value.check()

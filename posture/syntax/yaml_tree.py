@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import yaml
@@ -111,7 +112,7 @@ class _Builder:
         open_collections: list[tuple[Map | Seq, list[Node]]] = []
         node: Map | Seq
         inner: list[Node]
-        for _ in range(limits.NODES):
+        for _ in repeat(None, limits.NODES):
             event = next_event()
             kind = type(event)
             if kind is ScalarEvent:

@@ -25,8 +25,9 @@ def get(parent: Map, key: str) -> Node | None:
 def mapping(parent: Map, *keys: str) -> Map:
     """The mapping at a path of keys; an empty one if any is absent."""
     for key in keys:
-        node = get(parent, key)
-        parent = map_at(parent.span) if node is None else as_mapping(node, f"`{key[:60]}`")
+        if (node := get(parent, key)) is None:
+            return map_at(parent.span)
+        parent = as_mapping(node, f"`{key[:60]}`")
     return parent
 
 

@@ -109,9 +109,10 @@ class ComposeReader(Reader):
         chosen = [beside(named, name) for name in re.split("[:;]", compose_file)]
         if named in chosen:
             return list(filter(self._is_file, chosen))
-        if posixpath.basename(named) not in _DEFAULT_NAMES:
+        folder, slash, name = named.rpartition("/")
+        if name not in _DEFAULT_NAMES:
             return [named]
-        overrides = (beside(named, name) for name in _OVERRIDE_NAMES)
+        overrides = (folder + slash + each for each in _OVERRIDE_NAMES)
         return [named, *filter(self.inputs.files.exists, overrides)][:2]
 
     def _is_file(self, path: str) -> bool:
