@@ -1,7 +1,6 @@
 """Holds each answer against the configs, probe records and tests of its environment."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from posture.assess.acceptances import first_of
 from posture.assess.evidence import EvidenceIndex
@@ -15,6 +14,7 @@ from posture.assess.result import (
 )
 from posture.deploy.controls import NETWORK
 from posture.deploy.verdict import Outcome, Verdict
+from posture.records import record
 from posture.spec.checklist import Checklist, keys_accepting
 from posture.spec.merging import MergedAnswer, MergedEnvironment
 from posture.spec.model import SETTLED_BY, Answer
@@ -24,11 +24,12 @@ _UNEXPLAINED_GAP = "The spec gives no reason, and the config does not show this 
 _CLAIMS_PROTECTION = ("enforced", "partial", "not-applicable")
 
 
-class _ConfigCheck(NamedTuple):
+@record
+class _ConfigCheck:
     config: Observation | None
     refuted_by: Observation | None
-    contradictions: Sequence[Observation] = ()
-    not_repeated: Sequence[Observation] = ()
+    contradictions: tuple[Observation, ...] = ()
+    not_repeated: tuple[Observation, ...] = ()
 
 
 _NO_CONFIG = _ConfigCheck(None, None)
@@ -92,14 +93,16 @@ class AnswerJudge:
         disputed_by = self._index.lookup(entry.section.spec, answer.disputed_by) if answer.disputed_by else ()
         is_cited = bool(evidence) and any(item.is_support for item in evidence)
 
-        config, refuted_by, contradictions, not_repeated = self._against_configs(control, answer, is_cited)
+        is_checked = answer.by or control in self._by_control
+        checked = self._against_configs(control, answer, is_cited) if is_checked else _NO_CONFIG
+        config, refuted_by, contradictions = checked.config, checked.refuted_by, checked.contradictions
 
         tested_by = None
         if evidence or disputed_by or self._records or self._boundary_records:
             refutations = self._observed(
                 control, "contradicted", [*self._boundary_records, *evidence, *disputed_by]
             )
-            contradictions = [*contradictions, *refutations]
+            contradictions = (*contradictions, *refutations)
             refuted_by = refuted_by or next(iter(refutations), None)
             # The answer rests on all the tests that it cites, so one that did not run leaves it untested.
             if not refutations and not any(each.test and each.state == "broken" for each in evidence):
@@ -128,16 +131,14 @@ class AnswerJudge:
             disputed_by,
             config,
             tested_by,
-            tuple(contradictions),
-            tuple(not_repeated),
+            contradictions,
+            checked.not_repeated,
             None if is_gap else refuted_by,
             first_of(keys_accepting(control), self._acceptances) if is_gap else None,
         )
 
     def _against_configs(self, control: str, answer: Answer, is_cited: bool) -> _ConfigCheck:
         observed = self._by_control.get(control, ())
-        if not observed and not answer.by:
-            return _NO_CONFIG
         credited = answer.by or self._innermost
         config, against = None, []
         for each in observed:
@@ -149,12 +150,12 @@ class AnswerJudge:
             outcomes = [each.verdict.outcome for each in observed]
             inner = observed[: outcomes.index("cannot-tell")] if "cannot-tell" in outcomes else ()
             if against and all(each in inner for each in against):
-                return _ConfigCheck(observed[len(inner)], None, (), against)
+                return _ConfigCheck(observed[len(inner)], None, (), tuple(against))
         if config in against:
-            return _ConfigCheck(config, config, against)
+            return _ConfigCheck(config, config, tuple(against))
         if (boundary := self._boundaries.get(answer.by or "")) and (verdict := boundary.contradiction):
             missing_boundary = Observation(verdict, answer.by)
-            return _ConfigCheck(config, missing_boundary, [missing_boundary, *against])
+            return _ConfigCheck(config, missing_boundary, (missing_boundary, *against))
         if not against:
             return _ConfigCheck(config, None)
 
@@ -171,7 +172,9 @@ class AnswerJudge:
             position = self._positions[credited or ""]
             outer = [each for each in against if self._positions[each.boundary or ""] > position]
             against = [each for each in against if each not in outer]
-        return _ConfigCheck(config, against[0] if against and is_unbacked else None, against, outer)
+        return _ConfigCheck(
+            config, against[0] if against and is_unbacked else None, tuple(against), tuple(outer)
+        )
 
     def _observed(self, control: str, outcome: str, further: Sequence[AssessedEvidence]) -> list[Observation]:
         records = {item.place: item for item in (*self._records, *further)}
@@ -189,17 +192,17 @@ class AnswerJudge:
             entry.inherited_from is None or entry.inherited_from in self._environment.same_sandbox
         )
         for observation in self._observed(control, "holds", evidence if is_about_this_sandbox else ()):
-            record = observation.record
-            if record and not self._fits(record):
-                self.outdated[record.place] = record
-            elif record and record.state == "checked":
+            item = observation.record
+            if item and not self._fits(item):
+                self.outdated[item.place] = item
+            elif item and item.state == "checked":
                 return observation
         return None
 
     def _fits(self, evidence: AssessedEvidence) -> bool:
         """Whether a record that was tied to an environment is about this one, as it is configured now."""
-        record = evidence.probe
-        if record is None or (record.subject is None and record.config_digest is None):
+        probe = evidence.probe
+        if probe is None or (probe.subject is None and probe.config_digest is None):
             return True
-        is_same_sandbox = record.subject is None or record.subject in self._environment.same_sandbox
-        return is_same_sandbox and record.config_digest == digest_of(self._boundaries)
+        is_same_sandbox = probe.subject is None or probe.subject in self._environment.same_sandbox
+        return is_same_sandbox and probe.config_digest == digest_of(self._boundaries)

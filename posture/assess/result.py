@@ -17,6 +17,7 @@ from posture.deploy.verdict import Verdict
 from posture.files.disk import Files
 from posture.findings import Finding, InputError
 from posture.probe.record import ProbeRecord
+from posture.records import record
 from posture.spec.checklist import Control, EnvironmentClass, keys_accepting
 from posture.spec.evidence import Evidence
 from posture.spec.merging import MergedAnswer, MergedEnvironment
@@ -82,7 +83,8 @@ class AssessedAcceptance(NamedTuple):
         return self.gaps is None or not self.gaps.isdisjoint(map(str.lower, keys))
 
 
-class Observation(NamedTuple):
+@record
+class Observation:
     """A verdict on one control, from a boundary's config, or from a probe record or a test."""
 
     verdict: Verdict
@@ -90,7 +92,8 @@ class Observation(NamedTuple):
     record: AssessedEvidence | None = None
 
 
-class AssessedAnswer(NamedTuple):
+@record
+class AssessedAnswer:
     control: Control
     merged: MergedAnswer
     status: Status

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from posture.assess.boundary_verdicts import kinds_of_runtime
 from posture.deploy.agents import agent_of, agent_settings, is_sandboxed
@@ -183,6 +183,6 @@ def _runtime_with_its_own_kernel(report: ConfigReport) -> str | None:
     return name if name and not is_unset(name) and kinds_of_runtime(name)[0] in _OWN_KERNEL else None
 
 
-def _boundary(kind: str, **fields: object) -> Boundary:
+def _boundary(kind: str, **fields: Any) -> Boundary:
     defaults = {"kind": kind, "name": _NAMES[kind], "bypassed": _UNDESCRIBED if kind == "other" else None}
     return Boundary(**{**defaults, **fields})

@@ -5,12 +5,13 @@ from typing import Literal, TypeAlias
 
 from posture.deploy.parsing.safe_text import SafeText
 from posture.findings import Span
+from posture.records import record
 
 Outcome: TypeAlias = Literal["holds", "contradicted", "cannot-tell"]
 STRENGTH: dict[Outcome, int] = {"contradicted": 0, "cannot-tell": 1, "holds": 2}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Verdict:
     outcome: Outcome
     reason: str

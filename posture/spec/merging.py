@@ -1,8 +1,10 @@
 """One environment, merged from what it inherits, its surface and its own entries."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+from posture.records import record
 from posture.spec.checklist import Checklist, EnvironmentClass, wildcard_of
 from posture.spec.damage import UNRESOLVED, Damage, damage_in
 from posture.spec.model import Acceptance, Answer, Boundary, Detection, Environment, NoBoundaries
@@ -10,7 +12,8 @@ from posture.spec.project import Place, Placed, Project, Spec
 from posture.spec.vocabulary import Execution
 
 
-class MergedAnswer(NamedTuple):
+@record
+class MergedAnswer:
     answer: Answer
     section: Place
     key: str
@@ -144,7 +147,7 @@ def _entries(
     entries: dict[str, MergedAnswer] = {}
     if parent:
         for key, entry in parent.entries.items():
-            entries[key] = entry._replace(inherited_from=entry.inherited_from or parent.full_id)
+            entries[key] = replace(entry, inherited_from=entry.inherited_from or parent.full_id)
     spec, applicable, wildcards = place.spec, checklist.by_class[environment_class], checklist.wildcards
     shared = {
         key: answer

@@ -12,7 +12,7 @@ from posture import limits
 from posture.files.disk import normalise
 from posture.findings import InputError
 from posture.syntax.dates import parse_date
-from posture.syntax.tree import Map, Text, is_null
+from posture.syntax.tree import NULLS, Map, Text, is_null
 from posture.syntax.validating import CONTEXT, After, BadValueError, Before, Read
 from posture.text import listed, nearest, shown
 
@@ -30,7 +30,7 @@ _FLAGS = {
 
 
 def text_of(value: object) -> str:
-    if isinstance(value, Text) and not is_null(value) and (text := value.strip()):
+    if isinstance(value, Text) and not (value.plain and value in NULLS) and (text := value.strip()):
         return text
     if isinstance(value, str):
         raise BadValueError("this value is empty", "fill it in; text that starts with `#` needs quotes")

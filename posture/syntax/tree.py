@@ -6,7 +6,7 @@ from typing import TypeAlias
 from posture import limits
 from posture.findings import InputError, Source, Span
 
-_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Text(str):
@@ -26,7 +26,7 @@ class Text(str):
 
     @property
     def is_null(self) -> bool:
-        return self.plain and self in _NULLS
+        return self.plain and self in NULLS
 
 
 class Seq(list["Node"]):
@@ -93,7 +93,7 @@ def map_at(span: Span) -> Map:
 
 
 def is_null(node: object) -> bool:
-    return node is None or (isinstance(node, Text) and node.plain and node in _NULLS)
+    return node is None or (isinstance(node, Text) and node.plain and node in NULLS)
 
 
 def nodes_in(node: Node) -> Iterator[Node]:

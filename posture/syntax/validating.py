@@ -3,19 +3,19 @@
 import dataclasses
 import datetime
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from typing import (
     Annotated,
     Any,
-    ClassVar,
     Literal,
     NamedTuple,
     Self,
     TypeAlias,
     TypeVar,
+    dataclass_transform,
     get_args,
     get_origin,
 )
@@ -84,39 +84,48 @@ def field(default: object = _REQUIRED, *, description: str) -> Any:
     return Field(description, default)
 
 
-class Model:
-    """A mapping with fixed keys. An instance holds what was written, and its class the defaults."""
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class _ModelType(type):
+    """It turns each declared field into a slot, since a large project holds very many models."""
 
-    fields: ClassVar[dict[str, Field]] = {}
+    fields: dict[str, Field]
 
-    def __init_subclass__(cls) -> None:
-        cls.fields = dict(cls.fields)
-        for name, annotation in inspect.get_annotations(cls).items():
-            cls.fields[name] = declared = vars(cls)[name]._replace(annotation=annotation)
-            if declared.is_required:
-                delattr(cls, name)
-            else:
-                setattr(cls, name, declared.default)
+    def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> "_ModelType":
+        own = {key: body.pop(key) for key, value in list(body.items()) if isinstance(value, Field)}
+        inherited = getattr(bases[0], "fields", {}) if bases else {}
+        body.setdefault("__slots__", [key for key in own if key not in inherited])
+        model = super().__new__(cls, name, bases, body)
+        annotations = inspect.get_annotations(model)
+        model.fields = inherited | {
+            key: each._replace(annotation=annotations[key]) for key, each in own.items()
+        }
+        return model
+
+
+class Model(metaclass=_ModelType):
+    """A mapping with fixed keys."""
+
+    __slots__ = ("_written",)
 
     def __init__(self, **written: object) -> None:
-        self.__dict__.update(written)
+        self._written: Iterable[str] = written
+        for name, each in type(self).fields.items():
+            setattr(self, name, written.get(name, each.default))
 
     @property
-    def written(self) -> Mapping[str, Any]:
-        return self.__dict__
+    def written(self) -> dict[str, Any]:
+        """The fields that were given, and not left to their defaults."""
+        return {str(name): getattr(self, name) for name in self._written}
 
     def as_dict(self) -> dict[str, Any]:
         """Every field, with the defaults."""
-        return {name: getattr(self, name) for name in self.fields}
+        return {name: getattr(self, name) for name in type(self).fields}
 
     def replaced(self, **changes: object) -> Self:
         return type(self)(**{**self.written, **changes})
 
     def check(self) -> None:
         """Raise BadValueError if its values do not fit together."""
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.as_dict() == other.as_dict()
@@ -218,7 +227,7 @@ def _mapping_reader(read_key: Reader, read_value: Reader) -> Reader:
 
 
 def _model_reader(model: type[Model]) -> Reader:
-    fields = [(name, reader_of(each.annotation), each.is_required) for name, each in model.fields.items()]
+    fields = [(name, reader_of(each.annotation), each.default) for name, each in model.fields.items()]
 
     def read(node: object) -> Model:
         CONTEXT.get().models[id(node)] = model
@@ -226,18 +235,20 @@ def _model_reader(model: type[Model]) -> Reader:
             raise MistakesError([Mistake((), "no mapping")])
         entries = dict(node)  # A subclass, such as `Map`, is much slower to search.
         value = object.__new__(model)
-        written = value.__dict__
+        value._written = node
         mistakes: list[Mistake] = []
-        for name, read_field, is_required in fields:
+        for name, read_field, default in fields:
             if name in entries:
                 try:
-                    written[name] = read_field(entries[name])
+                    setattr(value, name, read_field(entries.pop(name)))
                 except (BadValueError, MistakesError) as error:
                     mistakes += _below(name, error)
-            elif is_required:
+            elif default is _REQUIRED:
                 mistakes.append(Mistake((name,), "missing key"))
-        if mistakes or len(written) < len(entries):
-            mistakes += (Mistake((str(each),), "stray key") for each in node if each not in model.fields)
+            else:
+                setattr(value, name, default)
+        if mistakes or entries:
+            mistakes += (Mistake((str(each),), "stray key") for each in entries)
             raise MistakesError(mistakes)
         value.check()
         return value

@@ -1,17 +1,19 @@
 """What a rule says: one outcome for some controls, and the fact that it rests on."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from posture.deploy.model.facts import Fact
 from posture.deploy.model.grants import Grant
 from posture.deploy.model.sandbox import Sandbox
 from posture.deploy.verdict import Outcome
+from posture.records import record
 
 ASSUMED = ", unless the deployer's environment sets another value"
 
 
-class Effect(NamedTuple):
+@record
+class Effect:
     outcome: Outcome
     controls: Sequence[str]
     fact: Fact

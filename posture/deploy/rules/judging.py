@@ -83,7 +83,7 @@ def _defaults_in_doubt(facts: Sequence[Fact]) -> set[int]:
 
 def _qualified(effect: Effect, is_a_default_in_doubt: bool) -> Effect:
     """Weaken an effect whose fact rests on a default that may not apply."""
-    outcome, controls, fact, reason = effect
+    outcome, controls, fact, reason = effect.outcome, effect.controls, effect.fact, effect.reason
     if is_a_default_in_doubt and outcome == "contradicted":
         return Effect("cannot-tell", controls, fact, f"unless what is not read says otherwise, {reason}")
     if fact.assumed and not isinstance(fact, Doubt):
@@ -98,12 +98,13 @@ def _weakest(effects: Iterable[Effect]) -> dict[str, Verdict]:
         for control in each.controls:
             if control not in weakest or STRENGTH[each.outcome] < STRENGTH[weakest[control].outcome]:
                 weakest[control] = each
-    return {
-        control: Verdict(
-            outcome, reason, fact.span, c.decided_by(fact.about) if isinstance(fact, Grant | Doubt) else ()
-        )
-        for control, (outcome, _, fact, reason) in weakest.items()
-    }
+    return {control: _verdict_of(each) for control, each in weakest.items()}
+
+
+def _verdict_of(effect: Effect) -> Verdict:
+    fact = effect.fact
+    reveals = c.decided_by(fact.about) if isinstance(fact, (Grant, Doubt)) else ()
+    return Verdict(effect.outcome, effect.reason, fact.span, reveals)
 
 
 def _doubts_of_rules(direct: Sequence[Effect], lifted: Sequence[Effect]) -> Iterator[Unsettled]:
