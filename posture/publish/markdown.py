@@ -9,25 +9,21 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
+from posture.escaping import code, escaped, without_links
 from posture.view.model import PublicAnswer, PublicObservation
 from posture.view.prose import PROSE, is_linkable, one_line, without_controls
 
-_MARKUP = re.compile(r"[\\`*\[\]{}|]|(?<![^\W_])_|_(?![^\W_])|#(?=\s|#|$)|!$")
-_AS_ENTITIES = re.compile(r"[<~$]|&(?=#?\w+;)")
-# On GitHub and Make WordPress these would notify a stranger, or link to an unrelated ticket.
-_MENTION = re.compile(r"((?<![\w`])@[A-Za-z0-9][\w/-]*|(?<![\w&`/])#\d+\b)")
 _STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+>#=:]))(.)")
 _FINAL_MARKS = (".", "!", "?", "…", "。", "\uff01", "\uff1f")
-_ADDRESS = re.compile(r"((?:https?://|www\.)[^\s]*[^\s.,;:!?)])")
 
 
 def plain(text: str) -> str:
-    return _not_a_block(_inline(one_line(text)))
+    return _not_a_block(escaped(one_line(text)))
 
 
 def unlinked(text: str) -> str:
     """As `plain`, and a web address in it does not become a link."""
-    return _not_a_block(_unlinked(one_line(text)))
+    return _not_a_block(without_links(one_line(text)))
 
 
 def prose(text: str, *, links: bool = True) -> str:
@@ -46,7 +42,7 @@ def with_code(text: str) -> str:
     if len(parts) % 2 == 0:
         return plain(text)
     return _not_a_block(
-        "".join(_code(part) if index % 2 and part else _inline(part) for index, part in enumerate(parts))
+        "".join(code(part) if index % 2 and part else escaped(part) for index, part in enumerate(parts))
     )
 
 
@@ -57,7 +53,7 @@ def how_of(answer: PublicAnswer, *, links: bool = True) -> str:
 
 
 def place_of(seen: PublicObservation) -> str:
-    return _code(one_line(f"{seen.file}:{seen.line}"))
+    return code(one_line(f"{seen.file}:{seen.line}"))
 
 
 def sentence(markdown: str) -> str:
@@ -84,7 +80,7 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _pieces(tokens: Iterable[Token], links: bool) -> Iterator[str]:
     pending, url = "", ""
     kept = ("code_inline", "link_open", "link_close") if links else ("code_inline",)
-    inline = _inline if links else _unlinked
+    inline = escaped if links else without_links
     for token in tokens:
         if token.type not in kept:
             pending += token.content
@@ -92,33 +88,13 @@ def _pieces(tokens: Iterable[Token], links: bool) -> Iterator[str]:
         yield inline(pending)
         pending = ""
         if token.type == "code_inline":
-            yield _code(token.content)
+            yield code(token.content)
         elif token.type == "link_open":
             url = str(token.attrs["href"])
             yield "["
         else:
             yield f"]({_address(url)})"
     yield inline(pending)
-
-
-def _inline(text: str) -> str:
-    parts = _MENTION.split(re.sub(r"\s+", " ", text))
-    return "".join(_code(part) if index % 2 else _escaped(part) for index, part in enumerate(parts))
-
-
-def _unlinked(text: str) -> str:
-    parts = _ADDRESS.split(text)
-    return "".join(_code(part) if index % 2 else _inline(part) for index, part in enumerate(parts))
-
-
-def _escaped(text: str) -> str:
-    text = _MARKUP.sub(r"\\\g<0>", text)
-    return _AS_ENTITIES.sub(lambda match: "&lt;" if match[0] == "<" else f"&#{ord(match[0])};", text)
-
-
-def _code(text: str) -> str:
-    # Renderers disagree on where a span ends, so one that would be markup if it ended early is not made.
-    return _escaped(text) if re.search(r"[`<\[{\\]", text) else f"`{text}`"
 
 
 def _not_a_block(text: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from posture.deploy.compare.gain import Gain
 from posture.diff.causes import Cause, causes_of, worth_listing
 from posture.diff.change import PRESENT, UNREADABLE, Change, Difference
+from posture.escaping import without_links
 from posture.report.terminal import Style, printable
 from posture.text import abridged, counted, joined
 
@@ -125,7 +126,7 @@ def _tally(causes: Sequence[Cause]) -> str:
 def _table(changes: Sequence[Cause], budget: int) -> str:
     lines = ["| Where | Change | Line |", "|---|---|---|"]
     for count, (change, effects) in enumerate(changes):
-        reason = f"<br>{_plain(change.public_reason)}" if change.public_reason else ""
+        reason = f"<br>{_reason_markdown(change.public_reason)}" if change.public_reason else ""
         reason += "".join(f"<br>{line}" for line in _effect_lines(effects, in_code))
         line = in_code(f"{change.span.path}:{change.span.line}") if change.span else ""
         doubt = "" if change.certain else "May be weaker: "
@@ -201,12 +202,6 @@ def in_code(text: str) -> str:
     return f"`{re.sub(r'[`|]', ' ', printable(text))}`"
 
 
-def _plain(reason: str) -> str:
-    """A reason quotes the config, so each word of it that is not plain English goes in a code span."""
-    return " ".join(map(_plain_word, printable(reason).replace("`", "").split()))
-
-
-def _plain_word(word: str) -> str:
-    if re.fullmatch(r"\(?[A-Za-z0-9'-]+\)?[,.:;]?", word):
-        return word
-    return in_code(word[:-1]) + word[-1] if len(word) > 1 and word[-1] in ",;" else in_code(word)
+def _reason_markdown(reason: str) -> str:
+    parts = enumerate(printable(reason).split("`"))
+    return "".join(in_code(part) if index % 2 else without_links(part) for index, part in parts if part)
