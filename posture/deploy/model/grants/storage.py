@@ -18,7 +18,7 @@ from posture.deploy.parsing.placeholders import (
     without_variables,
 )
 from posture.patterns import regex
-from posture.syntax.tree import Text
+from posture.syntax.tree import Text, text_at
 from posture.text import counted, joined
 
 Steps: TypeAlias = tuple[str, ...]
@@ -188,11 +188,14 @@ class HostView(Mount):
     def covers(self, other: Self) -> bool:
         if not super().covers(other) or other.is_shortcut > self.is_shortcut:
             return False
-        path = cleaned(without_variables(other.source))
-        shown_by_other = (hole for hole in self.holes - other.holes if is_within(hole, path))
-        return not any(is_within(path, hole) for hole in self.holes) and all(
-            any(is_within(hole, wider) for wider in other.holes) for hole in shown_by_other
-        )
+        return not self.holes or self._as_mount.covers(other._as_mount)
+
+    @cached_property
+    def _as_mount(self) -> Mount:
+        """With `*` for what a variable gives, as its holes are spelt."""
+        path = cleaned(without_variables(self.source))
+        excepted = frozenset(hole.removeprefix(path) for hole in self.holes)
+        return Mount(text_at(path, self.span), self.writable, excepted=excepted, span=self.span)
 
 
 @dataclass(frozen=True)
