@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Collection
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from posture.advisories.packages import FORGES, keys_of_package, keys_of_repository, loose_keys_of, package_of
@@ -140,8 +141,6 @@ def _link(references: Any) -> str | None:
 def _refuse_misspelt(parent: dict[str, Any], key: str) -> None:
     """OSV lets a record leave these keys out, so a slip in one would read as `nothing is affected`."""
     if key not in parent:
-        from difflib import get_close_matches
-
         for written in parent:
             if abs(len(written) - len(key)) < 3 and get_close_matches(written.lower(), [key], cutoff=0.8):
                 raise RecordError(f"`{written}` should be `{key}`", written)

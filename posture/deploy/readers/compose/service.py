@@ -29,6 +29,7 @@ from posture.deploy.readers.compose.project import ComposeProject
 from posture.deploy.readers.compose.swarm import stack_doubts
 from posture.deploy.readers.compose.table import SECTIONS, SERVICE
 from posture.deploy.readers.docker.container import container_facts
+from posture.deploy.readers.docker.dockerfile import Build, built_image, image_from, unread_image
 from posture.deploy.readers.docker.environment import host_variable_facts, variables_facts, variables_in
 from posture.deploy.readers.docker.guard import watched_guard
 from posture.deploy.readers.docker.mounts import backing_facts, mounted_facts, usual_path
@@ -160,9 +161,6 @@ class ServiceSurroundings(Surroundings):
 
     def _built(self, written: Node) -> Image:
         details = written if isinstance(written, Map) else map_at(written.span)
-        # Imported late, so that a project that builds no image starts sooner.
-        from posture.deploy.readers.docker.dockerfile import Build, built_image, image_from, unread_image
-
         context = written if isinstance(written, Text) else chosen(details, "context")
         arguments = {name: value for name, (value, _) in variables_in(details, "args").items()}
         contexts = as_entries(fields.get(details, "additional_contexts") or map_at(details.span))
