@@ -107,7 +107,8 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"posture {__version__}")
     _add_directory(parser, default=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    for name, summary in COMMANDS.items():
+    for name in [command] if command in COMMANDS else COMMANDS:
+        summary = COMMANDS[name]
         subparser = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
         if name == command:
             module = importlib.import_module(f"posture.cli.{name}")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, collapse_addresses, ip_network
 from typing import Literal, TypeAlias
 
@@ -68,10 +69,15 @@ def collapsed(networks: Iterable[Network]) -> list[Network]:
 
 
 def without(networks: Iterable[Network], excepted: Iterable[Network]) -> list[Network]:
+    return list(_without(tuple(networks), tuple(excepted)))
+
+
+@lru_cache(maxsize=64)  # Most sandboxes reach every address, or all but the private ranges.
+def _without(networks: tuple[Network, ...], excepted: tuple[Network, ...]) -> tuple[Network, ...]:
     left = list(networks)
     for hole in collapsed(excepted):
         left = [part for network in left for part in _less(network, hole)]
-    return collapsed(left)
+    return tuple(collapsed(left))
 
 
 def _less(network: Network, hole: Network) -> Iterable[Network]:
@@ -81,8 +87,13 @@ def _less(network: Network, hole: Network) -> Iterable[Network]:
 
 
 def internal_part(networks: Iterable[Network]) -> list[Network]:
-    pairs = ((network, internal) for network in networks for internal in INTERNAL)
-    return [inner for pair in pairs for inner, outer in (pair, pair[::-1]) if within(inner, outer)]
+    return [part for network in networks for part in _internal_part_of(network)]
+
+
+@lru_cache(maxsize=1024)
+def _internal_part_of(network: Network) -> tuple[Network, ...]:
+    pairs = ((network, internal) for internal in INTERNAL)
+    return tuple(inner for pair in pairs for inner, outer in (pair, pair[::-1]) if within(inner, outer))
 
 
 def touches_a_site_range(networks: Iterable[Network]) -> bool:
@@ -119,6 +130,11 @@ class AddressSet:
 
 
 def breadth_of(networks: Iterable[Network]) -> Breadth:
+    return _breadth_of(tuple(networks))
+
+
+@lru_cache(maxsize=64)  # Several rules ask about each grant.
+def _breadth_of(networks: tuple[Network, ...]) -> Breadth:
     joined = collapsed(networks)
     if len(joined) == 1 and joined[0].version == 4 and joined[0].prefixlen >= _WIDEST_LISTED_PREFIX[4]:
         return "listed"  # Most rules are like this, and there can be thousands.
