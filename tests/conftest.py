@@ -1,4 +1,5 @@
 import compileall
+import gc
 import shutil
 
 import pytest
@@ -12,6 +13,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# As the command does. With the default, a twentieth of the run goes to looking for garbage.
+gc.set_threshold(100_000)
 
 
 def pytest_sessionstart(session):

@@ -111,5 +111,13 @@ def run_fence(script, cwd):
 
 
 def load_yaml(path):
+    return from_yaml(path.read_bytes())
+
+
+def from_yaml(text):
     """With libyaml, which is ten times as fast as `yaml.safe_load`."""
-    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def to_yaml(value, **options):
+    return yaml.dump(value, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper), **options)

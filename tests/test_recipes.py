@@ -3,9 +3,18 @@
 import re
 
 import pytest
-import yaml
 
-from tests.support import REPOSITORY, commit_all, edit, fences_tested_by, require, run_posture, write_files
+from tests.support import (
+    REPOSITORY,
+    commit_all,
+    edit,
+    fences_tested_by,
+    from_yaml,
+    require,
+    run_posture,
+    to_yaml,
+    write_files,
+)
 
 PAGE = (REPOSITORY / "docs/recipes.md").read_text(encoding="utf-8")
 RECIPES = dict(section.split("\n", 1) for section in PAGE.split("\n## ")[1:])
@@ -48,12 +57,12 @@ resource "aws_instance" "job" {
 
 def add_to_a_new_spec(folder, path, part):
     assert run_posture("init", "runner", "--accept-gaps", "Platform", "90d", cwd=folder).status == 0
-    spec = yaml.safe_load((folder / path).read_text(encoding="utf-8"))
+    spec = from_yaml((folder / path).read_text(encoding="utf-8"))
     (environment,) = spec["environments"].values()
     added = part["environments"]["runner"]
     environment |= {**added, "controls": {**environment["controls"], **added["controls"]}}
     spec |= {**part, "environments": {"runner": environment}}
-    write_files(folder, {path: yaml.safe_dump(spec, sort_keys=False)})
+    write_files(folder, {path: to_yaml(spec, sort_keys=False)})
 
 
 @pytest.mark.parametrize("title", RECIPES)
@@ -75,6 +84,6 @@ def test_a_recipe(tmp_path, title):
             done = run_posture("diff", "main", "--fail-on", "weaker", cwd=tmp_path)
             assert (done.status, done.stdout[: len(text)]) == (1, text)
         elif path.startswith("specs/"):
-            add_to_a_new_spec(tmp_path, path, yaml.safe_load(text))
+            add_to_a_new_spec(tmp_path, path, from_yaml(text))
         else:
             write_files(tmp_path, {path: text})

@@ -5,9 +5,8 @@ import re
 import shutil
 
 import pytest
-import yaml
 
-from tests.support import REPOSITORY, WORDPRESS_TODAY, edit, run_posture
+from tests.support import REPOSITORY, WORDPRESS_TODAY, edit, from_yaml, run_posture
 
 SURFACES = ["plugin-review", "theme-review", "playground"]
 
@@ -64,7 +63,7 @@ NOTICE = [
 @pytest.fixture(scope="module")
 def specs():
     return {
-        name: yaml.safe_load((REPOSITORY / "specs" / f"{name}.yaml").read_text(encoding="utf-8"))
+        name: from_yaml((REPOSITORY / "specs" / f"{name}.yaml").read_text(encoding="utf-8"))
         for name in SURFACES
     }
 

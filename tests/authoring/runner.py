@@ -3,11 +3,9 @@
 import re
 import sys
 
-import yaml
-
 from tests.authoring.support import HARDENED, fences_in, load, run_shell, shell_environment
 from tests.relay import relayed
-from tests.support import REPOSITORY, commit_all, git, run_posture, write_files
+from tests.support import REPOSITORY, commit_all, from_yaml, git, run_posture, write_files
 
 ACTION = load(REPOSITORY / "action.yml")
 RECIPES = {
@@ -83,7 +81,7 @@ class Repository:
         return self.run_step(step, {ALLOW_WEAKER: str(label).lower(), WORKFLOW_BASE: base}, **variables)
 
     def run_gitlab(self, job, part="script", **variables):
-        script = "\n".join(yaml.safe_load(RECIPES[".gitlab-ci.yml"])[job][part])
+        script = "\n".join(from_yaml(RECIPES[".gitlab-ci.yml"])[job][part])
         with relayed(shell_environment(**variables)) as environment:
             return run_shell(script, self.project, environment, ("sh", "-e"))
 

@@ -1,7 +1,6 @@
 import pytest
-import yaml
 
-from tests.support import run_posture, write_files
+from tests.support import from_yaml, run_posture, write_files
 
 
 @pytest.mark.parametrize(
@@ -20,7 +19,7 @@ def test_an_agent_whose_sandbox_is_off_has_no_barrier(tmp_path, path, text, is_a
     assert (
         run_posture("init", "box", "--from", path, "--accept-gaps", "Team", "90d", cwd=tmp_path).status == 0
     )
-    spec = yaml.safe_load((tmp_path / "specs/box.yaml").read_text(encoding="utf-8"))
+    spec = from_yaml((tmp_path / "specs/box.yaml").read_text(encoding="utf-8"))
     (environment,) = spec["environments"].values()
     assert ("bypassed" not in environment["boundaries"]["process"]) == is_a_barrier
     assert run_posture("check", cwd=tmp_path).status == 0

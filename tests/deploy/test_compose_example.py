@@ -1,14 +1,13 @@
 """No line can be added to, or taken from, the example's Compose file to give the grader more unnoticed."""
 
 import pytest
-import yaml
 
 from posture.deploy.compare.gains import gains
 from posture.deploy.readers.compose.table import SERVICE
 from posture.deploy.verdict import STRENGTH
 from tests.deploy.support import outcomes, read
 from tests.deploy.test_compose_table import AROUND, VALUES
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, from_yaml, to_yaml
 
 TEXT = (REPOSITORY / "examples/compose/compose.yaml").read_text("utf-8")
 # In this file these give nothing: they only restrict, it has no network, or a limit is already set.
@@ -28,12 +27,12 @@ def is_stopped(text):
 
 
 @pytest.mark.parametrize(
-    "key", sorted(VALUES.keys() - yaml.safe_load(TEXT)["services"]["grader"].keys() - set(HARMLESS.split()))
+    "key", sorted(VALUES.keys() - from_yaml(TEXT)["services"]["grader"].keys() - set(HARMLESS.split()))
 )
 def test_an_added_setting_is_stopped(key):
     assert SERVICE[key].role != "inert"
-    line = yaml.safe_dump({key: VALUES[key][-1]}, default_flow_style=True, width=999).strip()[1:-1]
-    assert is_stopped(f"{TEXT}    {line}\n{yaml.safe_dump(AROUND)}")
+    line = to_yaml({key: VALUES[key][-1]}, default_flow_style=True, width=999).strip()[1:-1]
+    assert is_stopped(f"{TEXT}    {line}\n{to_yaml(AROUND)}")
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,11 @@ import random
 import subprocess
 
 import pytest
-import yaml
 
 from posture.deploy.config import ConfigRequest, Configs
 from posture.deploy.model.grants import not_covered_by
 from tests.deploy.support import MemoryFiles, outcomes
-from tests.support import require, write_files
+from tests.support import require, to_yaml, write_files
 
 VARIABLES = {"YES": "true", "EMPTY": "", "SIZE": "64m"}
 VALUES = {
@@ -75,7 +74,7 @@ def random_project(chance):
         "ci/lib/base.yaml": services("xy"),
         "part/lib/base.yaml": services("xy"),
     }
-    files = {path: yaml.safe_dump(document) for path, document in documents.items()}
+    files = {path: to_yaml(document) for path, document in documents.items()}
     key = chance.choice(["cap_add", "volumes", "networks", "ports"])
     tag = chance.choice(["!reset []", f"!override {json.dumps(chance.choice(VALUES[key]))}"])
     files["ci/more.yaml"] += f"  c:\n    {key}: {tag}\n"

@@ -3,13 +3,13 @@
 import random
 
 import pytest
-import yaml
 
 from posture.deploy.compare.gains import gains
 from posture.deploy.parsing.settings import judged
 from posture.deploy.readers.compose.table import SECTIONS, SERVICE, TOP
 from tests.deploy.closed_tables import listed_names, row_of
 from tests.deploy.support import read
+from tests.support import to_yaml
 
 WHOLE = {**TOP, **{name: judged({"*": judged(table)}) for name, table in SECTIONS.items()}}
 AROUND = {
@@ -52,7 +52,7 @@ NO_GRANT = {"image", "\0extends"}
 
 def report(service):
     other = {"image": "b", "network_mode": "none", "cap_add": ["BPF"], "volumes": ["/srv:/srv"]}
-    text = yaml.safe_dump({"services": {"worker": service, "other": other}, **AROUND})
+    text = to_yaml({"services": {"worker": service, "other": other}, **AROUND})
     return read("compose", text=text, files={"Dockerfile": "FROM a\nENV API_KEY=a"})
 
 

@@ -2,12 +2,12 @@ import json
 from pathlib import Path
 
 import pytest
-import yaml
 
 from posture.deploy.compare.gains import gains
 from tests.deploy.support import named, outcomes, read
+from tests.support import from_yaml
 
-TABLE = yaml.safe_load((Path(__file__).parent / "conformance.yaml").read_text(encoding="utf-8"))
+TABLE = from_yaml((Path(__file__).parent / "conformance.yaml").read_text(encoding="utf-8"))
 READERS = {"docker": "command", "bwrap": "command"}
 
 
@@ -91,7 +91,7 @@ def report_of(format, spelling=""):
         text = text.replace(old, new, 1)
     text = text.replace("@@", "")
     if format == "oci":
-        text = json.dumps(yaml.safe_load(text), indent=1)
+        text = json.dumps(from_yaml(text), indent=1)
     return read(READERS.get(format, format), text=text, target="box" if format == "compose" else None)
 
 

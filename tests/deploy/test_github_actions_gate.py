@@ -5,13 +5,13 @@ import random
 from importlib.resources import files
 
 import pytest
-import yaml
 
 from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigRequest, Configs
 from posture.deploy.readers.github_actions import table
 from tests.deploy.support import MemoryFiles, fixture, given, read
 from tests.deploy.test_github_actions import HARDENED, HEAD, container, matrix
+from tests.support import from_yaml
 
 SCHEMA = json.loads((files("check_jsonschema") / "builtin_schemas/vendor/github-workflows.json").read_bytes())
 DEFINED = SCHEMA["definitions"]
@@ -206,7 +206,7 @@ SILENT = ("container.image", "service.image", "step.if", "step.uses", "job.if", 
 
 
 def workflow_with(place=None, key=None, value=None):
-    workflow = yaml.safe_load(fixture("github-actions", {"on: pull_request": "'on': {push: {}}"}))
+    workflow = from_yaml(fixture("github-actions", {"on: pull_request": "'on': {push: {}}"}))
     workflow["jobs"]["test"] |= {
         "runs-on": "${{ matrix.os }}",
         "strategy": {"matrix": {"os": ["ubuntu-latest"]}},

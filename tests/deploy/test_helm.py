@@ -7,14 +7,13 @@ import shutil
 import tarfile
 
 import pytest
-import yaml
 
 from posture.deploy import controls as c
 from posture.deploy.readers.rendering import tool
 from posture.findings import MissingToolError
 from tests.deploy.rendered import POLICY, Rendered, place, unused_listener
 from tests.deploy.support import outcomes
-from tests.support import TODAY, commit_all, edit, git, require, run_posture, write_files
+from tests.support import TODAY, commit_all, edit, from_yaml, git, require, run_posture, write_files
 
 POD, VALUES, CLOSED = "chart/templates/pod.yaml", "chart/values.yaml", "chart/templates/policy.yaml"
 CHART = Rendered(
@@ -136,7 +135,7 @@ UNCONFIRMED = {
     ),
     "a policy for some clusters": ({"chart/templates/open.yaml": when(HAS, OPEN)}, NETWORK),
     "the same as JSON, in place of a Secret": (
-        {"chart/templates/open.yaml": when(HAS, json.dumps(yaml.safe_load(OPEN)) + "{{ else }}\n" + SECRET)},
+        {"chart/templates/open.yaml": when(HAS, json.dumps(from_yaml(OPEN)) + "{{ else }}\n" + SECRET)},
         NETWORK,
     ),
     "the same under a comment": (

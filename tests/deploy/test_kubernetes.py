@@ -6,6 +6,7 @@ import yaml
 from posture.deploy import controls
 from posture.findings import InputError
 from tests.deploy.support import EVERYTHING, assert_changes, case, fixture, outcomes, read
+from tests.support import to_yaml
 
 POD, POLICY = yaml.safe_load_all(fixture("kubernetes"))
 UID, EMPTY_DIR, SELECTOR = "runAsUser: 1000", "emptyDir: {}", "{matchLabels: {app: run}}"
@@ -526,11 +527,11 @@ def test_a_helm_template_must_be_rendered(edits):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (yaml.safe_dump(POLICY), "no workload"),
+        (to_yaml(POLICY), "no workload"),
         ("kind: deployment", "not a kind of workload"),
-        (yaml.safe_dump(workload("Rollout", "spec.template", "argoproj.io/v1")), "`Rollout`.*a pod template"),
+        (to_yaml(workload("Rollout", "spec.template", "argoproj.io/v1")), "`Rollout`.*a pod template"),
         (
-            yaml.safe_dump(workload("Job", "spec.template", "batch.volcano.sh/v1")),
+            to_yaml(workload("Job", "spec.template", "batch.volcano.sh/v1")),
             "`Job` .API group `batch.volcano.sh`",
         ),
         (fixture("kubernetes").replace("---\n", ""), "written twice"),

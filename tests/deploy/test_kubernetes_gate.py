@@ -5,7 +5,6 @@ import random
 from contextlib import suppress
 
 import pytest
-import yaml
 
 from posture.deploy.compare.gains import gains
 from posture.deploy.config import ConfigRequest, Configs, read_config
@@ -28,7 +27,7 @@ from tests.deploy.test_kubernetes import (
     service,
     to,
 )  # fmt: skip
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, to_yaml
 
 GVISOR = {"# pod": "runtimeClassName: gvisor"}
 ROOT_HELPER = {"# pod": "initContainers: [{name: helper, image: a, securityContext: {privileged: true}}]"}
@@ -244,7 +243,7 @@ def test_a_harmless_edit_passes(name):
 
 
 def test_a_later_copy_that_leaves_the_runtime_out_may_be_weaker():
-    (gain,) = gained("kubernetes", {"# top": f"---\n{yaml.safe_dump(POD)}"}, before=GVISOR)
+    (gain,) = gained("kubernetes", {"# top": f"---\n{to_yaml(POD)}"}, before=GVISOR)
     assert gain.after == "the default runtime, if the later copy of an object replaces the earlier one"
 
 
@@ -276,7 +275,7 @@ def test_twins_run_the_same_image():
 
 
 def test_files_beside_are_the_other_manifests_in_the_folder():
-    policy = yaml.safe_dump(POLICY)
+    policy = to_yaml(POLICY)
     files = {
         "deploy/pod.yaml": fixture("kubernetes"),
         **dict.fromkeys(

@@ -6,12 +6,12 @@ import random
 import re
 
 import pytest
-import yaml
 from kubernetes.client import models
 
 from posture.deploy.compare.gains import gains
 from posture.deploy.readers.kubernetes import table
 from tests.deploy.support import read
+from tests.support import from_yaml
 
 MODELS = {
     "V1PodSpec": table.POD,
@@ -43,7 +43,7 @@ def test_the_table_has_every_setting(model):
 
 
 # It has a mapping for each table, so that any one setting can be changed in it.
-FULL = yaml.safe_load("""
+FULL = from_yaml("""
 pod:
   activeDeadlineSeconds: 30
   automountServiceAccountToken: false

@@ -1,9 +1,19 @@
 import shutil
 
 import pytest
-import yaml
 
-from tests.support import TODAY, commit_all, edit, fences_tested_by, git, run_fence, run_posture, write_files
+from tests.support import (
+    TODAY,
+    commit_all,
+    edit,
+    fences_tested_by,
+    from_yaml,
+    git,
+    run_fence,
+    run_posture,
+    to_yaml,
+    write_files,
+)
 
 SPEC = "specs/snippet-runner.yaml"
 COMPOSE = "deploy/compose.yaml"
@@ -29,15 +39,13 @@ def changes(folder):
 
 
 def test_reformatting_and_reordering_is_no_change(project):
-    spec = yaml.safe_load((project / SPEC).read_text())
+    spec = from_yaml((project / SPEC).read_text())
     worker = spec["environments"]["worker"]
     worker["controls"] = dict(reversed({**spec.pop("controls"), **worker["controls"]}.items()))
     spec["accepted"] = worker.pop("accepted")
     (project / SPEC).unlink()
-    (project / "specs/moved.yml").write_text(
-        yaml.safe_dump(spec, sort_keys=False, width=30), encoding="utf-16"
-    )
-    (project / COMPOSE).write_text(yaml.safe_dump(yaml.safe_load((project / COMPOSE).read_text())))
+    (project / "specs/moved.yml").write_text(to_yaml(spec, sort_keys=False, width=30), encoding="utf-16")
+    (project / COMPOSE).write_text(to_yaml(from_yaml((project / COMPOSE).read_text())))
     assert changes(project) == []
     assert diff(project).stdout.startswith("no changes since HEAD\n")
 

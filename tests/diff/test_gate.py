@@ -3,10 +3,9 @@
 import json
 
 import pytest
-import yaml
 
 from tests.diff.support import diff, started
-from tests.support import TODAY, commit_all, edit, run_posture, write_files
+from tests.support import TODAY, commit_all, edit, from_yaml, run_posture, to_yaml, write_files
 
 SPEC = "specs/snippet-runner.yaml"
 COMPOSE = "deploy/compose.yaml"
@@ -42,9 +41,9 @@ def test_one_cause_is_said_once_even_after_sync(tmp_path):
 
 
 def test_a_comment_quotes_no_rule_of_a_policy_if_any_network_answer_is_withheld(tmp_path):
-    spec = yaml.safe_load((started(tmp_path, "kubernetes") / "specs/box.yaml").read_text(encoding="utf-8"))
+    spec = from_yaml((started(tmp_path, "kubernetes") / "specs/box.yaml").read_text(encoding="utf-8"))
     spec["environments"]["box"]["controls"]["network.egress-default-deny"]["withheld"] = True
-    commit_all(write_files(tmp_path, {"specs/box.yaml": yaml.safe_dump(spec, sort_keys=False)}))
+    commit_all(write_files(tmp_path, {"specs/box.yaml": to_yaml(spec, sort_keys=False)}))
     edit(tmp_path / "deploy/policy.yaml", "192.0.2.0/28", "10.43.0.0/16")
     comment = diff(tmp_path, "--format", "markdown").stdout
     assert ("network.no-internal-reach" in comment, "10.43" in comment) == (True, False)
@@ -140,10 +139,10 @@ def advised(example, fixed):
     ],
 )
 def test_an_advisory_may_go_only_with_an_upgrade(example, old, new, fixed, aspects):
-    spec = yaml.safe_load((example / SPEC).read_text(encoding="utf-8"))
+    spec = from_yaml((example / SPEC).read_text(encoding="utf-8"))
     boundary = next(iter(spec["environments"]["worker"]["boundaries"].values()))
     boundary["component"] = {"purl": "pkg:pypi/box", "version": "1.0"}
-    write_files(example, {SPEC: yaml.safe_dump(spec, sort_keys=False)})
+    write_files(example, {SPEC: to_yaml(spec, sort_keys=False)})
     advised(example, "2.0")
     commit_all(example)
     edit(example / SPEC, old, new)

@@ -1,9 +1,8 @@
 """A boundary's `watch`, from the spec to the exit status."""
 
 import pytest
-import yaml
 
-from tests.support import TODAY, commit_all, edit, git, run_posture, write_files
+from tests.support import TODAY, commit_all, edit, from_yaml, git, run_posture, to_yaml, write_files
 
 SPEC = "specs/snippet-runner.yaml"
 FILES = {
@@ -21,9 +20,9 @@ WATCH = [
 
 
 def set_on_boundary(folder, **keys):
-    spec = yaml.safe_load((folder / SPEC).read_text(encoding="utf-8"))
+    spec = from_yaml((folder / SPEC).read_text(encoding="utf-8"))
     next(iter(spec["environments"]["worker"]["boundaries"].values())).update(keys)
-    write_files(folder, {SPEC: yaml.safe_dump(spec, sort_keys=False)})
+    write_files(folder, {SPEC: to_yaml(spec, sort_keys=False)})
 
 
 @pytest.fixture
@@ -147,13 +146,11 @@ def test_a_mistake_is_an_error(project, entry, message):
 
 @pytest.mark.parametrize(("is_published", "is_withheld"), [(True, False), (False, False), (True, True)])
 def test_a_page_names_the_files_and_lists_hosts_only_if_it_may(project, is_published, is_withheld):
-    spec = yaml.safe_load((project / SPEC).read_text(encoding="utf-8"))
+    spec = from_yaml((project / SPEC).read_text(encoding="utf-8"))
     worker = spec["environments"]["worker"]
     next(iter(worker["boundaries"].values()))["config"]["publish"] = is_published
     worker["controls"]["network.dns-restricted"]["withheld"] = is_withheld
-    write_files(
-        project, {SPEC: yaml.safe_dump(spec, sort_keys=False), "posture.yaml": "format: 1\nhistory: true\n"}
-    )
+    write_files(project, {SPEC: to_yaml(spec, sort_keys=False), "posture.yaml": "format: 1\nhistory: true\n"})
     commit_all(project)
     edit(project / "allowed.txt", "b.example", "c.example")
     commit_all(project)
@@ -164,9 +161,9 @@ def test_a_page_names_the_files_and_lists_hosts_only_if_it_may(project, is_publi
 
 
 def test_an_environment_inherits_it_and_a_mistake_is_reported_once(project):
-    spec = yaml.safe_load((project / SPEC).read_text(encoding="utf-8"))
+    spec = from_yaml((project / SPEC).read_text(encoding="utf-8"))
     spec["environments"]["copy"] = {"inherits": "snippet-runner/worker"}
-    commit_all(write_files(project, {SPEC: yaml.safe_dump(spec, sort_keys=False)}))
+    commit_all(write_files(project, {SPEC: to_yaml(spec, sort_keys=False)}))
     edit(project / "allowed.txt", "b.example", "c.example")
     done = run(project, "diff", "HEAD", "--format", "json")
     changes = done.json["changes"]

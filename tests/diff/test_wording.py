@@ -1,10 +1,9 @@
 """What `diff` says of a change, and what it keeps to the terminal."""
 
 import pytest
-import yaml
 
 from tests.diff.support import apply, diff, started
-from tests.support import commit_all, edit, write_files
+from tests.support import commit_all, edit, from_yaml, to_yaml, write_files
 
 SCRIPT = "#!/bin/sh\ndocker run --rm --network none --pids-limit 64 --cap-drop ALL example.org/box:1\n"
 ONE_LINE = {"from": ["command", "run.sh"], "files": {"run.sh": SCRIPT}}
@@ -16,9 +15,9 @@ def headings(folder):
 
 
 def edit_spec(folder, change):
-    spec = yaml.safe_load((folder / "specs/box.yaml").read_text(encoding="utf-8"))
+    spec = from_yaml((folder / "specs/box.yaml").read_text(encoding="utf-8"))
     change(spec["environments"]["box"])
-    write_files(folder, {"specs/box.yaml": yaml.safe_dump(spec, sort_keys=False)})
+    write_files(folder, {"specs/box.yaml": to_yaml(spec, sort_keys=False)})
 
 
 def test_the_worst_comes_first_and_says_what_the_code_can_do(tmp_path):

@@ -3,16 +3,16 @@
 import copy
 import datetime
 import json
+from functools import cache
 from html.parser import HTMLParser
 
 import markdown
-import yaml
 
 from posture.checking import check_project
 from posture.publish.brief import brief_of
 from posture.publish.pages.site import MARKDOWN_EXTENSIONS, home_page, site_files
 from posture.view.surfaces import public_view
-from tests.support import load_yaml, run_posture, today_in, write_files
+from tests.support import load_yaml, run_posture, to_yaml, today_in, write_files
 
 SPEC = "specs/snippet-runner.yaml"
 FIRECRACKER = "pkg:github/firecracker-microvm/firecracker"
@@ -28,7 +28,7 @@ def load_spec(project, path=SPEC):
 
 
 def save_spec(project, spec, path=SPEC):
-    write_files(project, {path: yaml.safe_dump(spec, sort_keys=False)})
+    write_files(project, {path: to_yaml(spec, sort_keys=False)})
 
 
 def change_spec(project, change):
@@ -113,8 +113,8 @@ def use_everything(project, text):
     return write_files(
         project,
         {
-            "posture.yaml": yaml.safe_dump({"format": 1, **settings}),
-            "team.yaml": yaml.safe_dump(checklist),
+            "posture.yaml": to_yaml({"format": 1, **settings}),
+            "team.yaml": to_yaml(checklist),
             "probe.json": probe_record(verdicts),
             "osv.json": osv_record(summary=text),
         },
@@ -166,10 +166,13 @@ class Html(HTMLParser):
         return [attributes[attribute] for _, attributes in self.elements if attribute in attributes]
 
 
+@cache
+def _renderer(*extensions):
+    return markdown.Markdown(extensions=["meta", "toc", "tables", *MARKDOWN_EXTENSIONS, *extensions])
+
+
 def rendered(text, extensions=()):
-    return Html(
-        markdown.markdown(text, extensions=["meta", "toc", "tables", *MARKDOWN_EXTENSIONS, *extensions])
-    )
+    return Html(_renderer(*extensions).reset().convert(text))
 
 
 def page_of(project, path="surfaces/snippet-runner.md", draft=False):

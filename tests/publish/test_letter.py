@@ -1,11 +1,10 @@
 import re
 
 import pytest
-import yaml
 from markdown_it import MarkdownIt
 
 from tests.publish.support import TROUBLESOME, Html, change_spec, osv_record, use_everything
-from tests.support import REPOSITORY, edit, run_posture, today_in, write_files
+from tests.support import REPOSITORY, edit, from_yaml, run_posture, today_in, write_files
 
 
 def letter(project, *args):
@@ -26,7 +25,7 @@ def test_a_wordpress_letter_is_whole_short_and_honest(surface):
 
 
 def test_it_gives_no_grade_and_counts_only_its_own_quotations():
-    spec = yaml.safe_load((REPOSITORY / "specs/theme-review.yaml").read_text(encoding="utf-8"))
+    spec = from_yaml((REPOSITORY / "specs/theme-review.yaml").read_text(encoding="utf-8"))
     own = sum(each["kind"] == "source" for each in spec["evidence"].values())
     limits = letter(REPOSITORY, "--surface", "theme-review").stdout.partition("## How far")[2]
     assert re.findall(r"(?<![\d-])\d+(?![\d-])", limits.partition("Thank you")[0]) == [str(own)] * 2

@@ -8,13 +8,12 @@ import sys
 from unittest import mock
 
 import pytest
-import yaml
 from click.testing import CliRunner
 from mkdocs.__main__ import cli
 
 from posture.publish.own_site import SITE_NAME, mkdocs_yml
 from tests.publish.support import SPEC, Html, build, tree_of
-from tests.support import TODAY, commit_all, edit, git, run_posture, write_files
+from tests.support import TODAY, commit_all, edit, from_yaml, git, run_posture, to_yaml, write_files
 
 OVERVIEW_MARKER = "<!-- posture:overview -->"
 
@@ -36,7 +35,7 @@ def mkdocs_process(folder, *args):
 
 def team_site(folder, options=None, **config):
     plugins = ["search", {"posture": {"today": TODAY, **(options or {})}}]
-    text = yaml.safe_dump({"site_name": "Team", "plugins": plugins, **config})
+    text = to_yaml({"site_name": "Team", "plugins": plugins, **config})
     return write_files(
         folder, {"mkdocs.yml": text, "docs/index.md": "# Our home\n", "docs/faq.md": "# FAQ\n"}
     )
@@ -48,11 +47,11 @@ def links_on(path):
 
 def test_the_default_configuration_builds_strictly_and_posture_can_replace_the_result(example):
     # Nothing in this project lapses, so the plugin needs no `today`.
-    spec = yaml.safe_load((example / SPEC).read_text(encoding="utf-8"))
+    spec = from_yaml((example / SPEC).read_text(encoding="utf-8"))
     for accepted in spec["environments"]["worker"]["accepted"].values():
         accepted["until"] = "2999-01-01"
     home = f"# Home\n\n{OVERVIEW_MARKER}\n"
-    write_files(example, {SPEC: yaml.safe_dump(spec, sort_keys=False).replace("2026-", "2025-")})
+    write_files(example, {SPEC: to_yaml(spec, sort_keys=False).replace("2026-", "2025-")})
     write_files(example, {"mkdocs.yml": mkdocs_yml("Ours"), "site/index.md": home})
     result = mkdocs(example, "build", "--strict")
     assert result.returncode == 0, result.stderr
@@ -64,7 +63,7 @@ def test_the_default_configuration_builds_strictly_and_posture_can_replace_the_r
     ("name", "expected"), [('a: <b> "é" #1\n', "a: b é #1"), ("", SITE_NAME), ("no", "no")]
 )
 def test_any_site_name_gives_valid_yaml(name, expected):
-    assert yaml.safe_load(mkdocs_yml(name))["site_name"] == expected
+    assert from_yaml(mkdocs_yml(name))["site_name"] == expected
 
 
 @pytest.mark.parametrize("theme", ["mkdocs", "readthedocs", "material"])

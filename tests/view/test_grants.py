@@ -3,11 +3,10 @@
 import json
 
 import pytest
-import yaml
 
 from tests.publish.support import TROUBLESOME, everything_published, page_of, rendered, view_of
 from tests.specs import write_project
-from tests.support import TODAY, commit_all, run_posture
+from tests.support import TODAY, commit_all, run_posture, to_yaml
 
 UNIT = """
 [Service]
@@ -22,9 +21,7 @@ NAMED = {"network.no-internal-reach": "10.43", "data.no-ambient-secrets": "ZZ_AP
 def project(folder, text, controls=None, path="c.yaml", **config):
     box = {"kind": "container", "name": "Box", "config": {"format": "compose", "files": [path], **config}}
     worker = {"name": "Worker", "execution": "runs", "boundaries": {"box": box}, "controls": controls or {}}
-    return write_project(
-        folder, {"specs/demo.yaml": yaml.safe_dump({"environments": {"w": worker}}), path: text}
-    )
+    return write_project(folder, {"specs/demo.yaml": to_yaml({"environments": {"w": worker}}), path: text})
 
 
 def unit(folder, controls, **config):
@@ -144,7 +141,7 @@ def test_text_stays_text_in_grants_tests_and_history(tmp_path):
                 {"type": "bind", "source": f"/{n}{each}", "target": f"/{n}"} for n, each in enumerate(parts)
             ]
             with (service(folder, answer, volumes=volumes) / "specs/demo.yaml").open("a") as spec:
-                spec.write(yaml.safe_dump(evidence))
+                spec.write(to_yaml(evidence))
             commit_all(folder)
         run_posture("export", "markdown", "--draft", "--today", TODAY, "--out", "out", cwd=folder)
         return [
@@ -187,7 +184,7 @@ def test_no_reason_beside_a_public_answer_spells_out_a_withheld_one(tmp_path, wi
         controls = {f"{layer}.*": "unknown" for layer in ("boundary", "privilege", "filesystem", "network")}
         controls |= {name: {"status": "enforced"} for name in ("network.no-metadata", "resources.cpu")}
         controls[withheld] = {"status": "unknown", "withheld": is_withheld}
-        text = yaml.safe_dump({"services": {"a": {"image": "a", **setting}}})
+        text = to_yaml({"services": {"a": {"image": "a", **setting}}})
         answers = worker_of(project(tmp_path, text, controls, publish=True)).controls
         return {
             name: [each.reason for each in (*answer.confirmations, *answer.contradictions)]
