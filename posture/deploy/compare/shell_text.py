@@ -8,13 +8,15 @@ from typing import Literal, NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from posture.deploy.compare.prose import is_prose
+
 
 class Stretch(NamedTuple):
     """A part of a text that is not compared word by word."""
 
     start: int
     end: int
-    role: Literal["comment", "message", "literal"]
+    role: Literal["comment", "message", "literal", "prose"]
 
 
 _DEEPEST = 60  # A node finds its parent by descending from the root.
@@ -26,12 +28,19 @@ _BLOCKS = ("program", "compound_statement", "do_group", "if_statement", "elif_cl
 _MAY_REDIRECT = ("redirected_statement", "function_definition", "command")
 _QUERIES = ("date", "basename", "wc", "tput")
 _EXPRESSION = re.compile(rb"\$\{\{[^\n]{0,500}?\}\}")
-_TO_TERMINAL = re.compile(rb"[12&]?>\s*(?:&[12]|/dev/(?:null|stderr))")
+_TO_TERMINAL = re.compile(rb"""[12&]?>>?\s*(?:&[12]|/dev/(?:null|stderr)|"?\$\{?GITHUB_STEP_SUMMARY\}?"?)""")
 # The runner of a workflow obeys the first. The other two set a variable.
 _ACTS = re.compile(rb"::(?:set|add|stop)-|\$\{\w+:?=|\$\(\(.*=")
 # Options are more likely read by a program than by a person, unless they are part of a help text.
 _OPTION = re.compile(rb"""\w+\s+(?:-[neE]+\s+)*+["']?-{1,2}[a-z]""")
 _HELP = re.compile(rb"""(?im)(?:^|["'])\s*+(?:usage|options):|>&2\s*\Z|\A(?:cat|echo) *>&2""")
+# A name's addresses, with the options and filters that only pick them out of the answer.
+_LOOKUP = re.compile(
+    rb"""\$\(dig(?: +(?:\+(?:short|noall|answer|(?:time|tries|retry)=\d+)|A))* +(?P<name>"\$\{?\w+\}?")"""
+    rb"""(?: +(?:A|2>/dev/null|\|\| true|\| (?:sort(?: -u)?|uniq|(?:head|tail) -n? ?\d+"""
+    rb"""|grep(?: -E)? '[^']*'|awk '(?:\$4 ?== ?"A" ?)?\{ ?print \$(?:5|NF) ?\}')))*\)"""
+)
+_SILENCE = re.compile(rb"2> ?/dev/null")
 _HELP_FUNCTION = re.compile(r"(?:(?:show|print)?_)?(?:usage|help)")
 
 
@@ -71,10 +80,15 @@ class _Script:
         while pending:
             node = pending.pop()
             call = node.child_by_field_name("body") if node.type == "redirected_statement" else node
-            if node.type == "comment":
+            if node.type == "comment" or (node.type == "file_redirect" and _SILENCE.fullmatch(_text(node))):
                 yield Stretch(node.start_byte, node.end_byte, "comment")
+            elif node.type == "command_substitution" and (found := _LOOKUP.fullmatch(_text(node))):
+                start, end = (node.start_byte + each for each in found.span("name"))
+                yield Stretch(node.start_byte + len("$(dig"), start, "comment")
+                yield Stretch(start, end, "literal")
+                yield Stretch(end, node.end_byte - 1, "comment")
             elif node.type in _QUOTED:
-                yield Stretch(node.start_byte, node.end_byte, "literal")
+                yield Stretch(node.start_byte, node.end_byte, "prose" if is_prose(node) else "literal")
             elif call and call.type == "command" and self._is_message(call):
                 yield self._message(call)
             else:
