@@ -155,7 +155,7 @@ def _variable(value: object) -> str:
 
 
 def _in_words(message: str, fix: str) -> Read:
-    """Make a validator for a key that acts by being there, so that `no` must not pass as its text."""
+    """Make a reader for a key that acts by being there, so that `no` must not pass as its text."""
 
     def words(value: object) -> str:
         if is_null(value) or is_flag(text_of(value)):

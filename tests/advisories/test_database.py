@@ -122,6 +122,6 @@ def test_no_paths_are_no_data(tmp_path):
 def test_importing_loads_no_heavy_library():
     code = (
         "import sys, posture.advisories.matching, posture.citations.record;"
-        "print(sorted({'pydantic', 'univers', 'packageurl'} & set(sys.modules)))"
+        "print(sorted({'pydantic', 'posture.spec.model', 'univers', 'packageurl'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

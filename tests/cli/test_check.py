@@ -137,8 +137,8 @@ def test_a_full_disk_is_one_line(example):
 @pytest.mark.parametrize(
     ("args", "unwanted"),
     [
-        (["--help"], ("pydantic", "mkdocs")),
-        (["--version"], ("pydantic", "mkdocs")),
+        (["--help"], ("pydantic", "mkdocs", "posture.spec.model")),
+        (["--version"], ("pydantic", "mkdocs", "posture.spec.model")),
         (["check"], ("pydantic", "mkdocs", "jinja2")),
     ],
 )

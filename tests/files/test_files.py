@@ -113,3 +113,11 @@ def test_a_disk_that_fills_up_changes_no_file(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limit)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "a" * 9000, "z": "z"}
+
+
+@pytest.mark.parametrize("path", [".", "", "a/b", "a/none", "link/b", "a/up/a", "../a", "/etc", "a\\b"])
+def test_a_path_s_identity_is_its_real_path(tmp_path, path):
+    write_files(tmp_path, {"a/b": ""})
+    (tmp_path / "link").symlink_to("a")
+    (tmp_path / "a/up").symlink_to("..")
+    assert DiskFiles(tmp_path, None).identity(path) == os.path.realpath(tmp_path / path.replace("\\", "/"))
