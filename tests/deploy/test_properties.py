@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 import pytest
@@ -27,6 +28,7 @@ ODD_TOKENS = [
 ]
 
 
+@lru_cache(maxsize=512)  # Orders that are drawn one after another share much.
 def weakened(format, indexes):
     edits = {}
     for index in sorted(indexes):
@@ -40,7 +42,7 @@ def weakened(format, indexes):
 @given(data=st.data())
 def test_weakening_never_improves_a_verdict(format, data):
     order = data.draw(st.permutations(range(len(cases_of(format).WEAKENINGS))))
-    reports = [weakened(format, order[:count]) for count in range(len(order) + 1)]
+    reports = [weakened(format, frozenset(order[:count])) for count in range(len(order) + 1)]
     for before, after in pairwise(reports):
         was, now = outcomes(before), outcomes(after)
         assert [control for control in was if STRENGTH[now[control]] > STRENGTH[was[control]]] == []
