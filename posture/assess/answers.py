@@ -1,7 +1,6 @@
 """Holds each answer against the configs, probe records and tests of its environment."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from posture.assess.acceptances import first_of
 from posture.assess.evidence import EvidenceIndex
@@ -11,23 +10,26 @@ from posture.assess.result import (
     AssessedBoundary,
     AssessedEvidence,
     Observation,
+    digest_of,
 )
 from posture.deploy.controls import NETWORK
 from posture.deploy.verdict import Outcome, Verdict
+from posture.records import record
 from posture.spec.checklist import Checklist, keys_accepting
 from posture.spec.merging import MergedAnswer, MergedEnvironment
 from posture.spec.model import SETTLED_BY, Answer
-from posture.spec.vocabulary import GAPS, Assurance
+from posture.spec.vocabulary import GAPS, Assurance, Status
 
 _UNEXPLAINED_GAP = "The spec gives no reason, and the config does not show this gap."
 _CLAIMS_PROTECTION = ("enforced", "partial", "not-applicable")
 
 
-class _ConfigCheck(NamedTuple):
+@record
+class _ConfigCheck:
     config: Observation | None
     refuted_by: Observation | None
-    contradictions: Sequence[Observation] = ()
-    not_repeated: Sequence[Observation] = ()
+    contradictions: tuple[Observation, ...] = ()
+    not_repeated: tuple[Observation, ...] = ()
 
 
 _NO_CONFIG = _ConfigCheck(None, None)
@@ -40,10 +42,11 @@ def as_sentence(clause: str) -> str:
     return f"{start}{clause[1:].rstrip('.')}."
 
 
-def _speaker_for(answer: Answer, config: Observation | None) -> Observation | None:
-    """Returns the config, if it settles an answer that has no words of its own."""
-    is_settled = config is not None and config.verdict.outcome == SETTLED_BY.get(answer.status)
-    return config if is_settled and answer.how is None else None
+def _in_words_of(config: Observation | None, status: Status) -> tuple[str | None, Observation | None]:
+    """For an answer that has no words of its own: those of the config, if it settles the answer."""
+    if config and config.verdict.outcome == SETTLED_BY.get(status):
+        return as_sentence(config.verdict.reason), config
+    return _UNEXPLAINED_GAP if status == "absent" else None, None
 
 
 def _verdict_of(evidence: AssessedEvidence, control: str) -> Verdict | None:
@@ -63,13 +66,11 @@ class AnswerJudge:
         boundaries: Mapping[str, AssessedBoundary],
         evidence: Sequence[AssessedEvidence],
         acceptances: Mapping[str, AssessedAcceptance],
-        config_digest: str | None,
         checklist: Checklist,
         index: EvidenceIndex,
     ) -> None:
         self._environment = environment
         self._acceptances = acceptances
-        self._config_digest = config_digest
         self._controls = checklist.known
         self._applicable = checklist.by_class[environment.environment_class]
         self._index = index
@@ -87,19 +88,21 @@ class AnswerJudge:
         self.outdated = {item.place: item for item in self._records if not self._fits(item)}
 
     def assess(self, control: str, entry: MergedAnswer) -> AssessedAnswer:
-        answer, spec = entry.answer, entry.place.spec
-        evidence = self._index.lookup(spec, answer.evidence) if answer.evidence else ()
-        disputed_by = self._index.lookup(spec, answer.disputed_by) if answer.disputed_by else ()
+        answer = entry.answer
+        evidence = self._index.lookup(entry.section.spec, answer.evidence) if answer.evidence else ()
+        disputed_by = self._index.lookup(entry.section.spec, answer.disputed_by) if answer.disputed_by else ()
         is_cited = bool(evidence) and any(item.is_support for item in evidence)
 
-        config, refuted_by, contradictions, not_repeated = self._against_configs(control, answer, is_cited)
+        is_checked = answer.by or control in self._by_control
+        checked = self._against_configs(control, answer, is_cited) if is_checked else _NO_CONFIG
+        config, refuted_by, contradictions = checked.config, checked.refuted_by, checked.contradictions
 
         tested_by = None
         if evidence or disputed_by or self._records or self._boundary_records:
             refutations = self._observed(
                 control, "contradicted", [*self._boundary_records, *evidence, *disputed_by]
             )
-            contradictions = [*contradictions, *refutations]
+            contradictions = (*contradictions, *refutations)
             refuted_by = refuted_by or next(iter(refutations), None)
             # The answer rests on all the tests that it cites, so one that did not run leaves it untested.
             if not refutations and not any(each.test and each.state == "broken" for each in evidence):
@@ -112,29 +115,30 @@ class AnswerJudge:
             elif config and config.verdict.outcome == "holds":
                 assurance = "configured"
 
-        is_gap, speaker = answer.status in GAPS, _speaker_for(answer, config)
-        own_words = answer.how or (_UNEXPLAINED_GAP if answer.status == "absent" else None)
+        is_gap = answer.status in GAPS
+        how, how_from = (answer.how, None) if answer.how else _in_words_of(config, answer.status)
         return AssessedAnswer(
             self._controls[control],
             entry,
+            answer.status,
+            is_gap,
+            entry.withheld,
             control in self._applicable,
             assurance,
-            as_sentence(speaker.verdict.reason) if speaker else own_words,
-            speaker,
+            how,
+            how_from,
             evidence,
             disputed_by,
             config,
             tested_by,
-            tuple(contradictions),
-            tuple(not_repeated),
+            contradictions,
+            checked.not_repeated,
             None if is_gap else refuted_by,
             first_of(keys_accepting(control), self._acceptances) if is_gap else None,
         )
 
     def _against_configs(self, control: str, answer: Answer, is_cited: bool) -> _ConfigCheck:
         observed = self._by_control.get(control, ())
-        if not observed and not answer.by:
-            return _NO_CONFIG
         credited = answer.by or self._innermost
         config, against = None, []
         for each in observed:
@@ -146,12 +150,12 @@ class AnswerJudge:
             outcomes = [each.verdict.outcome for each in observed]
             inner = observed[: outcomes.index("cannot-tell")] if "cannot-tell" in outcomes else ()
             if against and all(each in inner for each in against):
-                return _ConfigCheck(observed[len(inner)], None, (), against)
+                return _ConfigCheck(observed[len(inner)], None, (), tuple(against))
         if config in against:
-            return _ConfigCheck(config, config, against)
+            return _ConfigCheck(config, config, tuple(against))
         if (boundary := self._boundaries.get(answer.by or "")) and (verdict := boundary.contradiction):
             missing_boundary = Observation(verdict, answer.by)
-            return _ConfigCheck(config, missing_boundary, [missing_boundary, *against])
+            return _ConfigCheck(config, missing_boundary, (missing_boundary, *against))
         if not against:
             return _ConfigCheck(config, None)
 
@@ -168,7 +172,9 @@ class AnswerJudge:
             position = self._positions[credited or ""]
             outer = [each for each in against if self._positions[each.boundary or ""] > position]
             against = [each for each in against if each not in outer]
-        return _ConfigCheck(config, against[0] if against and is_unbacked else None, against, outer)
+        return _ConfigCheck(
+            config, against[0] if against and is_unbacked else None, tuple(against), tuple(outer)
+        )
 
     def _observed(self, control: str, outcome: str, further: Sequence[AssessedEvidence]) -> list[Observation]:
         records = {item.place: item for item in (*self._records, *further)}
@@ -186,17 +192,17 @@ class AnswerJudge:
             entry.inherited_from is None or entry.inherited_from in self._environment.same_sandbox
         )
         for observation in self._observed(control, "holds", evidence if is_about_this_sandbox else ()):
-            record = observation.record
-            if record and not self._fits(record):
-                self.outdated[record.place] = record
-            elif record and record.state == "checked":
+            item = observation.record
+            if item and not self._fits(item):
+                self.outdated[item.place] = item
+            elif item and item.state == "checked":
                 return observation
         return None
 
     def _fits(self, evidence: AssessedEvidence) -> bool:
         """Whether a record that was tied to an environment is about this one, as it is configured now."""
-        record = evidence.probe
-        if record is None or (record.subject is None and record.config_digest is None):
+        probe = evidence.probe
+        if probe is None or (probe.subject is None and probe.config_digest is None):
             return True
-        is_same_sandbox = record.subject is None or record.subject in self._environment.same_sandbox
-        return is_same_sandbox and record.config_digest == self._config_digest
+        is_same_sandbox = probe.subject is None or probe.subject in self._environment.same_sandbox
+        return is_same_sandbox and probe.config_digest == digest_of(self._boundaries)

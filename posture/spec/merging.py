@@ -1,8 +1,10 @@
 """One environment, merged from what it inherits, its surface and its own entries."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+from posture.records import record
 from posture.spec.checklist import Checklist, EnvironmentClass, wildcard_of
 from posture.spec.damage import UNRESOLVED, Damage, damage_in
 from posture.spec.model import Acceptance, Answer, Boundary, Detection, Environment, NoBoundaries
@@ -10,12 +12,18 @@ from posture.spec.project import Place, Placed, Project, Spec
 from posture.spec.vocabulary import Execution
 
 
-class MergedAnswer(NamedTuple):
+@record
+class MergedAnswer:
     answer: Answer
-    place: Place
+    section: Place
+    key: str
     withheld: bool
     inherited_from: str | None
     """The `surface/environment` at the top of the chain that it came down."""
+
+    @property
+    def place(self) -> Place:
+        return self.section.child(self.key)
 
 
 class MergedEnvironment(NamedTuple):
@@ -118,9 +126,7 @@ def _rebound(inherited: Mapping[str, Boundary], written: Environment) -> Mapping
     boundaries = dict(inherited)
     for name, change in written.rebind.items():
         if (boundary := boundaries.get(name)) and boundary.config:
-            given = {key: getattr(change, key) for key in change.model_fields_set}
-            config = boundary.config.model_copy(update=given)
-            boundaries[name] = boundary.model_copy(update={"config": config})
+            boundaries[name] = boundary.replaced(config=boundary.config.replaced(**change.written))
     return boundaries
 
 
@@ -141,20 +147,21 @@ def _entries(
     entries: dict[str, MergedAnswer] = {}
     if parent:
         for key, entry in parent.entries.items():
-            entries[key] = entry._replace(inherited_from=entry.inherited_from or parent.full_id)
+            entries[key] = replace(entry, inherited_from=entry.inherited_from or parent.full_id)
     spec, applicable, wildcards = place.spec, checklist.by_class[environment_class], checklist.wildcards
     shared = {
         key: answer
         for key, answer in spec.surface.controls.items()
         if key in applicable or key in wildcards or key in entries or key in written.controls
     }
-    for base, answers in (((), shared), (place.path, written.controls)):
+    for holder, answers in ((Place(spec), shared), (place, written.controls)):
+        section = holder.child("controls")
         for key, answer in answers.items():
             withheld = answer.withheld
             if withheld is None:
                 earlier = entries.get(key) or (parent.answers.get(key) if parent else None)
                 withheld = earlier is not None and earlier.withheld
-            entries[key] = MergedAnswer(answer, Place(spec, (*base, "controls", key)), withheld, None)
+            entries[key] = MergedAnswer(answer, section, key, withheld, None)
     return entries
 
 
@@ -188,5 +195,5 @@ def _inherited_detections(
     detections = {}
     for key, (detection, place) in parent.detections.items() if parent else ():
         if watches := tuple(name for name in detection.watches if name in boundaries):
-            detections[key] = Placed(detection.model_copy(update={"watches": watches}), place)
+            detections[key] = Placed(detection.replaced(watches=watches), place)
     return detections

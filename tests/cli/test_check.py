@@ -137,9 +137,9 @@ def test_a_full_disk_is_one_line(example):
 @pytest.mark.parametrize(
     ("args", "unwanted"),
     [
-        (["--help"], ("pydantic", "mkdocs")),
-        (["--version"], ("pydantic", "mkdocs")),
-        (["check"], ("mkdocs", "jinja2")),
+        (["--help"], ("pydantic", "mkdocs", "posture.spec.model")),
+        (["--version"], ("pydantic", "mkdocs", "posture.spec.model")),
+        (["check"], ("pydantic", "mkdocs", "jinja2")),
     ],
 )
 def test_start_up_imports_only_what_it_needs(example, args, unwanted):
