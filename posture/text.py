@@ -8,6 +8,14 @@ DAYS_PER_YEAR = 365.25
 _MOST_CANDIDATES = 500
 
 
+class Plural(str):
+    """Words that name several things, as `its labels` does."""
+
+
+def was_or_were(subject: str) -> str:
+    return "were" if isinstance(subject, Plural) else "was"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

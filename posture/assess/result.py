@@ -24,6 +24,7 @@ from posture.spec.merging import MergedAnswer, MergedEnvironment
 from posture.spec.model import SETTLED_BY, Acceptance, Answer, Boundary, Claim, Detection, Watch
 from posture.spec.project import Place, Project, Spec
 from posture.spec.vocabulary import Assurance, BoundaryAssurance, Sensitivity, Status
+from posture.text import Plural
 
 EvidenceState: TypeAlias = Literal["checked", "unchecked", "stale", "broken"]
 AdvisoryCoverage: TypeAlias = Literal["no-component", "not-checked", "incomplete", "no-record", "checked"]
@@ -169,7 +170,7 @@ class AssessedWatch(NamedTuple):
         entry = self.entry
         obeyed = (*companions_of(self.paths), *hook_scripts_of(self.paths, self.files))
         return WatchedFiles(
-            label="the watched files",
+            label=Plural("the watched files"),
             reason="the spec watches it, as something that can change the sandbox",
             span=self.place.key_span(),
             patterns=(*entry.files, *(() if entry.between else obeyed)),

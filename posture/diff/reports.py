@@ -15,7 +15,7 @@ from posture.deploy.parsing.placeholders import concatenated, is_unset, without_
 from posture.diff.change import Direction, Recorder
 from posture.findings import InputError
 from posture.syntax.tree import text_at
-from posture.text import joined
+from posture.text import Plural, joined
 
 _MOST_RENAMED = 20
 
@@ -257,7 +257,9 @@ def _readable(gain: Gain) -> Gain:
     before, after, reason = (
         each and without_digests(each) for each in (gain.before, gain.after, gain.reason)
     )
-    return gain._replace(before=before, after=after, reason=reason, what=without_digests(gain.what))
+    what = without_digests(gain.what)
+    what = Plural(what) if isinstance(gain.what, Plural) else what
+    return gain._replace(before=before, after=after, reason=reason, what=what)
 
 
 def _by_line(found: Iterable[Gain]) -> Iterator[Gain]:

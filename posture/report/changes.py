@@ -10,7 +10,7 @@ from posture.diff.causes import Cause, causes_of, worth_listing
 from posture.diff.change import PRESENT, UNREADABLE, Change, Difference
 from posture.escaping import without_links
 from posture.report.terminal import Style, printable
-from posture.text import abridged, counted, joined
+from posture.text import abridged, counted, joined, was_or_were
 
 _COLOURS = {"weaker": "red", "stronger": "green", "neutral": "dim"}
 # GitHub refuses a comment of more than 65,536 characters.
@@ -28,7 +28,6 @@ _VERDICTS = {
     "cannot-tell": "the config no longer settles",
 }
 _MOST_CONTROLS_NAMED = 4
-_PLURAL = re.compile(r"(?:the|its) (?:env )?(?:commands|files|labels|lines|powers|rules|values|variables)\b")
 _HIDDEN = "Internal surfaces, withheld answers and unpublished advisories are never listed here."
 
 
@@ -183,8 +182,11 @@ def _gain_words(gain: Gain, quoted: Callable[[str], str]) -> str:
     if kind == "setting":
         parts = (gain.what or "something that posture cannot judge").split("`")
         what = "".join(quoted(part) if index % 2 else part for index, part in enumerate(parts))
-        verb = "were" if _PLURAL.match(gain.what) else "was"
-        return f"there is a change to {what}" if after == "changed" else f"{what} {verb} {after}"
+        return (
+            f"there is a change to {what}"
+            if after == "changed"
+            else f"{what} {was_or_were(gain.what)} {after}"
+        )
     if not (before and after):
         noun = "" if (after or before or "").startswith((f"{kind} ", "volume ")) else f" {kind}"
         comes, goes = _VERBS.get(kind, (f"gains{noun}", f"loses{noun}"))

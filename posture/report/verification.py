@@ -10,6 +10,7 @@ from posture.citations.verifying import HeadComparison, Outcome, Subject, Unchec
 from posture.deploy.compare.gains import Gain
 from posture.findings import Span
 from posture.report.terminal import Style, diagnostic, printable, table
+from posture.text import was_or_were
 from posture.verification import Cited, Verification, count_words
 
 _COLOURS = {"error": "red", "warning": "yellow"}
@@ -76,7 +77,8 @@ def _differences(comparison: HeadComparison) -> Iterator[str]:
 
 def _gain_words(gain: Gain) -> str:
     if gain.kind == "setting":
-        return ": ".join(filter(None, [f"{gain.what or 'a setting'} was {gain.after}", gain.reason]))
+        words = f"{gain.what or 'a setting'} {was_or_were(gain.what)} {gain.after}"
+        return ": ".join(filter(None, [words, gain.reason]))
     change = f"{gain.before} is now {gain.after}" if gain.before else gain.after
     return "; ".join(filter(None, [f"{gain.kind}: {change}", gain.reason]))
 

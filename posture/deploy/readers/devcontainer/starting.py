@@ -16,6 +16,7 @@ from posture.deploy.readers.docker.surroundings import Image, Recipe, Surroundin
 from posture.deploy.readers.docker.tasks import tasks_run_by
 from posture.deploy.readers.docker.watching import placed_in
 from posture.syntax.tree import Map, Node, text_at, texts_in
+from posture.text import Plural
 
 
 class Started(Surroundings):
@@ -66,12 +67,12 @@ class Started(Surroundings):
             named = files_named_in("\n".join([command, *tasks]), placed, self.inputs.files)
             reason = "it runs on the host, outside the container"
             if tasks:
-                label = "the tasks of `initializeCommand`"
+                label = Plural("the tasks of `initializeCommand`")
                 yield WatchedText(
                     label=label, pieces=tasks, may_go=True, reason=reason, span=on_the_host.span
                 )
             yield WatchedFiles(
-                label="the scripts of `initializeCommand`",
+                label=Plural("the scripts of `initializeCommand`"),
                 patterns=tuple(filter(PROGRAM.search, named)),
                 may_go=True,
                 reason=reason,

@@ -29,6 +29,7 @@ from posture.files.disk import normalise
 from posture.findings import InputError
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_of, seq_of, text_at, texts_in
+from posture.text import Plural
 
 _NO_NEW_PRIVILEGES = regex("no-new-privileges([:=]true)?")
 _SCRATCH = regex(r"(?:^|/)(?:logs?|spool|cache|tmp|run|dumps?|flows?)(?:/[^.]*)?$|\.(?:log|pid|sock|jsonl)$")
@@ -81,7 +82,7 @@ def watched_guard(
     yield WatchedFiles(patterns=tuple(rules), ignored=_NO_RULES, **shared)
     names = (each.get("path") if isinstance(each, Map) else each for each in one_or_more(guard, "env_file"))
     paths = (around.client_file(around.host_path(each)) for each in names if isinstance(each, Text))
-    label = f"the env files of {shared['label']}"
+    label = Plural(f"the env files of {shared['label']}")
     yield WatchedFiles(
         patterns=tuple(filter(None, paths)),
         is_secret=True,
@@ -99,7 +100,7 @@ def watched_unbound_proxy(service: Map, around: Surroundings) -> Iterator[Fact]:
             folders += filter(files.is_dir, paths)
     if folders:
         yield WatchedFiles(
-            label="the files of its proxy",
+            label=Plural("the files of its proxy"),
             patterns=tuple(folders),
             ignored=(*_NO_RULES, "*[Dd]ockerfile*", "Containerfile*"),
             is_protection=True,

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from posture.deploy.parsing import fields
 from posture.deploy.readers.common.containers import repository_of
+from posture.deploy.readers.docker.dockerfile import Build, built_image
 from posture.deploy.readers.docker.network import may_filter
 from posture.deploy.readers.docker.surroundings import Recipe, Surroundings
 from posture.files.disk import Files, normalise
@@ -30,9 +31,6 @@ def built_by_hand(service: Map, around: Surroundings, folder_name: str) -> Recip
     folders = (normalise(f"{top}/{each}") for each in names for top in (around.folder or ".", "."))
     for folder in dict.fromkeys(folders):
         if file := _dockerfile_in(around.inputs.files, folder, name):
-            # Imported late, so that a project that builds no image starts sooner.
-            from posture.deploy.readers.docker.dockerfile import Build, built_image
-
             # It is only watched, so it must not count among the files that a digest covers.
             with around.inputs.for_one_target():
                 build = Build(service.span, context=folder)

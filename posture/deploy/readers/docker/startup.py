@@ -19,6 +19,7 @@ from posture.files.disk import Files, normalise
 from posture.findings import InputError, Span
 from posture.patterns import regex
 from posture.syntax.tree import Text, text_at
+from posture.text import Plural
 
 _MOST_FILES = 64
 _LONGEST_EXCERPTED = 128 << 10
@@ -113,7 +114,7 @@ class StartUp:
             )
         if self._lists:
             yield WatchedFiles(
-                label="the files that its firewall reads",
+                label=Plural("the files that its firewall reads"),
                 patterns=tuple(self._lists),
                 is_protection=True,
                 lists_hosts=True,
@@ -159,7 +160,11 @@ class StartUp:
         if rules := [each.source for each in self._placed if re.match("/etc/(sudoers|doas)", each.target)]:
             reason = "it can let the code become root"
             yield WatchedFiles(
-                label="its rules for sudo", patterns=tuple(rules), only_gives=True, reason=reason, span=span
+                label=Plural("its rules for sudo"),
+                patterns=tuple(rules),
+                only_gives=True,
+                reason=reason,
+                span=span,
             )
 
     def matters(self, text: str, folder: str | None = None) -> bool:

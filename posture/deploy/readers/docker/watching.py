@@ -23,6 +23,7 @@ from posture.deploy.readers.docker.values import as_entries
 from posture.findings import Span
 from posture.patterns import regex
 from posture.syntax.tree import Map, Node, Text, map_at, map_of, text_at
+from posture.text import Plural
 
 # Reverse proxies and tunnels publish a container with these. Ofelia and Watchtower run commands for it.
 _OBEYED_LABEL = regex(
@@ -68,7 +69,7 @@ def watched_in(service: Map, around: Surroundings, recipe: Recipe) -> Iterator[F
     }
     if start.sets_a_firewall or start.variables:
         yield WatchedTree(
-            label="the variables that its start-up reads",
+            label=Plural("the variables that its start-up reads"),
             tree=map_of(span, read),
             inert=QUIET_VARIABLES,
             is_protection=True,
@@ -96,7 +97,7 @@ def _watched_labels(service: Map) -> Iterator[Fact]:
         yield protection("`traefik.enable: false` keeps Traefik from publishing it", switch.span)
     if labels:
         yield WatchedTree(
-            label="its labels",
+            label=Plural("its labels"),
             tree=labels,
             may_go=True,
             reason="a reverse proxy or another controller acts on them",

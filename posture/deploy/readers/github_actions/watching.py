@@ -29,6 +29,7 @@ from posture.deploy.readers.github_actions.scripts import StepScripts
 from posture.findings import InputError
 from posture.syntax.tree import Map, Node, Text, map_of, seq_of, text_at, values_in
 from posture.syntax.yaml_tree import load_documents
+from posture.text import Plural
 
 _STARTS_A_SANDBOX = re.compile(r"(?:docker|podman)\W+(?:run|create)|bwrap|nsjail")
 _TOOL = re.compile(r"""(?>\$\{\{[^{}]*+\}\}|\([^()]*+\)|[^\s,"'])++""")
@@ -86,7 +87,10 @@ def watched_steps(job: Job, scripts: StepScripts) -> Iterator[Fact]:
         yield from (task for owner, call in scripts.of_step(index) for task in watched_tasks(owner, call))
     for secret, commands in takers.items():
         # A grant names the actions that get a secret, and only counts the scripts.
-        label, reason = f"the commands that get {secret}", "they may run the code, which can then read it"
+        label, reason = (
+            Plural(f"the commands that get {secret}"),
+            "they may run the code, which can then read it",
+        )
         yield watched_list(label, reason, sorted(commands), job.body.span, only_gives=True)
 
 
@@ -290,7 +294,9 @@ def _definition(label: str, reason: str, holder: Map, *, is_protection: bool = F
         variables = map_of(span, {key: value for key, value in own.items() if key not in plain}) or None
     else:
         plain = {}
-    listed = watched_list(f"the variables in {label}", reason, sorted(plain.values()), span, only_takes=True)
+    listed = watched_list(
+        Plural(f"the variables in {label}"), reason, sorted(plain.values()), span, only_takes=True
+    )
     yield replace(listed, pieces=listed.pieces[1:], is_secret=True)
     action = action_of(holder)
     uses = (

@@ -19,6 +19,7 @@ from posture.deploy.readers.kubernetes.reader import ObjectReader
 from posture.deploy.readers.kubernetes.table import KINDS, WORKLOADS
 from posture.findings import Source
 from posture.syntax.tree import text_at, texts_in
+from posture.text import Plural
 
 
 class HelmReader(ObjectReader):
@@ -63,14 +64,14 @@ class HelmReader(ObjectReader):
             if (about := self._fields_in_doubt(branch, workloads)) is None:
                 continue
             name = branch.template.path.removeprefix(f"{self._chart.folder}/")
-            label = f"the lines of `{name}` that depend on {branch.word}"
+            label = Plural(f"the lines of `{name}` that depend on {branch.word}")
             reason = "an install may render them differently from `helm template`"
             pieces = tuple(text_at(each.text, self._chart.on_disk(each.text.span)) for each in branch.pieces)
             span = self._chart.on_disk(branch.cause)
             yield WatchedText(label=label, pieces=pieces, language="tpl", reason=reason, span=span)
             values = values_used(branch, self._chart)
             yield WatchedTree(
-                label=f"the values that `{name}` uses along with {branch.word}",
+                label=Plural(f"the values that `{name}` uses along with {branch.word}"),
                 tree=values,
                 is_secret=True,
                 reason=reason,

@@ -12,6 +12,7 @@ from posture.deploy.readers.kubernetes import table
 from posture.deploy.readers.kubernetes.objects import Cluster, Object
 from posture.deploy.readers.kubernetes.pods import Pod, is_workload
 from posture.syntax.tree import Node, Text, map_of
+from posture.text import Plural
 
 _SECURITY_LEVELS = {"baseline": ("baseline",), "restricted": ("baseline", "restricted")}
 # Kubernetes keeps names with no prefix for users. Runtimes' own annotations have dots instead.
@@ -32,7 +33,7 @@ def controller_facts(pod: Pod, cluster: Cluster) -> Iterator[Fact]:
         labels.span, {key: value for key, value in labels.items() if _is_obeyed_label(key, value)}
     )
     reason = "a controller may act on them, and add a container, a mount or credentials"
-    yield WatchedTree(label="the pod's labels", tree=obeyed, reason=reason, span=labels.span)
+    yield WatchedTree(label=Plural("the pod's labels"), tree=obeyed, reason=reason, span=labels.span)
     for key in filter(_is_obeyed_annotation, annotations):
         setting = setting_for(key, table.ANNOTATIONS) or table.ANNOTATIONS["*"]
         yield blocking_doubt(key, annotations[key], annotations.key_span(key), setting)
@@ -64,7 +65,7 @@ def watched_metadata(found: Object, reason: str, *, may_go: bool = False) -> Wat
         **{key: annotations[key] for key in filter(_is_obeyed_annotation, annotations)},
         **{key: found.spec.get(key) for key in _CHOOSE_A_CONTROLLER},
     }
-    label, tree = f"the settings of {shown(found.label)}", map_of(found.kind.span, obeyed)
+    label, tree = Plural(f"the settings of {shown(found.label)}"), map_of(found.kind.span, obeyed)
     return WatchedTree(label=label, tree=tree, may_go=may_go, reason=reason, span=found.kind.span)
 
 

@@ -10,6 +10,7 @@ from posture.deploy.parsing.digest import digest_of
 from posture.deploy.parsing.watched_files import marked, named_files, text_of, undecoded
 from posture.deploy.reader import Inputs, Reader, Reading
 from posture.findings import Source, Span
+from posture.text import Plural
 
 _MOST_BYTES_IN_ALL = 4 * limits.EVIDENCE_BYTES
 REASON = "it configures the sandbox, and posture does not read it"
@@ -29,7 +30,7 @@ class OpaqueReader(Reader):
             self._digests.append(digest_of([rank, *_meaning(path, data, inputs.between)]))
             inputs.opened[path] = Source(path)
         self._watched = WatchedFiles(
-            label="the bound files",
+            label=Plural("the bound files"),
             patterns=tuple(inputs.paths),
             between=tuple(inputs.between),
             reason=REASON,
