@@ -70,6 +70,12 @@ prompts in a workflow:
       edit: [[let nobody come, let everyone come]]
     a test that turns the condition into text:
       [["if: github.actor == 'ada' || (", "if: ${{ vars.ON }} && (github.actor == 'ada' || "]]
+    an expression that a line end turns into text:
+      before: [["if: github.actor == 'ada' || (", "if: |-\n      ${{ github.actor == 'ada' || ("], ["'opened')", "'opened') }}"]]
+      edit: [["if: |-", "if: |"]]
+    an input that is only named like a model: [[Sort it out., "Sort it out.\n          permission_model: open"]]
+    an input that is only named like a log level: [[Sort it out., "Sort it out.\n          ssh_debug: true"]]
+    an action's name, which a sender may choose: [[Sort it out., "Sort out ${{ github.event.action }}."]]
     another caller: [["== 'ada'", "== 'ada' || github.actor == 'cy'"]]
     a test leaves one way: [[" && github.event.action == 'opened'", ""]]
     a test that binds only the last way:
@@ -105,6 +111,10 @@ prompt at the start:
       exec gosu "$ACCOUNT" agent --system-prompt "$SYSTEM_PROMPT"
   stopped:
     the account: [[start.sh, ACCOUNT=agent, ACCOUNT=root]]
+    a switch that is named like a prompt:
+      before: [[start.sh, "exec gosu", "NO_PROMPT=0\n[ \"$NO_PROMPT\" = 1 ] && exec agent\nexec gosu"]]
+      edit: [[start.sh, NO_PROMPT=0, NO_PROMPT=1]]
+    a token with a default, given to the build: [["MODE: ci", 'NPM_TOKEN: "${NPM_TOKEN:-0}"']]
     a variable with no default: [["A: b", 'A: "${DATABASE}"']]
     a variable with a word for a default: [["A: b", 'A: "${JWT:-dev}"']]
     a credential with a number for a default: [["A: b", 'A: "${ADMIN_PIN:-1234}"']]
@@ -134,12 +144,12 @@ conditions in a script:
     a grant under another test: [['-n "$CI"', '-z "$CI"']]
     a restriction under one more test:
       [["flags+=(--read-only);", 'if [ -n "$SAFE" ]; then flags+=(--read-only); fi;']]
+    every argument becomes a flag: [['"$1"', '"$1" "$@"']]
     the caller's flags are dropped: [['"$1" ', ""]]
     the firewall of a local image: [[sandbox/fence.sh, DROP, ACCEPT]]
   passes:
     a grant under one more test:
       [['"$CI" ]; then flags+=(--gpus all);', '"$CI" ]; then if [ -e /dev/dri ]; then flags+=(--gpus all); fi;']]
-    another argument: [['"$1"', '"$2"']]
 copies of a sandbox:
   from: [compose, compose.yaml, --target, box]
   files:

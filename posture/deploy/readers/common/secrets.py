@@ -86,12 +86,12 @@ def variable_facts(name: str, value: str | None, span: Span) -> Iterator[Fact]:
         value or ""
     ):
         yield Secret(label, origin=origin, reason=f"{subject} looks like a credential", span=span)
-    elif not (all(map(_NO_SECRET.fullmatch, from_host)) or is_a_setting(value)):
+    elif not (all(map(_NO_SECRET.fullmatch, from_host)) or _is_a_setting(value)):
         reason = f"{subject} comes from the host, and could hold a credential"
         yield Secret(label, is_credential=False, origin=origin, reason=reason, span=span)
 
 
-def is_a_setting(value: str | None) -> bool:
+def _is_a_setting(value: str | None) -> bool:
     """A variable whose default is a number or a switch, as in `${WAIT:-30}`, is meant to hold another."""
     return isinstance(value, Filled) and _SETTING.fullmatch(value.template) is not None
 

@@ -19,6 +19,7 @@ _DIVERTS = regex(
 )
 _DEFINES = regex(r"(?m)\b(\w++)(?:\+?=|\s*\(\))|\b(?:function|for|read(?: +-\w+)*) +(\w+)")
 _USES = regex(r"(?m)\$\{?(\w+)|(?:^|[;&|(!]|\b(?:if|then|do)\b)[ \t]*+(\w++)(?![=(])")
+_PROSE_ARGUMENT = regex(rf'--{PROSE_NAME.pattern}[= ]"\$\{{?\w+\}}?"')
 _ROUNDS = 4
 _DEEPEST = 8
 
@@ -62,8 +63,7 @@ def excerpt(script: str, matters: Callable[[str], bool]) -> str:
         for start, end in dropped(root.root_node):
             letters[start:end] = re.sub("[^\n]", " ", script[start:end])
         kept = "".join(letters)
-        used = {name for name in _names(_USES, kept) if not PROSE_NAME.fullmatch(name)}
-        if used <= needed:
+        if (used := _names(_USES, _PROSE_ARGUMENT.sub("", kept))) <= needed:
             break
         needed |= used
     return kept

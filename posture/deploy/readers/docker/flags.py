@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from posture.deploy.model.facts import Doubt, Fact, protection, unknown
+from posture.deploy.model.facts import Fact, protection, unknown
 from posture.deploy.model.fields import CGROUP_LIMITS, NETWORK, Field
 from posture.deploy.model.grants import Secret
 from posture.deploy.parsing import bounds
@@ -38,7 +38,6 @@ from posture.syntax.tree import Map, Node, Seq, Text, map_at, seq_at, seq_of, te
 Engine: TypeAlias = Literal["docker", "podman"]
 
 _CSV_FIELD = regex(r'(?:^|,)(?:"([^"]*)"(?=,|\Z)|([^,]*))')
-_ARGUMENT = regex(r"\$\{(?:argument )?(?:\d+|[@*])\}")
 _IMAGE_VARIABLE = regex(r"(?:image|img|_tag)(?:_?name|_?id)?\Z", re.IGNORECASE)
 _PODMAN_OPEN_NETWORK = ("bridge", "private", "podman", "slirp4netns", "pasta")
 
@@ -74,7 +73,8 @@ def read_flags(
         word, is_last = rest[0], len(rest) == 1
         if isinstance(word, Filled) and word.unset and not _is_flag_or_not(word):
             if not is_last or not has_image:
-                run.facts.append(_possible_flag(word))
+                reason = f"{shown(word)} is not known, and stands where a flag could"
+                run.facts.append(unread(display(word), word, word.span, reason))
                 run.is_partial = True
             is_image = is_last or _IMAGE_VARIABLE.search(" ".join(word.unset))
             if BLANK in word.partition("=")[0] and not is_image:
@@ -100,15 +100,6 @@ def read_flags(
     if run.service.pop("rootfs", "false") != "false" and "image" in run.service:
         _put(run.service, "rootfs", run.service.pop("image"))
     return run
-
-
-def _possible_flag(word: Filled) -> Doubt:
-    """Whoever starts a script can pass anything, so it does not matter which argument this is."""
-    if _ARGUMENT.fullmatch(word.template):
-        reason = "an argument of the script stands where a flag could"
-        return unread("an argument of the script", "", word.span, reason)
-    reason = f"{shown(word)} is not known, and stands where a flag could"
-    return unread(display(word), word, word.span, reason)
 
 
 def _possible_flags(words: list[Text], engine: Engine) -> Iterator[Fact]:

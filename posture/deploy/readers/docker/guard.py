@@ -68,12 +68,15 @@ def watched_guard(
         inert=(*_QUIET_SETTINGS.split(), *(f"environment.{each}" for each in QUIET_VARIABLES)),
         **shared,
     )
-    for part, pieces in (("hardening", _hardening(guard)), ("powers and ports", _powers(guard))):
+    for label, pieces, only_takes in (
+        (f"the hardening of {shared['label']}", _hardening(guard), True),
+        (Plural(f"the powers and ports of {shared['label']}"), _powers(guard), False),
+    ):
         yield WatchedText(
             pieces=tuple(sorted(pieces)),
-            only_takes=part == "hardening",
-            only_gives=part != "hardening",
-            **{**shared, "label": f"the {part} of {shared['label']}", "lists_hosts": False},
+            only_takes=only_takes,
+            only_gives=not only_takes,
+            **{**shared, "label": label, "lists_hosts": False},
         )
     steps = [each for step in recipe.steps for each in step if not is_harmless(each)]
     steps = [each for each in steps if not (each.startswith(("chown", "chmod")) and _is_scratch(each))]

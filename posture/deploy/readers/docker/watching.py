@@ -11,7 +11,7 @@ from posture.deploy.parsing.placeholders import Filled, shown
 from posture.deploy.parsing.safe_text import is_a_name
 from posture.deploy.readers.common.commands import commands_in, watched_agent_switches
 from posture.deploy.readers.common.guards import QUIET_VARIABLES
-from posture.deploy.readers.common.secrets import is_a_setting, variable_facts
+from posture.deploy.readers.common.secrets import variable_facts
 from posture.deploy.readers.docker.environment import variables_in
 from posture.deploy.readers.docker.local_image import built_by_hand
 from posture.deploy.readers.docker.mounts import Attachment, mounts_of
@@ -110,7 +110,7 @@ def _watched_arguments(arguments: Mapping[str, Text | None], span: Span) -> Iter
         names = [name] if value is None else value.unset if isinstance(value, Filled) else ()
         place = span if value is None else value.span
         secret = (each for each in names if any(variable_facts(each, None, place)))
-        if not (all(map(_QUIET_ARGUMENT.fullmatch, secret)) or is_a_setting(value)):
+        if not all(map(_QUIET_ARGUMENT.fullmatch, secret)) and any(variable_facts(name, value, place)):
             yield WatchedText(
                 label=f"the build argument `{_showable(name)}`",
                 pieces=(text_at(" ".join(names), place),),

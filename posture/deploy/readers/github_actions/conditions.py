@@ -11,7 +11,7 @@ from posture.syntax.tree import Map, Text
 _NO_GATE = re.compile(
     r"!?(?:always|success|failure|cancelled)\(\)|!?(?:matrix|runner|job)\.[^|&]*|steps\.[\w-]+\.(?:outcome|conclusion).*|"
 )
-_ONE_EXPRESSION = re.compile(r"\$\{\{((?:(?!\}\}).)*)\}\}")
+_ONE_EXPRESSION = re.compile(r"\$\{\{((?:(?!\}\}).)*)\}\}", re.DOTALL)
 _TOKEN = re.compile(r"'[^']*'|&&|\|\||.")
 _DEEPEST = 12
 _MOST_WAYS = 64
@@ -19,10 +19,10 @@ _MOST_WAYS = 64
 
 def watched_condition(holder: Map, label: str, reason: str) -> WatchedCondition:
     written = holder.get("if")
-    text = " ".join(as_written(written).split()) if isinstance(written, Text) else ""
-    text = found[1].strip() if (found := _ONE_EXPRESSION.fullmatch(text)) else text
+    text: str = as_written(written) if isinstance(written, Text) else ""
+    text = " ".join((found[1] if (found := _ONE_EXPRESSION.fullmatch(text)) else text).split())
     text = re.sub(r" ?([=!]=|\|\||&&) ?", r" \1 ", re.sub(r"(?<=[(!,]) | (?=\))", "", text))
-    # An expression beside other text makes a string, which is true whatever its tests say.
+    # An expression beside other text, even a line end, makes a string, which is true whatever its tests say.
     ways = [frozenset([text])] if "${{" in text else _ways(text, 0)
     idle = set(filter(_NO_GATE.fullmatch, frozenset.intersection(*ways)))
     span = holder.span if written is None else written.span
@@ -34,7 +34,8 @@ def watched_condition(holder: Map, label: str, reason: str) -> WatchedCondition:
 def _ways(condition: str, depth: int) -> list[frozenset[str]]:
     if depth < _DEEPEST:
         if len(options := _split(condition, "||")) > 1:
-            return [way for each in options for way in _ways(each, depth + 1)]
+            either = [way for each in options for way in _ways(each, depth + 1)]
+            return either if len(either) <= _MOST_WAYS else [frozenset([condition])]
         if len(parts := _split(condition, "&&")) > 1:
             ways = [_ways(each, depth + 1) for each in parts]
             if prod(map(len, ways)) > _MOST_WAYS:

@@ -61,8 +61,9 @@ PLAIN_ACTION = re.compile(
 )
 """Their inputs choose tools, files and reports, and set up no sandbox."""
 QUIET_INPUTS = (
-    "*version*", "*cache*", "log*level", "*verbose", "*debug", "name", "workflow?name", "title", "message",
-    "commit?message", "tags", "labels", "platforms", "retention-days", "fetch-depth", "*model", "*effort",
+    "*version*", "*cache*", "log*level", "verbose", "debug", "name", "workflow?name", "title", "message",
+    "commit?message", "tags", "labels", "platforms", "retention-days", "fetch-depth", "model", "effort",
+    "fallback?model", "gemini_model", "gemini_debug",
     "persist-credentials",  # A grant shows who then has the token.
 )  # fmt: skip
 OBEYED_VARIABLE = re.compile(

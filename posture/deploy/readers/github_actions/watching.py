@@ -47,7 +47,7 @@ _NO_SETTING = re.compile(
 # GitHub makes these up, so they can hold no code and steer no agent.
 _MADE_BY_GITHUB = re.compile(
     r"github\.(?:repository(?:_owner)?|sha|run_\w+|event_name|server_url|workspace"
-    r"|event\.(?:action|number|(?:issue|pull_request|comment|review)\.(?:number|id|html_url|\w+\.sha)))"
+    r"|event\.(?:number|(?:issue|pull_request|comment|review)\.(?:number|id|html_url|\w+\.sha)))"
 )
 _NO_PROSE = re.compile(r"[{\[]|[\w.-]+\Z")
 _SETS_UP_A_TOOL = re.compile(r"actions/setup-[\w-]+|astral-sh/setup-uv|pnpm/action-setup|oven-sh/setup-bun")
